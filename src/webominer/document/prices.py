@@ -1,0 +1,196 @@
+"""Spotting what is written like a price. What the digits and the sign mean is for `mining` to say."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from webominer.document import facts
+from webominer.document.flow import BREAK, Flow
+from webominer.document.tree import Tree
+from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
+
+# Letters of the scripts that part words by spaces; a sign made of them must stand clear of its neighbours.
+_LETTER = "A-Za-z\u00c0-\u024f\u0370-\u06ff\u1e00-\u1eff"
+_LETTER_RE = re.compile(f"[{_LETTER}]")
+
+
+def _sign_pattern() -> re.Pattern[str]:
+    """Grouped by first character, which lets the regex engine skip over ordinary text."""
+    groups: dict[str, list[str]] = {}
+    for sign in sorted(SIGNS, key=len, reverse=True):
+        clear_after = f"(?![{_LETTER}])" if _LETTER_RE.match(sign[-1]) else ""
+        groups.setdefault(sign[0], []).append(re.escape(sign[1:]) + clear_after)
+    return re.compile(
+        "|".join(
+            re.escape(first) + (f"(?<![{_LETTER}].)" if _LETTER_RE.match(first) else "") + f"(?:{'|'.join(rests)})"
+            for first, rests in groups.items()
+        )
+    )
+
+
+SIGN = _sign_pattern()
+# Thousands, lakh groups or plain digits, then decimals. A space groups digits only inside one text node.
+NUMBER = r"(?:\d{1,3}(?:[.,'’ ٬]\d{3}){1,4}|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,12})(?:[.,٫]\d{1,4})?(?!\d)|\.\d\d(?!\d)"
+_SPLIT_CENTS = r"(?:[.,]\s|\s[.,]\s?|[\x1f\x1e\n])(?P<cents>\d{2,3})"
+_NO_CENTS = r"\s?[.,]\s?(?:--?|[–—])"
+_AFTER = re.compile(rf"(?P<gap>\s?)(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}(?=[\x1f\x1e\n*]|\s?[^\w\s%.,]))?")
+_BEFORE = re.compile(rf"(?<![\d{_LETTER}])(?<!\d[.,])(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}|{_NO_CENTS})?(?P<gap>\s?)\Z")
+_CENTS_AFTER_SIGN = re.compile(r"[\x1f\x1e]?(\d\d)(?=[\x1f\x1e\n*]| [A-Za-z])")
+_CODE_AFTER = re.compile(r"\s?([A-Z]{3})\b(?!\s?\d)")
+_CODE_BEFORE = re.compile(r"\b([A-Z]{2,3})\s\Z")
+_HAS_DECIMALS = re.compile(r"[.,]\d{1,2}\Z")
+_LONGEST_NUMBER = 32
+# Beside a doubtful sign, more letters than this make the text a sentence or a name, not a price tag.
+_TAG_LETTERS = 14
+
+
+@dataclass(frozen=True, slots=True)
+class PriceMark:
+    """A price as written: from text node `first` to `last`, and from `start` to `stop` in the flow.
+
+    `cents` is set when they stand apart from `digits`, as in `$12<sup>99</sup>` or `12€99`.
+    For a price drawn as an image, both nodes are the image.
+    """
+
+    first: int
+    last: int
+    start: int
+    stop: int
+    sign: str
+    digits: str
+    cents: str | None = None
+
+
+class _Spotter:
+    def __init__(self, tree: Tree, flow: Flow) -> None:
+        self.tree, self.flow, self.text = tree, flow, flow.string
+        self.leading: Counter[str] = Counter()  # per sign: how much more often it led its number than followed it
+
+    def spot(self) -> list[PriceMark]:
+        marks: list[PriceMark] = []
+        floor = 0
+        for sign in SIGN.finditer(self.text):
+            if sign.start() >= floor and (mark := self._mark(sign, floor)):
+                if sign[0] in DOUBTFUL_SIGNS and not self._is_tag(mark):
+                    continue
+                marks.append(mark)
+                floor = mark.stop
+        return marks
+
+    def _mark(self, sign: re.Match[str], floor: int) -> PriceMark | None:
+        text, (start, stop) = self.text, sign.span()
+        after = None if sign[0] in (",-", ":-") else _AFTER.match(text, stop)
+        window = max(floor, start - _LONGEST_NUMBER)
+        near = text[max(start - 2, 0) : start]
+        before = _BEFORE.search(text, window, start) if not near.isalpha() else None
+        if before and not _HAS_DECIMALS.search(before["digits"]) and not before["cents"]:
+            cents = _CENTS_AFTER_SIGN.match(text, stop)
+            if cents and before["gap"] != BREAK and self._are_cents_after_sign(before, cents, sign[0]):
+                return self._make(before.start(), cents.end(), sign[0], before["digits"], cents[1])
+        left = self._distance(before, start, before.end("digits") - 1) if before else None
+        right = self._distance(after, start, after.start("digits")) if after else None
+        if after and right is not None and (left is None or (right, -self.leading[sign[0]]) <= (left, 0)):
+            self.leading[sign[0]] += left is None
+            return self._leading_sign(sign, after)
+        if before and left is not None:
+            self.leading[sign[0]] -= right is None
+            if before["cents"] and not self._are_cents(before):
+                return self._make(before.start("cents"), stop, sign[0], before["cents"], None)
+            if sign[0] == ",-" and (real := SIGN.match(text, stop + 1) or SIGN.match(text, stop)):
+                return self._make(before.start(), real.end(), real[0], before["digits"], None)
+            return self._coded(before.start(), stop, sign[0], before["digits"], before["cents"])
+        return None
+
+    def _leading_sign(self, sign: re.Match[str], number: re.Match[str]) -> PriceMark:
+        start, name = sign.start(), sign[0]
+        if name == "$" and (code := _CODE_BEFORE.search(self.text, max(start - 5, 0), start)):
+            name = next((known for known in (code[1], code[1] + "$") if known in SIGNS.keys() - DOUBTFUL_SIGNS), name)
+        if number["cents"] and self._are_cents(number):
+            return self._coded(start, number.end(), name, number["digits"], number["cents"])
+        return self._coded(start, number.end("digits"), name, number["digits"], None)
+
+    def _coded(self, start: int, stop: int, sign: str, digits: str, cents: str | None) -> PriceMark:
+        """In `$20 CAD` the code says which dollar."""
+        code = _CODE_AFTER.match(self.text, stop)
+        if code and code[1] in SIGNS[sign]:
+            sign, stop = code[1], code.end()
+        return self._make(start, stop, sign, digits, cents)
+
+    def _make(self, start: int, stop: int, sign: str, digits: str, cents: str | None) -> PriceMark:
+        return PriceMark(self.flow.node_at(start), self.flow.node_at(stop - 1), start, stop, sign, digits, cents)
+
+    def _distance(self, number: re.Match[str], sign_at: int, digit_at: int) -> int | None:
+        """How far a number is from a sign; None when too far to belong to it."""
+        sign, digits = self.flow.node_at(sign_at), self.flow.node_at(digit_at)
+        if sign == digits:
+            return len(number["gap"])
+        tree = self.tree
+        holder = tree.common_ancestor(sign, digits)
+        if number["gap"] == BREAK and (tree.value[sign] not in SIGNS or tree.text_length(holder) > _LONGEST_NUMBER):
+            return None
+        return 2 + tree.end[holder] - holder
+
+    def _are_cents(self, number: re.Match[str]) -> bool:
+        """Digits in their own element are cents when little else shares the element that holds both parts."""
+        if _HAS_DECIMALS.search(number["digits"]):
+            return False
+        tree = self.tree
+        whole, cents = self.flow.node_at(number.start("digits")), self.flow.node_at(number.start("cents"))
+        between = self.text[number.end("digits") : number.start("cents")]
+        if whole == cents:
+            return False
+        if between.strip() or tree.facts[cents] & ~tree.facts[whole] & (facts.RAISED | facts.SMALL):
+            return True
+        holder = tree.common_ancestor(whole, cents)
+        if len(number["cents"]) != 2 or tree.tag[holder] == "tr":
+            return False
+        return tree.text_length(holder) <= len(number[0]) + _TAG_LETTERS and self._sign_is_not_with(cents, number)
+
+    def _sign_is_not_with(self, cents: int, number: re.Match[str]) -> bool:
+        """In `<i>3</i><b>49 €</b>` the second element is a whole price, and the first something else."""
+        return number.re is _AFTER or self.tree.value[cents] == number["cents"]
+
+    def _are_cents_after_sign(self, number: re.Match[str], cents: re.Match[str], sign: str) -> bool:
+        tree, node_at = self.tree, self.flow.node_at
+        whole, part = node_at(number.start()), node_at(cents.start(1))
+        if SIGN.match(self.text, cents.end() + 1) or self.leading[sign] > 0:
+            return False
+        if whole == part:
+            return not number["gap"]
+        beside_number = node_at(cents.start() - 1) == whole
+        return sign == "€" and (beside_number or bool(tree.facts[part] & facts.RAISED)) and len(tree.value[part]) <= 4
+
+    def _is_tag(self, mark: PriceMark) -> bool:
+        around = self.flow.span(mark.first, mark.last + 1)
+        return len(_LETTER_RE.findall(around)) <= _TAG_LETTERS + len(mark.sign)
+
+
+def _drawn_prices(tree: Tree, flow: Flow) -> list[PriceMark]:
+    marks = []
+    for image in tree.find("img"):
+        alt = " ".join(tree.attr(image, "alt").split())
+        if 0 < len(alt) <= _LONGEST_NUMBER and (found := find_price(alt)):
+            sign, digits, rest = found
+            if sign not in DOUBTFUL_SIGNS and len(rest) <= _TAG_LETTERS:
+                marks.append(PriceMark(image, image, flow.offset(image), flow.offset(image), sign, digits))
+    return marks
+
+
+def find_price(text: str) -> tuple[str, str, str] | None:
+    """The first price in a plain string: its sign, its digits, and the rest of the string."""
+    for sign in SIGN.finditer(text):
+        start, stop = sign.span()
+        if after := _AFTER.match(text, stop):
+            return sign[0], after["digits"], (text[:start] + text[after.end("digits") :]).strip()
+        if before := _BEFORE.search(text, max(0, start - _LONGEST_NUMBER), start):
+            return sign[0], before["digits"], (text[: before.start()] + text[stop:]).strip()
+    return None
+
+
+def spot_prices(tree: Tree, flow: Flow) -> list[PriceMark]:
+    """Every price on the page, in page order."""
+    marks = _Spotter(tree, flow).spot() + _drawn_prices(tree, flow)
+    counts = Counter(mark.sign for mark in marks)
+    commonest = max(counts.values(), default=0)
+    marks = [mark for mark in marks if mark.sign not in DOUBTFUL_SIGNS or counts[mark.sign] == commonest]
+    return sorted(marks, key=lambda mark: mark.first)

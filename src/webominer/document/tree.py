@@ -1,0 +1,185 @@
+"""The cleaned page as flat arrays in document order, so that all later work is on indices and never recurses."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import turbohtml
+
+from webominer.document import facts, tags
+from webominer.document.tags import TEXT
+
+NONE = -1
+_HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+
+# What stands between a text and the one before it. A space is weaker than a line break, and only the strongest counts.
+JOINED, SPACE, LINE = 0, 1, 2
+
+
+class Tree:
+    """Elements and non-blank texts; comments, scripts, styles and the head are gone.
+
+    The subtree of node `i` is `range(i, end[i])`. Hidden elements stay, marked by `veil`, because tabs and
+    streamed pages hide real content: a node is visible from its ancestor `a` when `veil[node] <= a`.
+    """
+
+    def __init__(self, root: turbohtml.Element) -> None:
+        self.tag: list[str] = []
+        self.parent: list[int] = []
+        self.end: list[int] = []
+        self.path: list[int] = []  # equal for nodes with the same tags from the root down
+        self.facts: list[int] = []
+        self.veil: list[int] = []  # the nearest hidden ancestor-or-self, or NONE
+        self.anchor: list[int] = []  # the nearest <a href> ancestor-or-self, or NONE
+        self.value: list[str] = []  # a text's words, with single spaces; "" for an element
+        self.gap: list[int] = []  # for a text: JOINED, SPACE or LINE
+        self.texts: list[int] = []  # the text nodes
+        self.source: list[Any] = []  # the parser's nodes; only this package may use them
+        self._by_tag: dict[str, list[int]] = {}
+        self._flatten(root)
+
+    def _flatten(self, root: turbohtml.Element) -> None:  # noqa: C901 - the one hot loop; calls would double its time
+        rows: list[list[Any]] = []
+        paths: dict[tuple[int, str], int] = {}
+        by_tag, blocks, of_tag = self._by_tag, tags.BLOCKS, facts.OF_TAG
+        text_type, element_type = turbohtml.Text, turbohtml.Element
+        children: Iterator[Any] = iter((root,))
+        parent, path, inherited, veil, anchor = NONE, NONE, 0, NONE, NONE
+        stack = []
+        gap = LINE
+        while True:
+            for node in children:
+                index = len(rows)
+                if type(node) is text_type:
+                    data = node.data
+                    words = " ".join(data.split())
+                    if data[:1].isspace():
+                        gap = gap or SPACE
+                    if words:
+                        own = paths.setdefault((path, TEXT), len(paths))
+                        rows.append([TEXT, parent, index + 1, own, inherited, veil, anchor, words, gap, node])
+                        self.texts.append(index)
+                        gap = SPACE if data[-1].isspace() else JOINED
+                    continue
+                if type(node) is not element_type or (tag := node.tag) in tags.DROPPED:
+                    continue
+                stack.append((children, parent, path, inherited, veil, anchor))
+                attr = node.attr
+                inherited |= of_tag.get(tag, 0)
+                if role := attr("role"):
+                    inherited |= facts.OF_ROLE.get(role, 0)
+                if style := attr("style"):
+                    if "line-through" in style:
+                        inherited |= facts.STRUCK
+                    if _HIDING_STYLE.search(style):
+                        veil = index
+                if attr("hidden") is not None:
+                    veil = index
+                if tag in blocks:
+                    gap = LINE
+                elif tag == "a" and attr("href") is not None:
+                    anchor = index
+                path = paths.setdefault((path, tag), len(paths))
+                rows.append([tag, parent, index + 1, path, inherited, veil, anchor, "", JOINED, node])
+                by_tag.setdefault(tag, []).append(index)
+                parent = index
+                children = iter(() if tag in tags.OPAQUE else node.flattened_children)
+                break
+            else:
+                if not stack:
+                    break
+                rows[parent][2] = len(rows)
+                if rows[parent][0] in blocks:
+                    gap = LINE
+                children, parent, path, inherited, veil, anchor = stack.pop()
+        (self.tag, self.parent, self.end, self.path, self.facts, self.veil, self.anchor, self.value, self.gap,
+         self.source) = map(list, zip(*rows, strict=True))  # fmt: skip
+
+    def __len__(self) -> int:
+        return len(self.tag)
+
+    def attr(self, node: int, name: str) -> str:
+        """An attribute's value; "" when it is absent or the node is a text."""
+        return "" if self.value[node] else self.source[node].attr(name) or ""
+
+    def has_attr(self, node: int, name: str) -> bool:
+        return not self.value[node] and self.source[node].attr(name) is not None
+
+    def attrs(self, node: int) -> dict[str, str]:
+        """All attributes. Much slower than `attr`."""
+        if self.value[node]:
+            return {}
+        element = self.source[node]
+        return {name: element.attr(name) or "" for name in element.attrs}
+
+    def children(self, node: int) -> list[int]:
+        end, found = self.end, []
+        child, stop = node + 1, end[node]
+        while child < stop:
+            found.append(child)
+            child = end[child]
+        return found
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        """From the parent up to the root."""
+        while (node := self.parent[node]) != NONE:
+            yield node
+
+    def common_ancestor(self, first: int, last: int) -> int:
+        """The lowest node that holds both, which may be one of them."""
+        first, last = min(first, last), max(first, last)
+        while self.end[first] <= last:
+            first = self.parent[first]
+        return first
+
+    def find(self, tag: str, start: int = 0, stop: int | None = None) -> list[int]:
+        """The elements with this tag in `range(start, stop)`; by default in the subtree of `start`."""
+        return within(self._by_tag.get(tag, []), start, self.end[start] if stop is None else stop)
+
+    def select(self, selector: str) -> list[int]:
+        """The nodes that a CSS selector matches. Raises ValueError on a malformed one."""
+        matches = self.source[0].select(selector)
+        return [self._index[element] for element in matches if element in self._index]
+
+    @cached_property
+    def _index(self) -> dict[Any, int]:
+        return dict(zip(self.source, range(len(self)), strict=True))
+
+    def visible_texts(self, start: int, stop: int | None = None) -> list[int]:
+        """The text nodes in `range(start, stop)`, by default the subtree, less those hidden inside it."""
+        veil = self.veil
+        nodes = within(self.texts, start, self.end[start] if stop is None else stop)
+        return [node for node in nodes if veil[node] <= start]
+
+    def join(self, nodes: Sequence[int]) -> str:
+        """The text of these text nodes on one line."""
+        gap, value = self.gap, self.value
+        return "".join([" " + value[node] if gap[node] else value[node] for node in nodes]).lstrip()
+
+    def text(self, start: int, stop: int | None = None) -> str:
+        return self.join(self.visible_texts(start, stop))
+
+    def text_length(self, start: int, stop: int | None = None) -> int:
+        """Characters of text in the range, hidden ones included, in constant time."""
+        return self._characters[self.end[start] if stop is None else stop] - self._characters[start]
+
+    def link_length(self, start: int, stop: int | None = None) -> int:
+        """As `text_length`, for the text inside links."""
+        return self._link_characters[self.end[start] if stop is None else stop] - self._link_characters[start]
+
+    @cached_property
+    def _characters(self) -> list[int]:
+        return [0, *accumulate(map(len, self.value))]
+
+    @cached_property
+    def _link_characters(self) -> list[int]:
+        lengths = [0 if anchor == NONE else len(value) for value, anchor in zip(self.value, self.anchor, strict=True)]
+        return [0, *accumulate(lengths)]
+
+
+def within(nodes: list[int], start: int, stop: int) -> list[int]:
+    """The part of a sorted list of nodes that lies in `range(start, stop)`."""
+    return nodes[bisect_left(nodes, start) : bisect_left(nodes, stop)]

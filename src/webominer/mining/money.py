@@ -1,0 +1,148 @@
+"""What a page's amounts mean: its decimal mark and its currency, read once from all the evidence."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from urllib.parse import urlsplit
+
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global
+from babel.numbers import get_currency_precision, get_decimal_symbol, get_territory_currencies
+
+from webominer.document import Document, PriceMark
+from webominer.document.prices import find_price
+from webominer.vocabulary.currencies import SIGNS
+
+_LAST_GROUP = re.compile(r"([.,])(\d+)\Z")
+_NOT_DIGITS = re.compile(r"\D")
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
+_LOCALE_PATH = re.compile(r"/(?:[a-z]{2}[-_]([a-z]{2})|([a-z]{2})/[a-z]{2})(?:/|$)")
+_DECLARED_CURRENCY = re.compile(
+    r"""urrency(?:_?[cC]ode|Iso(?:Code)?|_id)?(?:\\?["']|&quot;)?\s?(?:[:=]|content=)\s?"""
+    r"""(?:\{"active":)?(?:\\?["']|&quot;)([A-Z]{3})\b"""
+)
+# Country-code domains that are sold worldwide and say nothing of the shop's country.
+_GENERIC_DOMAINS = frozenset(("io", "co", "me", "tv", "ai", "cc", "ly", "fm", "gg", "to", "ws", "eu"))
+
+
+@dataclass(frozen=True, slots=True)
+class MoneyFormat:
+    """`currencies` are the likely ones, the likeliest first: they say which dollar or krone a sign means."""
+
+    decimal_mark: str = "."
+    currencies: tuple[str, ...] = ()
+
+    def currency(self, sign: str) -> str | None:
+        """With no sign, the page's likeliest currency."""
+        if not sign:
+            return next(iter(self.currencies), None)
+        candidates = SIGNS[sign]
+        return next((code for code in self.currencies if code in candidates), candidates[0])
+
+    def amount(self, digits: str, currency: str | None = None) -> Decimal:
+        """Only a lone mark before exactly three digits is ambiguous, and then the currency decides."""
+        digits = _ascii(digits)
+        last = _LAST_GROUP.search(digits)
+        if not last:
+            return Decimal(_NOT_DIGITS.sub("", digits))
+        whole, (mark, tail) = digits[: last.start()], last.groups()
+        if len(tail) == 3 and whole.isdigit() and len(whole) <= 3 and int(whole):
+            is_decimal = mark == self.decimal_mark and _precision(currency) == 3
+        else:
+            is_decimal = len(tail) != 3 or (mark not in whole and not _is_grouped_by_spaces_only(whole, mark, self))
+        return Decimal((_NOT_DIGITS.sub("", whole) or "0") + ("." if is_decimal else "") + tail)
+
+    def read_mark(self, mark: PriceMark) -> tuple[Decimal, str | None]:
+        currency = self.currency(mark.sign)
+        if mark.cents:
+            return Decimal(f"{_NOT_DIGITS.sub('', _ascii(mark.digits))}.{_ascii(mark.cents)}"), currency
+        return self.amount(mark.digits, currency), currency
+
+    def read(self, text: str) -> tuple[Decimal, str | None] | None:
+        """The first price in a string, with its currency."""
+        if not (found := find_price(" ".join(text.split()))):
+            return None
+        currency = self.currency(found[0])
+        return self.amount(found[1], currency), currency
+
+
+def _is_grouped_by_spaces_only(whole: str, mark: str, money: MoneyFormat) -> bool:
+    return " " in whole and mark != money.decimal_mark
+
+
+def _ascii(digits: str) -> str:
+    if digits.isascii():
+        return digits
+    return "".join(str(unicodedata.decimal(char, char)) for char in digits).replace("٫", ".")
+
+
+@cache
+def _precision(currency: str | None) -> int:
+    return get_currency_precision(currency) if currency else 2
+
+
+@cache
+def _currencies_of(country: str) -> tuple[str, ...]:
+    return tuple(get_territory_currencies(country.upper()))
+
+
+@cache
+def _decimal_mark_of(language: str, country: str) -> str:
+    for tag in (f"{language}_{country}", f"und_{country}", language):
+        try:
+            return "," if get_decimal_symbol(Locale.parse(tag)) == "," else "."
+        except (ValueError, UnknownLocaleError):
+            continue
+    return "."
+
+
+def _countries_in(url: str) -> list[str]:
+    """The country named by the address's domain, else by a path such as `/en-ca/`, else by its subdomain."""
+    parts = urlsplit(url)
+    labels = (parts.hostname or "").split(".")
+    domain = labels[-1] if labels[-1] not in _GENERIC_DOMAINS or labels[-2:-1] == ["com"] else ""
+    path = _LOCALE_PATH.match(parts.path.lower())
+    found = [domain, (path[1] or path[2]) if path else "", labels[0] if len(labels) > 2 else ""]
+    return ["gb" if country == "uk" else country for country in found if len(country) == 2 and country.isalpha()]
+
+
+def _likely_country(language: str) -> str:
+    likely: str = get_global("likely_subtags").get(language, "")
+    return likely.rpartition("_")[2]
+
+
+def _shown_decimal_mark(amounts: Iterable[str]) -> str | None:
+    votes = Counter(last[1] for digits in amounts if (last := _LAST_GROUP.search(digits)) and len(last[2]) < 3)
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def money_format(
+    url: str | None, language: str | None, currencies: Iterable[str] = (), amounts: Iterable[str] = ()
+) -> MoneyFormat:
+    """Currencies given, else those of the address's country, else those of the language's."""
+    tag = _LANGUAGE_TAG.match((language or "").lower())
+    tongue, region = (tag[1], tag[2] or "") if tag else ("", "")
+    countries = [*_countries_in(url or ""), region, _likely_country(tongue) if tongue != "es" else ""]
+    countries = [country.upper() for country in countries if country]
+    likely = [*currencies, *(code for country in countries for code in _currencies_of(country))]
+    mark = _shown_decimal_mark(amounts) or _decimal_mark_of(tongue or "und", countries[0] if countries else "US")
+    return MoneyFormat(mark, tuple(dict.fromkeys(likely)))
+
+
+def page_money_format(document: Document, language: str | None = None, currency: str | None = None) -> MoneyFormat:
+    """The user's currency, else codes beside the prices, else the one the markup declares, else the country's."""
+    signs = Counter(mark.sign for mark in document.prices)
+    shown = [
+        SIGNS[sign][0] for sign, count in signs.most_common(2) if len(SIGNS[sign]) == 1 and 4 * count >= signs.total()
+    ]
+    declared = Counter(code for code in _DECLARED_CURRENCY.findall(document.html) if code in SIGNS).most_common(2)
+    # A currency switcher names many currencies equally often, and so declares none.
+    if len(declared) == 2 and declared[0][1] < 1.5 * declared[1][1]:
+        declared = []
+    known = [*([currency] if currency else []), *shown, *(code for code, _ in declared[:1])]
+    digits = (_ascii(mark.digits) for mark in document.prices)
+    return money_format(document.base_url, language or document.language, known, digits)

@@ -1,0 +1,37 @@
+"""The data that passes between packages, and the error types."""
+
+from webominer.model.errors import InputError, MissingExtraError, UsageError, WebOMinerError
+from webominer.model.objects import ContentObject, ObjectKind, Zone
+from webominer.model.page import Obstacle, Page, PageKind
+from webominer.model.product import Availability, Condition, Product, Review
+from webominer.model.records import Cell, Column, ColumnType, RecordSet
+from webominer.model.tuples import Ad, Form, FormField, Link, LinkList, Media, Singleton, TextBlock
+
+__all__ = [
+    "Ad",
+    "Availability",
+    "Cell",
+    "Column",
+    "ColumnType",
+    "Condition",
+    "ContentObject",
+    "Form",
+    "FormField",
+    "InputError",
+    "Link",
+    "LinkList",
+    "Media",
+    "MissingExtraError",
+    "ObjectKind",
+    "Obstacle",
+    "Page",
+    "PageKind",
+    "Product",
+    "RecordSet",
+    "Review",
+    "Singleton",
+    "TextBlock",
+    "UsageError",
+    "WebOMinerError",
+    "Zone",
+]

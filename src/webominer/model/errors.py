@@ -1,0 +1,21 @@
+"""The root of the exception tree. Every message is one sentence that names the cause and the cure."""
+
+
+class WebOMinerError(Exception):
+    """Anything that a user can cause or put right."""
+
+
+class UsageError(WebOMinerError):
+    """Arguments that cannot work, whatever the data."""
+
+
+class InputError(WebOMinerError):
+    """A page or file that cannot be read as what it should be."""
+
+
+class MissingExtraError(WebOMinerError):
+    """A feature whose optional dependency is not installed."""
+
+    @classmethod
+    def of(cls, feature: str, extra: str) -> "MissingExtraError":
+        return cls(f'{feature} needs the {extra} extra: in the WebOMiner folder, run pip install ".[{extra}]".')

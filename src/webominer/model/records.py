@@ -1,0 +1,23 @@
+"""Any list as a table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+ColumnType = Literal[
+    "text", "link", "image", "media", "money", "integer", "number", "date", "time", "duration", "rating"
+]
+# The text as shown; a repeated field is a list of texts, and a nested one a list of rows.
+Cell: TypeAlias = "str | Sequence[str] | Sequence[Mapping[str, Cell]] | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    type: ColumnType
+
+
+@dataclass(frozen=True, slots=True)
+class RecordSet:
+    columns: tuple[Column, ...]
+    rows: tuple[Mapping[str, Cell], ...]

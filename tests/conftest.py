@@ -1,0 +1,8 @@
+from pathlib import Path
+
+from hypothesis import settings
+
+pytest_plugins = [f"tests.support.{path.stem}" for path in sorted(Path(__file__).with_name("support").glob("*.py"))]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
