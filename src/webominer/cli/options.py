@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+from webominer.model.times import parse_time
+
+DEFAULT_DB = "webominer.db"
+
+DbOption = Annotated[
+    str,
+    typer.Option("--db", envvar="WEBOMINER_DB", metavar="PATH_OR_URL", help="The warehouse: a file, or postgresql://…"),
+]
+
+
+def time_option(name: str, help: str) -> Any:
+    """An option for a `datetime` parameter, typed as 2025-03-31, 2025-03-31T09:00, yesterday or 7d."""
+    return typer.Option(name, parser=parse_time, metavar="TIME", help=help)

@@ -1,0 +1,124 @@
+"""What `--format` and `-o` mean for every command that prints rows."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+import typer
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from webominer.cli.console import printable
+from webominer.exporting import Row, as_text, new_file, write_document, write_rows
+from webominer.model import UsageError
+
+_FILE_WIDTH = 200  # of a table that no terminal constrains
+_NARROW = 16  # a column of values no longer than this, such as prices and times, is never wrapped
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    XLSX = "xlsx"
+    PARQUET = "parquet"
+
+
+_EXTENSIONS = {f".{format}": format for format in Format} | {".txt": Format.TABLE, ".ndjson": Format.JSONL}
+
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", "-f", case_sensitive=False, help="By default, what the extension of -o says."),
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    format: Format
+    path: Path | None = None
+
+    @classmethod
+    def choose(cls, format: Format | None, path: Path | None, *, piped: Format = Format.TABLE) -> "Output":
+        """`--format`, else the file's extension, else a table on a terminal, else `piped`. Call it before the work."""
+        path = None if path == Path("-") else path
+        if not format and path and not (format := _EXTENSIONS.get(path.suffix.lower())):
+            raise UsageError(f"The name {path} does not say which format to write; add --format, as in --format csv.")
+        on_terminal = path is None and sys.stdout.isatty()
+        if on_terminal and format in (Format.XLSX, Format.PARQUET):
+            raise UsageError(f"A terminal cannot show {format}; name a file, as in -o prices.{format}.")
+        return cls(format or (Format.TABLE if on_terminal else piped), path)
+
+    @contextmanager
+    def stream(self) -> Iterator[BinaryIO]:
+        if self.path:
+            with new_file(self.path) as stream:
+                yield stream
+        else:
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+
+    def rows(self, columns: Sequence[str], rows: Iterable[Row], *, brief: Sequence[str] | None = None) -> None:
+        """Write rows in the chosen format. A table shows only the `brief` columns, when they are given."""
+        if self.format is Format.TABLE:
+            self.show(table(brief or columns, rows))
+            return
+        with self.stream() as stream:
+            write_rows(columns, rows, self.format, stream)
+
+    def document(self, value: Any) -> None:
+        """Write one nested value as JSON; it may hold dataclasses, amounts and times."""
+        with self.stream() as stream:
+            write_document(value, stream)
+
+    def show(self, *parts: RenderableType) -> None:
+        """Print tables and lines for a person. A plain string is never read as markup."""
+        console = Console(markup=False, emoji=False, highlight=False)
+        if self.path or not sys.stdout.isatty():
+            console = Console(markup=False, emoji=False, color_system=None, width=_FILE_WIDTH)
+        with console.capture() as captured:
+            for part in parts:
+                console.print(printable(part) if isinstance(part, str) else part)
+        with self.stream() as stream:
+            stream.write(captured.get().encode("utf-8" if self.path else console.encoding, errors="replace"))
+
+
+def cell(value: Any) -> Text:
+    """A value as a person reads it. A `Text` is kept, so that a command can style a cell."""
+    if isinstance(value, Text):
+        return value
+    if isinstance(value, datetime):
+        return Text(f"{value:%Y-%m-%d %H:%M}")
+    if isinstance(value, bool):
+        return Text("yes" if value else "no")
+    if isinstance(value, (list, tuple)):
+        return Text(", ".join(cell(item).plain for item in value))
+    return Text(printable(" ".join(as_text(value).split())))
+
+
+def table(columns: Sequence[str], rows: Iterable[Row], *, title: str | None = None) -> Table:
+    """Numbers are aligned right, and columns that are empty in every row are left out."""
+    listed = list(rows)
+    grid = Table(title=cell(title), title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, show_edge=False)
+    cells = {column: [cell(row.get(column)) for row in listed] for column in columns}
+    shown = [column for column in columns if not listed or any(cells[column])]
+    for column in shown:
+        values = (row.get(column) for row in listed)
+        numeric = all(value is None or type(value) in (int, float, Decimal) for value in values)
+        narrow = all(len(text) <= _NARROW for text in cells[column])
+        grid.add_column(cell(column), justify="right" if numeric else "left", no_wrap=narrow, overflow="fold")
+    for line in zip(*(cells[column] for column in shown), strict=True):
+        grid.add_row(*line)
+    return grid
