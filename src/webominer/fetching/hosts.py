@@ -1,0 +1,36 @@
+"""Which host an address names, and which network addresses are private."""
+
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
+
+from webominer.fetching.messages import FetchError
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_NAT64 = ip_network("64:ff9b::/96")  # RFC 6052: the last four bytes are the IPv4 address that is reached
+
+
+def host_of(url: str) -> str:
+    """The host in lower-case ASCII, with its port unless that is the scheme's default."""
+    try:
+        parts = urlsplit(url)
+        name, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        name = ""
+    if not name or parts.scheme not in _DEFAULT_PORTS:
+        message = f"{url!r} is not a web address; give it whole, as in https://shop.example/monitors."
+        raise FetchError(message, "bad address")
+    name = f"[{name}]" if ":" in name else name
+    return name if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{name}:{port}"
+
+
+def site_of(url: str) -> str:
+    """The host without `www.`, since both spellings are one site."""
+    return host_of(url).removeprefix("www.")
+
+
+def is_private(address: str) -> bool:
+    """Whether an IP address lies outside the public internet, also when it is IPv4 wrapped in IPv6."""
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        ip = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour or ip
+    return not ip.is_global or ip.is_multicast or ip.is_reserved
