@@ -1,0 +1,57 @@
+"""Whether two listings are one product, by the strongest evidence that they give."""
+
+from dataclasses import dataclass
+
+from webominer.matching.listing import SHORTEST_CODE, Listing
+from webominer.matching.model import shipped_model
+from webominer.matching.variants import packs_differ, variant_difference
+
+SAME_FROM = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """`basis` is `gtin`, `mpn`, `name` or `model`, or for two variants what tells them apart."""
+
+    probability: float
+    basis: str
+
+    @property
+    def same(self) -> bool:
+        return self.probability >= SAME_FROM
+
+
+def judge(a: Listing, b: Listing) -> Verdict:
+    """GTIN, else a variant difference, else brand and model number, else an equal name, else the trained model."""
+    return judge_by_rule(a, b) or Verdict(shipped_model().probability(a, b), "model")
+
+
+def judge_by_rule(a: Listing, b: Listing) -> Verdict | None:
+    if a.gtin and b.gtin:
+        return _by_gtin(a, b)
+    if difference := variant_difference(a, b):
+        return Verdict(0.02, difference)
+    if len(a.mpn) >= SHORTEST_CODE and a.mpn == b.mpn and _same_brand(a, b):
+        return Verdict(0.98, "mpn")
+    if a.squashed and a.squashed == b.squashed and not _contradict(a.brand, b.brand) and not _contradict(a.mpn, b.mpn):
+        return Verdict(0.95, "name")
+    return None
+
+
+def _by_gtin(a: Listing, b: Listing) -> Verdict:
+    if a.gtin != b.gtin:
+        return Verdict(0.01, "gtin")
+    # Shops put the single new item's barcode on used items and on their own multipacks too.
+    if a.condition != b.condition:
+        return Verdict(0.02, "condition")
+    if packs_differ(a, b) and ((a.pack and b.pack) or a.price_ratio(b)):
+        return Verdict(0.02, "pack")
+    return Verdict(0.99, "gtin")
+
+
+def _same_brand(a: Listing, b: Listing) -> bool:
+    return any(ours.brand and ours.brand in theirs.everything for ours, theirs in ((a, b), (b, a)))
+
+
+def _contradict(ours: str, theirs: str) -> bool:
+    return ours not in theirs and theirs not in ours

@@ -1,0 +1,57 @@
+"""Words that tell one variant of a product from another, in lower case and without accents."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _meanings(*groups: str) -> dict[str, str]:
+    """Each word of a group means the group's first word."""
+    return {word: group.split()[0] for group in groups for word in group.split()}
+
+
+COLOURS = _meanings(
+    "black blk schwarz noir noire negro negra nero nera zwart preto svart czarny czarne musta черный",
+    "white wht weiss blanc blanche blanco blanca bianco bianca branco bialy biale hvid белый",
+    "red rot rouge rojo roja rosso rossa rood vermelho czerwony czerwone красный",
+    "blue navy blau bleu bleue azul blu blauw niebieski niebieskie синий",
+    "green grun vert verte verde groen zielony zielone зеленый",
+    "yellow gelb jaune amarillo giallo geel amarelo zolty желтый",
+    "grey gray grau gris grigio grijs cinza szary szare серый",
+    "silver silber argent plata plateado argento zilver prata srebrny",
+    "gold golden dore oro dorado goud zloty",
+    "pink rosa roze rozowy",
+    "purple violet lila violett morado violeta viola paars fioletowy",
+    "orange naranja arancione arancio oranje laranja pomaranczowy",
+    "brown braun marron marrone bruin brazowy",
+    "cyan",
+    "magenta",
+    "beige",
+)
+
+AUDIENCES = _meanings(
+    "men mens man herren homme hommes hombre uomo heren meskie gents",
+    "women womens woman wmns ladies damen femme femmes mujer donna dames damskie",
+    "kids kid junior jr youth boys girls kinder enfant enfants ninos nino bambini bambino dzieciece",
+)
+
+CONDITIONS = _meanings(
+    "refurbished refurb renewed reconditioned remanufactured recertified generaluberholt reconditionne "
+    "reacondicionado ricondizionato recondicionado odnowiony",
+    "used preowned secondhand openbox gebraucht bware usado usato tweedehands uzywany",
+)
+
+# A step up or down within one product line: "Pixel 8" is not "Pixel 8 Pro".
+EDITIONS = _words("pro max plus ultra mini lite xl se fe ti super air oled xt")
+
+# Things sold to go with another product.
+ACCESSORIES = _words(
+    "case cases cover sleeve skin pouch bag bumper protector film charger cable cord adapter adaptor dock "
+    "mount arm arms stand riser bracket holder strap band battery remote filter cartridge refill replacement "
+    "hood cleaner wipes warranty hulle schutzhulle tasche halterung kabel ladegerat schutzfolie coque housse etui "
+    "support bras chargeur funda soporte cargador custodia supporto hoes hoesje"
+)
+
+# What follows these words is what a product goes with, or comes with, and not what it is.
+FOR_WORDS = _words("for fits compatible fur pour para per voor dla для")
+WITH_WORDS = _words("with w incl including includes mit inkl avec con com met")

@@ -1,0 +1,83 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import webominer
+from webominer import Product
+
+
+def probability(left, right):
+    a, b = (Product(name=side) if isinstance(side, str) else Product(**side) for side in (left, right))
+    forwards = webominer.match_probability(a, b)
+    assert forwards == pytest.approx(webominer.match_probability(b, a))
+    return forwards
+
+
+SAME = [
+    ('Samsung S24C310 24" IPS Monitor', "SAMSUNG 24-inch S24C310 Full HD IPS monitor, black"),
+    ('Dell P2422H 23.8" Monitor', "Dell P2422H Monitor 24 Zoll"),
+    ("Samsung S17A310 Monitor 43 cm", 'Samsung 17" Monitor S17A310'),
+    ("Apple iPhone 15 128GB Black", "Apple iPhone 15 (128 GB) - Schwarz"),
+    ("Sony WH-1000XM5 Wireless Headphones", "Sony WH1000XM5 Noise Cancelling Wireless Headphones with Case"),
+    ("Crucial MX500 1TB SATA SSD", "Crucial MX500 SSD 1000 GB SATA"),
+    ("Lavazza Qualità Oro Coffee Beans 1 kg", "Lavazza Qualita Oro coffee beans 1000g"),
+    ("Coca-Cola Zero 6 x 330 ml", "Coca Cola Zero 330ml, pack of 6"),
+    ("Logitech MX Master 3S Wireless Mouse", "Logitech MX Master 3S"),
+    ("Samsung Galaxy S24+ 256GB", "Samsung Galaxy S24 Plus 256 GB"),
+    ("파이퍼 하이직 레어", "파이퍼 하이직 레어"),
+    ({"name": "Kettle", "gtin": "036000291452"}, {"name": "Wasserkocher 1,7 l", "gtin": "0036000291452"}),
+    ({"name": "Office screen", "brand": "Acer", "mpn": "UM.QV7-A01"}, {"name": "Acer Bildschirm", "mpn": "umqv7a01"}),
+]
+
+APART = [
+    ("Apple iPhone 15 128GB Black", "Apple iPhone 15 256GB Black"),
+    ("Samsung Galaxy SM-S921B 8GB/128GB", "Samsung Galaxy SM-S921B 8GB/256GB"),
+    ('Samsung Odyssey G3 24" Gaming Monitor', 'Samsung Odyssey G3 27" Gaming Monitor'),
+    ("Samsung Odyssey G3 Monitor 61 cm", "Samsung Odyssey G3 Monitor 27-inch"),
+    ("Apple Watch Series 9 41mm", "Apple Watch Series 9 45mm"),
+    ("Philips Hue White E27 Bulb", "Philips Hue White E27 Bulb 2-Pack"),
+    ("Philips Hue White E27 Bulb (2 Pack)", "Philips Hue White E27 Bulb, pack of 4"),
+    ("Philips Hue White E27 Bulb", "2x Philips Hue White E27 Bulb"),
+    ("Apple iPhone 15 128GB", "Apple iPhone 15 128GB (Renewed)"),
+    ("Apple iPhone 15 128GB", {"name": "Apple iPhone 15 128GB", "condition": "refurbished"}),
+    ("Apple iPhone 15 128GB", "Case for Apple iPhone 15"),
+    ("Apple iPhone 15", "Apple iPhone 15 Silicone Case"),
+    ("Samsung Galaxy S24 128GB", "Hülle für Samsung Galaxy S24"),
+    ("Spigen Case for Google Pixel 8", "Spigen Case for Google Pixel 8 Pro"),
+    ("Apple iPhone 15 128GB", "Apple iPhone 15 Pro 128GB"),
+    ("Apple iPhone 14 128GB", "Apple iPhone 15 128GB"),
+    ("Samsung Galaxy S24 256GB", "Samsung Galaxy S24+ 256GB"),
+    ("Sony WH-1000XM4 Headphones", "Sony WH-1000XM5 Headphones"),
+    ("Sony WH-1000XM5 Headphones Black", "Sony WH-1000XM5 Headphones Silver"),
+    ("Nike Pegasus 40 Men's Running Shoes", "Nike Pegasus 40 Women's Running Shoes"),
+    ("Lavazza Oro Coffee Beans 500 g", "Lavazza Oro Coffee Beans 1 kg"),
+    ("Château Margaux 2015", "Château Margaux 2016"),
+    ('Samsung S24C310 24" Monitor', 'LG 24MP400 24" Monitor'),
+    ({"name": "Kettle", "gtin": "4006381333931"}, {"name": "Kettle", "gtin": "4006381333948"}),
+    ({"name": "Kettle", "gtin": "0000000000000"}, {"name": "Toaster", "gtin": "0000000000000"}),
+    ({"name": "Kettle", "gtin": "4006381333931"}, {"name": "Kettle, used", "gtin": "4006381333931"}),
+    (
+        {"name": "Bulb", "gtin": "4006381333931", "price": Decimal(10)},
+        {"name": "Bulb 2-pack", "gtin": "4006381333931", "price": Decimal(19)},
+    ),
+    ({"name": "Drill", "brand": "Bosch", "mpn": "1200"}, {"name": "Toaster", "brand": "Tefal", "mpn": "1200"}),
+    ({"name": "USB-C cable 1 m", "brand": "Anker"}, {"name": "USB-C cable 1 m", "brand": "Belkin"}),
+    ("", ""),
+]
+
+
+@pytest.mark.parametrize(("left", "right"), SAME)
+def test_one_product_under_two_names_matches(left, right):
+    assert probability(left, right) >= 0.5
+
+
+@pytest.mark.parametrize(("left", "right"), APART)
+def test_variants_and_other_products_stay_apart(left, right):
+    assert probability(left, right) < 0.5
+
+
+@given(st.text(), st.text(alphabet='0123456789 x.,-"gbinpack'))
+def test_any_two_names_give_a_probability(left, right):
+    assert 0 <= probability(left, right) <= 1
