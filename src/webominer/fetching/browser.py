@@ -59,12 +59,13 @@ def find_chromium() -> str:
 class Tab:
     """One open page. `page` is Playwright's; `pending` counts the requests that are being fetched for it."""
 
-    def __init__(self, page: playwright.Page, html: str, fetch: Fetch | None) -> None:
+    def __init__(self, page: playwright.Page, html: str, fetch: Fetch | None, images: bool) -> None:
         self.page = page
         self.pending = 0
         self.failures: list[FetchError] = []
         self._html: str | None = html
         self._fetch = fetch
+        self._wanted = {"script", "stylesheet", "xhr", "fetch"} | ({"image"} if images else set())
 
     async def answer(self, route: playwright.Route) -> None:
         from playwright.async_api import Error
@@ -83,7 +84,7 @@ class Tab:
             await route.fulfill(body=html.encode(errors="replace"), content_type="text/html; charset=utf-8")
         elif asked.is_navigation_request():
             await route.fulfill(status=204)  # "no content" keeps the page, where an abort would show an error page
-        elif self._fetch is None or asked.resource_type not in ("script", "stylesheet", "xhr", "fetch"):
+        elif self._fetch is None or asked.resource_type not in self._wanted:
             await route.abort()
         else:
             headers = {name: value for name, value in (await asked.all_headers()).items() if name not in _HOP_HEADERS}
@@ -133,9 +134,14 @@ class Browser:
 
     @asynccontextmanager
     async def open(
-        self, html: str, url: str | None = None, fetch: Fetch | None = None, **context_options: Any
+        self,
+        html: str,
+        url: str | None = None,
+        fetch: Fetch | None = None,
+        images: bool = False,
+        **context_options: Any,
     ) -> AsyncIterator[Tab]:
-        """Show `html` as the page at `url`. Without `fetch`, the network is off.
+        """Show `html` as the page at `url`. Without `fetch`, the network is off; `images` has it fetch those too.
 
         `context_options` go to Playwright's `new_context`, such as `viewport` or `java_script_enabled`.
         """
@@ -147,7 +153,7 @@ class Browser:
             async with await chromium.new_context(
                 service_workers="block", accept_downloads=False, **options
             ) as context:
-                tab = Tab(await context.new_page(), html, fetch)
+                tab = Tab(await context.new_page(), html, fetch, images)
                 await context.route("**/*", tab.answer)
                 await tab.page.goto(url or _UNNAMED_PAGE, timeout=_LOAD_SECONDS * 1000)
                 yield tab
