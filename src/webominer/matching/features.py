@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable
-from os.path import commonprefix
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from webominer.matching.listing import Listing
 from webominer.matching.variants import conflicting_dimensions
@@ -64,7 +63,7 @@ def _names(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
         weight(shared),
         max((weights[word] for word in shared), default=0.0),
         _share(Indel.similarity(a.words, b.words), 2 * len(shared)),
-        len(commonprefix([a.squashed, b.squashed])),
+        Prefix.similarity(a.squashed, b.squashed),
         *_sets(a.word_set, b.word_set),
         *_sets(a.lead, b.lead),
         _share(len(a.description_words & b.description_words), min(len(a.description_words), len(b.description_words))),
@@ -150,7 +149,7 @@ def _closest(ours: Collection[str], theirs: Collection[str]) -> list[float]:
         Levenshtein.distance(one, other),
         shorter,
         abs(len(one) - len(other)),
-        shorter - len(commonprefix([one, other])),
+        shorter - Prefix.similarity(one, other),
         one in other or other in one,
         Levenshtein.distance(*("".join(filter(str.isdigit, code)) for code in (one, other))),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from itertools import pairwise
 
-from webominer.matching.listing import Listing
+from webominer.matching.listing import SHORTEST_CODE, Listing
 from webominer.matching.quantities import Quantity
 from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS, FOR_WORDS
 
@@ -28,6 +28,8 @@ def variant_difference(a: Listing, b: Listing) -> str | None:
         return "colour"
     if _is_made_for(a, b) or _is_made_for(b, a):
         return "accessory"
+    if _brands_differ(a, b):
+        return "brand"
     dimensions = conflicting_dimensions(a, b)
     if a.shares_part_number(b):
         # One processor is listed at its base or its boost clock, and the weaker signs below are then wording.
@@ -70,6 +72,13 @@ def _unmatched(quantities: Collection[Quantity], others: Collection[Quantity]) -
 def _name_different(kind: frozenset[str], a: Listing, b: Listing) -> bool:
     ours, theirs = kind & a.word_set, kind & b.word_set
     return bool(ours and theirs and not ours & theirs)
+
+
+def _brands_differ(a: Listing, b: Listing) -> bool:
+    """Shops give a parent company or a distributor as the brand, so a long shared part number outweighs it."""
+    if not (a.brand and b.brand) or a.brand[:4] in b.everything or b.brand[:4] in a.everything:
+        return False
+    return not any(len(code) > SHORTEST_CODE for code in a.codes & b.codes)
 
 
 def _is_made_for(a: Listing, b: Listing) -> bool:

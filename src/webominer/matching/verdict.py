@@ -33,7 +33,9 @@ def judge_by_rule(a: Listing, b: Listing) -> Verdict | None:
         return Verdict(0.02, difference)
     if len(a.mpn) >= SHORTEST_CODE and a.mpn == b.mpn and _same_brand(a, b):
         return Verdict(0.98, "mpn")
-    if a.squashed and a.squashed == b.squashed and not _contradict(a.brand, b.brand) and not _contradict(a.mpn, b.mpn):
+    if not (a.squashed and b.squashed):
+        return Verdict(0.0, "name")
+    if a.squashed == b.squashed and (a.mpn in b.mpn or b.mpn in a.mpn):
         return Verdict(0.95, "name")
     return None
 
@@ -51,7 +53,3 @@ def _by_gtin(a: Listing, b: Listing) -> Verdict:
 
 def _same_brand(a: Listing, b: Listing) -> bool:
     return any(ours.brand and ours.brand in theirs.everything for ours, theirs in ((a, b), (b, a)))
-
-
-def _contradict(ours: str, theirs: str) -> bool:
-    return ours not in theirs and theirs not in ours
