@@ -105,6 +105,10 @@ class Tree:
         """An attribute's value; "" when it is absent or the node is a text."""
         return "" if self.value[node] else self.source[node].attr(name) or ""
 
+    def attr_values(self, node: int, names: Sequence[str]) -> list[str]:
+        """The values of those of these attributes that the node has."""
+        return [] if self.value[node] else list(filter(None, map(self.source[node].attr, names)))
+
     def has_attr(self, node: int, name: str) -> bool:
         return not self.value[node] and self.source[node].attr(name) is not None
 

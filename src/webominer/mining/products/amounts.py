@@ -1,0 +1,204 @@
+"""The amounts in a card, each with what its label, its formatting and its markup say it is."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from webominer.document import PriceMark, facts
+from webominer.document.flow import BREAK, as_shown
+from webominer.mining.evidence import Evidence
+from webominer.mining.phrases import Phrases
+from webominer.mining.products.cards import Card
+from webominer.mining.products.context import Context
+from webominer.vocabulary import price_labels as labels
+
+_REACH = 48  # characters: a label is never longer
+_PROSE = 70  # characters in one text node, beside the amount, that make it a sentence
+_DIGITS = re.compile(r"\d+")
+_BOUNDARY = re.compile(r"[\x1f\x1e\n]")
+_PUNCTUATION = " :*()[]|,.-–"
+
+_CURRENT = Phrases(labels.CURRENT)
+_SHIPPING, _NOT_A_CHARGE = Phrases(labels.SHIPPING), Phrases(labels.NOT_A_CHARGE)
+# For each role: the phrases, and how many characters may stand between one and the amount.
+_BEFORE = {
+    "labelled regular": (Phrases(labels.REGULAR_BEFORE), 14),
+    "saving": (Phrases(labels.SAVING_BEFORE), 9),
+    "instalment": (Phrases(labels.INSTALMENT_BEFORE), 22),
+    "per unit": (Phrases(labels.UNIT_BEFORE), 10),
+    "multi-buy": (Phrases(labels.MULTI_BUY_BEFORE), 6),
+    "for members": (Phrases(labels.MEMBER), 16),
+    "other sellers": (Phrases(labels.OTHER_SELLERS), 20),
+    "extra": (Phrases(labels.EXTRA), 20),
+    "net of tax": (Phrases(labels.NET_OF_TAX), 1),
+}
+_AFTER = {
+    "labelled regular": (Phrases(labels.REGULAR_AFTER), 0),
+    "saving": (Phrases(labels.SAVING_AFTER), 0),
+    "instalment": (Phrases(labels.INSTALMENT_AFTER), 1),
+    "per unit": (Phrases(labels.UNIT_AFTER), 1),
+    "multi-buy": (Phrases(labels.MULTI_BUY_AFTER), 5),
+    "for members": (_BEFORE["for members"][0], 10),
+    "other sellers": (_BEFORE["other sellers"][0], 8),
+    "extra": (_BEFORE["extra"][0], 8),
+    "net of tax": (_BEFORE["net of tax"][0], 1),
+}
+_MARKUP = {
+    "marked regular": re.compile(labels.REGULAR_MARKUP),
+    "marked current": re.compile(labels.CURRENT_MARKUP),
+    "marked as an aside": re.compile(labels.ASIDE_MARKUP),
+    "marked as a price": re.compile(labels.PRICE_MARKUP),
+}
+_HIDDEN_MARKUP = re.compile(r"(?:^| )(?:hidden|hide|d-none|is-hidden|u-hidden)(?: |$)")
+_SHOWN_SOMETIMES = re.compile(r"(?:sm|md|lg|xl|tablet|desktop)[:-](?:block|flex|inline|grid)")
+
+
+@dataclass(slots=True)
+class Amount:
+    mark: PriceMark
+    value: Decimal
+    currency: str | None
+    evidence: Evidence
+
+
+@lru_cache(maxsize=4096)
+def _label_roles(before: str, after: str) -> tuple[str, ...]:
+    bare_before, bare_after = before.rstrip(_PUNCTUATION), after.lstrip(_PUNCTUATION)
+    roles = [role for role, (phrases, slack) in _BEFORE.items() if phrases.ends(bare_before, slack)]
+    # A label that ends in a colon introduces what follows it.
+    if not after.endswith(":"):
+        for role, (phrases, slack) in _AFTER.items():
+            if (found := phrases.search(bare_after)) and found.start() <= slack:
+                roles.append(role)
+    if _CURRENT.ends(bare_before, 7) and not {"labelled regular", "for members", "instalment"} & set(roles):
+        roles = [role for role in roles if role != "saving" or not _CURRENT.ends(bare_before)] + ["labelled current"]
+    charge_after = (found := _SHIPPING.search(bare_after)) and found.start() <= 10 and bare_after[0] not in "+&"
+    if (charge_after and not _NOT_A_CHARGE.search(after)) or _SHIPPING.ends(bare_before, 18) or before.endswith("+"):
+        roles.append("shipping")
+    if before.endswith(("-", "−")) and not before[:-1].strip(_PUNCTUATION):
+        roles.append("saving")
+    return tuple(roles)
+
+
+@lru_cache(maxsize=4096)
+def _markup_roles(names: str) -> tuple[str, ...]:
+    roles = [role for role, pattern in _MARKUP.items() if pattern.search(names)]
+    if _HIDDEN_MARKUP.search(names) and not _SHOWN_SOMETIMES.search(names):
+        roles.append("marked hidden")
+    return tuple(roles)
+
+
+def _normal(text: str) -> str:
+    """Every number becomes 1, so that the labels of all cards are one entry in the cache."""
+    return _DIGITS.sub("1", " ".join(_BOUNDARY.sub(" ", text).lower().split()))
+
+
+class _CardAmounts:
+    def __init__(self, context: Context, start: int, stop: int) -> None:
+        self.context, self.tree, self.flow = context, context.tree, context.document.flow
+        self.start, self.stop = start, stop
+        self.marks = [context.marks[index] for index in context.mark_range(start, stop)]
+        self.values = [context.money.read_mark(mark) for mark in self.marks]
+
+    def read(self) -> list[Amount]:
+        return [Amount(mark, *self.values[at], self._evidence(at)) for at, mark in enumerate(self.marks)]
+
+    def _evidence(self, at: int) -> Evidence:
+        tree, mark = self.tree, self.marks[at]
+        scope = self._scope(at)
+        before, after = self._label(at, scope)
+        evidence = dict.fromkeys(_label_roles(_normal(before), _normal(after)), 1.0)
+        for node in scope:
+            evidence.update(dict.fromkeys(_markup_roles(self.context.markup(node)), 1.0))
+        if at and self._joins_range(at):
+            evidence.pop("saving", None)
+            evidence["end of a range"] = 1
+        if (tree.facts[mark.first] | tree.facts[mark.last]) & facts.STRUCK:
+            evidence["struck through"] = 1
+        if tree.veil[mark.first] > self.start:
+            evidence["hidden"] = 1
+        if tree.facts[mark.first] & facts.CONTROL:
+            evidence["in a control"] = 1
+        if len(tree.value[mark.first]) - (mark.stop - mark.start) > _PROSE:
+            evidence["in a sentence"] = 1
+        elif not (before.strip() or after.strip()):
+            evidence["stands alone"] = 1
+        return evidence
+
+    def _joins_range(self, at: int) -> bool:
+        between = as_shown(self.flow.string[self.marks[at - 1].stop : self.marks[at].start])
+        return between.lower() in labels.RANGE_JOINS and self.values[at][0] > self.values[at - 1][0]
+
+    def _scope(self, at: int) -> list[int]:
+        """The ancestors, lowest first, that hold this amount, its copies and a short label, but no other amount."""
+        tree, mark, value = self.tree, self.marks[at], self.values[at][0]
+        floor = next((self.marks[i].last for i in range(at - 1, -1, -1) if self.values[i][0] != value), self.start - 1)
+        later = (self.marks[i].first for i in range(at + 1, len(self.marks)) if self.values[i][0] != value)
+        ceiling = next(later, self.stop)
+        node = tree.common_ancestor(mark.first, mark.last)
+        node = tree.parent[node] if tree.value[node] else node
+        scope = [node] if node > floor and tree.end[node] <= ceiling else []
+        while scope and (node := tree.parent[node]) > max(floor, self.start) and tree.end[node] <= ceiling:
+            if tree.text_length(node) > 2 * _REACH or (tree.find("img", node) and tree.find("a", node)):
+                break
+            scope.append(node)
+        return scope
+
+    def _label(self, at: int, scope: list[int]) -> tuple[str, str]:
+        """The words before and after the amount that belong to it."""
+        flow, mark = self.flow, self.marks[at]
+        previous = self.marks[at - 1] if at else None
+        following = self.marks[at + 1] if at + 1 < len(self.marks) else None
+        low = max(previous.stop if previous else flow.offset(self.start), mark.start - _REACH)
+        high = min(following.start if following else flow.offset(self.stop), mark.stop + _REACH)
+        inner_low = max(low, flow.offset(scope[-1] if scope else mark.first))
+        inner_high = min(high, flow.offset(self.tree.end[scope[-1]] if scope else mark.last + 1))
+        before = flow.string[inner_low : mark.start].rstrip().rpartition(BREAK)[2]
+        after = flow.string[mark.stop : inner_high].partition(BREAK)[0]
+        if not before.strip():
+            before = self._label_outside(low, mark.start, in_scope=inner_low, follows_amount=bool(previous))
+        if not after.strip():
+            outside = flow.string[mark.stop : high].lstrip() if inner_high < high else ""
+            inside = flow.string[mark.stop : inner_high].lstrip().partition(BREAK)[0]
+            same_line = flow.string[mark.stop : mark.stop + 1] != BREAK
+            if _names_a_rate(_normal(outside.partition(BREAK)[0] or inside)):
+                after = outside.partition(BREAK)[0] or inside
+            elif _is_condition(_normal(inside)) or (same_line and not following and _is_condition(_normal(outside))):
+                after = inside or outside
+        return before, after
+
+    def _label_outside(self, low: int, at: int, *, in_scope: int, follows_amount: bool) -> str:
+        """The text just before, in an element of its own, when it reads as a label and not as a badge or a name."""
+        flow = self.flow
+        gap = flow.string[low:at].rstrip()
+        pieces = _BOUNDARY.split(gap)
+        if len(pieces) < 2 or len(text := pieces[-1]) > _REACH * 2 // 3:
+            return ""
+        node = flow.node_at(low + len(gap) - 1)
+        if self.tree.facts[node] & facts.HEADING or self.tree.anchor[node] != self.tree.anchor[flow.node_at(at)]:
+            return ""
+        same_line = BREAK not in flow.string[low + len(gap) : at]
+        if text.endswith(":") or (same_line and not follows_amount and "%" not in text) or _is_label(_normal(text)):
+            return text
+        return text if low + len(gap) > in_scope and "%" not in text and not _SHIPPING.search(text.lower()) else ""
+
+
+@lru_cache(maxsize=1024)
+def _is_label(text: str) -> bool:
+    leading = (_BEFORE[role][0] for role in ("labelled regular", "saving", "instalment", "other sellers"))
+    return "%" not in text and any(phrases.starts(text) for phrases in (_CURRENT, *leading))
+
+
+@lru_cache(maxsize=1024)
+def _names_a_rate(text: str) -> bool:
+    return text.startswith(("/", "per ")) and any(_AFTER[role][0].starts(text) for role in ("per unit", "instalment"))
+
+
+@lru_cache(maxsize=1024)
+def _is_condition(text: str) -> bool:
+    return any(_AFTER[role][0].starts(text.lstrip("( ")) for role in ("for members", "net of tax", "instalment"))
+
+
+def card_amounts(context: Context, card: Card) -> list[Amount]:
+    return [amount for start, stop in card.spans for amount in _CardAmounts(context, start, stop).read()]

@@ -1,0 +1,72 @@
+"""What every step of product mining needs to know about the page."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+from webominer.document import Document, Objects, PriceMark, facts
+from webominer.document.prices import NUMBER
+from webominer.mining.evidence import markup
+from webominer.mining.money import MoneyFormat
+from webominer.vocabulary.price_labels import PRICE_MARKUP
+
+_BARE_NUMBER = re.compile(rf"[\x1f\x1e\n]({NUMBER})(?:[.,]-)?(?=[\x1f\x1e\n])")
+_PRICE_MARKUP = re.compile(PRICE_MARKUP)
+_NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
+_CENTS = re.compile(r"\d\d")
+
+
+class Context:
+    def __init__(self, document: Document, money: MoneyFormat) -> None:
+        self.document, self.tree, self.money = document, document.tree, money
+        self._markup: dict[int, str] = {}
+
+    @cached_property
+    def objects(self) -> Objects:
+        return Objects(self.document)
+
+    @cached_property
+    def marks(self) -> list[PriceMark]:
+        """The page's prices. Where a stylesheet or an icon draws the sign, numbers that the markup calls prices."""
+        signed = self.document.prices
+        bare = self._bare_prices({mark.first for mark in signed} | {mark.last for mark in signed}, len(signed))
+        return sorted(signed + bare, key=lambda mark: mark.first) if len(bare) > len(signed) else signed
+
+    def _bare_prices(self, taken: set[int], signed: int) -> list[PriceMark]:
+        tree, flow, found = self.tree, self.document.flow, list[PriceMark]()
+        numbers = list(_BARE_NUMBER.finditer(flow.string))
+        for number in numbers if len(numbers) > signed else ():
+            node = flow.node_at(number.start(1))
+            holder = tree.parent[node]
+            names = self.markup(holder) + " " + self.markup(max(tree.parent[holder], 0))
+            if node in taken or not _PRICE_MARKUP.search(names) or _NOT_AN_AMOUNT.search(self.markup(holder)):
+                continue
+            last = found[-1] if found else None
+            if last and last.stop == number.start() and not last.cents and self._are_cents(last, node):
+                found[-1] = PriceMark(last.first, node, last.start, number.end(), "", last.digits, number[1][-2:])
+            else:
+                found.append(PriceMark(node, node, number.start(1), number.end(), "", number[1]))
+        return found
+
+    def _are_cents(self, whole: PriceMark, node: int) -> bool:
+        tree = self.tree
+        return (
+            bool(_CENTS.fullmatch(tree.value[node].lstrip(".")))
+            and not re.search(r"[.,]\d\d?$", whole.digits)
+            and tree.path[node] != tree.path[whole.first]
+            and not (tree.facts[node] ^ tree.facts[whole.first]) & facts.STRUCK
+            and tree.text_length(tree.common_ancestor(whole.first, node)) <= len(whole.digits) + 3
+        )
+
+    @cached_property
+    def _mark_nodes(self) -> list[int]:
+        return [mark.first for mark in self.marks]
+
+    def mark_range(self, start: int, stop: int) -> range:
+        """The positions in `marks` of the prices in this range of nodes."""
+        return range(bisect_left(self._mark_nodes, start), bisect_left(self._mark_nodes, stop))
+
+    def markup(self, node: int) -> str:
+        if node not in self._markup:
+            self._markup[node] = markup(self.tree, node)
+        return self._markup[node]

@@ -1,0 +1,182 @@
+"""Which cards are the page's listing, and which are carousels, sidebars and recommendations."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from webominer.document import NONE, Tree, facts
+from webominer.document.tree import within
+from webominer.mining.evidence import Evidence, overlap
+from webominer.mining.phrases import Phrases
+from webominer.mining.products.cards import Card
+from webominer.mining.products.context import Context
+from webominer.mining.products.reading import Reading, read_cards
+from webominer.mining.products.regions import Region, find_regions
+from webominer.vocabulary import shop_words
+
+# Each is a factor on a shelf's worth.
+DOUBTS = {
+    "hidden": 0.25,
+    "in a menu": 0.1,
+    "in a dialog": 0.1,
+    "in a sidebar": 0.3,
+    "in the header or foot": 0.2,
+    "marked as a carousel": 0.3,
+    "marked as related": 0.4,
+    "headed as a recommendation": 0.25,
+}
+# Shelves this alike in structure are parts of one listing.
+_SAME_TEMPLATE = 0.6
+_CAROUSEL = re.compile(shop_words.CAROUSEL_MARKUP)
+_RELATED = re.compile(shop_words.RELATED_MARKUP)
+_RECOMMENDATIONS = Phrases(shop_words.RECOMMENDATIONS)
+
+
+@dataclass(slots=True)
+class Shelf:
+    """Cards that stand together, under the node `holder`."""
+
+    cards: list[Card]
+    holder: int
+    region: Region
+    heading: str = ""
+    doubts: Evidence = field(default_factory=dict)
+    is_main: bool = False
+
+    @property
+    def worth(self) -> float:
+        worth = self.region.worth * len(self.cards) / len(self.region.cards)
+        for doubt in self.doubts:
+            worth *= DOUBTS[doubt]
+        return worth
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    main: Sequence[Reading] = ()
+    related: Sequence[Reading] = ()
+    shelves: Sequence[Shelf] = ()
+
+
+def find_listing(context: Context) -> Listing:
+    shelves = [shelf for region in find_regions(context) for shelf in _shelves(context, region)]
+    if not shelves:
+        return Listing()
+    _choose_main(context.tree, shelves)
+    main, related = list[Reading](), list[Reading]()
+    for region in {id(shelf.region): shelf.region for shelf in shelves}.values():
+        for is_main, readings in ((True, main), (False, related)):
+            own = [shelf for shelf in shelves if shelf.region is region and shelf.is_main == is_main]
+            cards = [card for shelf in own for card in shelf.cards]
+            if cards and (is_main or _could_be_products(region)):
+                readings += read_cards(context, cards)
+    main = _without_twins(context.tree, sorted(main, key=lambda reading: reading.card))
+    related = _without_twins(context.tree, sorted(related, key=lambda reading: reading.card))
+    return Listing(main, [reading for reading in related if reading.product.price], shelves)
+
+
+def _could_be_products(region: Region) -> bool:
+    return len(region.cards) > 1 and region.worth > 0.4 * len(region.cards)
+
+
+def _shelves(context: Context, region: Region) -> list[Shelf]:
+    """Cut a region where its cards' parents change, unless those are plain rows of one grid."""
+    tree, groups = context.tree, [[region.cards[0]]]
+    for previous, card in pairwise(region.cards):
+        first, second = tree.parent[previous.start], tree.parent[card.start]
+        rows = tree.parent[first] == tree.parent[second] and tree.attr(first, "class") == tree.attr(second, "class")
+        if first == second or (rows and not tree.text_length(previous.stop, max(card.start, previous.stop))):
+            groups[-1].append(card)
+        else:
+            groups.append([card])
+    shelves = []
+    for cards in groups:
+        holder = tree.common_ancestor(max(tree.parent[cards[0].start], 0), cards[-1].start)
+        shelf = Shelf(cards, holder, region, _heading(tree, cards[0].start, holder))
+        shelf.doubts = _doubts(context, shelf)
+        shelves.append(shelf)
+    return shelves
+
+
+def _heading(tree: Tree, first: int, holder: int) -> str:
+    """The few words that stand right before the shelf."""
+    before = [node for node in within(tree.texts, max(first - 60, 0), first)[-4:] if len(tree.value[node]) > 3]
+    for node in reversed(before):
+        around = tree.common_ancestor(node, holder)
+        is_close = tree.text_length(around) <= tree.text_length(holder) + 160 and tree.anchor[node] == NONE
+        is_last_label = node == before[-1] and not tree.facts[node] & facts.CONTROL
+        if is_close and (tree.facts[node] & facts.HEADING or is_last_label):
+            return tree.text(tree.parent[node])[:100]
+    return ""
+
+
+def _doubts(context: Context, shelf: Shelf) -> Evidence:
+    tree, first = context.tree, shelf.cards[0].start
+    inherited = tree.facts[first]
+    names, node = context.markup(first), shelf.holder
+    # Only wrappers that hold little but this shelf describe it: a page-wide "has-sidebar" does not.
+    while node > 0 and tree.tag[node] not in ("body", "main"):
+        if tree.text_length(node) > 1.3 * tree.text_length(shelf.holder) + 200:
+            break
+        names += " " + context.markup(node)
+        node = tree.parent[node]
+    in_h1 = any(tree.text(node) == shelf.heading for node in tree.find("h1"))
+    tests = {
+        "hidden": all(tree.veil[card.start] != NONE for card in shelf.cards),
+        "in a menu": inherited & facts.NAV,
+        "in a dialog": inherited & facts.DIALOG,
+        "in a sidebar": inherited & facts.ASIDE,
+        "in the header or foot": context.document.zones.of(first) != "body",
+        "marked as a carousel": _CAROUSEL.search(names),
+        "marked as related": _RELATED.search(names),
+        "headed as a recommendation": not in_h1 and _RECOMMENDATIONS.search(shelf.heading.lower()),
+    }
+    return {doubt: 1.0 for doubt, holds in tests.items() if holds}
+
+
+def _template(tree: Tree, cards: Sequence[Card]) -> frozenset[str]:
+    """The kinds of element, by tag, parent's tag and first class, that most of these cards have."""
+    sample = cards[:: max(len(cards) // 3, 1)][:3]
+    kinds = Counter(
+        kind
+        for card in sample
+        for kind in {
+            f"{tree.tag[tree.parent[node]]} {tree.tag[node]} {tree.attr(node, 'class').partition(' ')[0]}"
+            for node in range(card.start, min(card.stop, card.start + 200))
+            if not tree.value[node]
+        }
+    )
+    return frozenset(kind for kind, count in kinds.items() if 2 * count > len(sample))
+
+
+def _choose_main(tree: Tree, shelves: list[Shelf]) -> None:
+    """The worthiest shelves of one region, joined by those of its template and those that stand among its cards."""
+    totals: Counter[int] = Counter()
+    for shelf in shelves:
+        totals[id(shelf.region)] += shelf.worth  # type: ignore[assignment]
+    lead = max(shelves, key=lambda shelf: (totals[id(shelf.region)], shelf.worth))
+    template = _template(tree, lead.cards)
+    for shelf in shelves:
+        if shelf.doubts.keys() - lead.doubts.keys():
+            continue
+        likeness = overlap(template, _template(tree, shelf.cards)) if shelf is not lead else 1
+        complete = shelf.region.worth >= 0.7 * len(shelf.cards) * lead.region.worth / len(lead.region.cards)
+        among = shelf.holder == lead.holder or (
+            len(shelf.cards) <= 2 and lead.holder < shelf.holder < tree.end[lead.holder]
+        )
+        shelf.is_main = likeness >= _SAME_TEMPLATE or (complete and among)
+
+
+def _without_twins(tree: Tree, readings: list[Reading]) -> list[Reading]:
+    """Drop the copies that a page keeps for small screens or a looping carousel."""
+    seen: dict[tuple[object, ...], Reading] = {}
+    kept = []
+    for reading in readings:
+        product = reading.product
+        key = (product.url or product.image, product.name, product.price)
+        if key not in seen:
+            seen[key] = reading
+            kept.append(reading)
+    return kept

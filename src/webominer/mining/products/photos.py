@@ -1,0 +1,106 @@
+"""A card's photo, as against its badges, icons and colour swatches."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from webominer.document.images import background_source
+from webominer.mining.evidence import Evidence, weigh
+from webominer.mining.products.cards import Card
+from webominer.mining.products.context import Context
+from webominer.mining.products.links import CardLink
+from webominer.vocabulary.shop_words import ICON_ADDRESS
+
+WEIGHTS = {
+    "in the product's link": 1.0,
+    "described": 0.7,
+    "early in the card": 1.6,
+    "marked as the main one": 0.6,
+    "shared with other cards": -4.0,
+    "named like an icon": -2.0,
+    "small": -3.0,
+    "marked as a second view": -1.2,
+    "a badge's alt text": -1.5,
+    "hidden": -0.5,
+}
+_LEAST_SCORE = -1.5
+_SMALLEST_SIDE = 48  # pixels
+_ICON = re.compile(ICON_ADDRESS)
+_ICON_MARKUP = re.compile(r"icon|badge|logo|swatch|flag|sticker|rating")
+_SECOND_VIEW = re.compile(r"second|(?<![a-z:-])hover(?!:)|-hover(?![:a-z])|-alt(?![a-z])|alternat|-back(?![a-z])")
+_MAIN_VIEW = re.compile(r"primary|main|front")
+_MOST_PICTURES = 12
+
+
+@dataclass(slots=True)
+class Photo:
+    node: int
+    url: str | None
+    alt: str
+    evidence: Evidence
+
+
+def photo_cards(context: Context, cards: Sequence[Card], links: Sequence[CardLink | None]) -> list[Photo | None]:
+    rows = [_pictures(context, card, link) for card, link in zip(cards, links, strict=True)]
+    cards_with = Counter(url for row in rows for url in {photo.url for photo in row})
+    alts = Counter(alt for row in rows for alt in {photo.alt for photo in row})
+    chosen = []
+    for card, row in zip(cards, rows, strict=True):
+        for photo in row:
+            if photo.url and cards_with[photo.url] > 1:
+                photo.evidence["shared with other cards"] = min(1, (cards_with[photo.url] - 1) / min(len(cards) - 1, 6))
+            if 0 < len(photo.alt) < 16 and alts[photo.alt] > 2:
+                photo.evidence["a badge's alt text"] = 1
+        shown = [photo for photo in row if photo.url and weigh(photo.evidence, WEIGHTS) > _LEAST_SCORE]
+        best = max(shown, key=lambda photo: weigh(photo.evidence, WEIGHTS), default=None)
+        if not best or weigh(best.evidence, WEIGHTS) < 0:
+            best = _background(context, card, cards_with) or best
+        chosen.append(best or next((photo for photo in row if not photo.url), None))
+    return chosen
+
+
+def _pictures(context: Context, card: Card, link: CardLink | None) -> list[Photo]:
+    tree, photos = context.tree, list[Photo]()
+    rank = 0
+    for node in card.find(tree, "img")[:_MOST_PICTURES]:
+        url, alt = context.document.image(node), " ".join(tree.attr(node, "alt").split())
+        names = context.markup(node)
+        evidence = {"early in the card": 1 / (1 + rank), "described": min(len(alt) / 12, 1)}
+        if link and tree.anchor[node] in link.anchors:
+            evidence["in the product's link"] = 1
+        if (url and _ICON.search(url[-60:].lower())) or _ICON_MARKUP.search(names):
+            evidence["named like an icon"] = 1
+        if any(side.isdecimal() and 1 < int(side[:5]) < _SMALLEST_SIDE for side in tree.attr_values(node, _SIDES)):
+            evidence["small"] = 1
+        if _SECOND_VIEW.search(names):
+            evidence["marked as a second view"] = 1
+        elif _MAIN_VIEW.search(names):
+            evidence["marked as the main one"] = 1
+        if tree.veil[node] > card.start:
+            evidence["hidden"] = 1
+        rank += bool(url) and "small" not in evidence and "named like an icon" not in evidence
+        photos.append(Photo(node, url, alt, evidence))
+    return photos
+
+
+_SIDES = ("width", "height")
+
+
+def _background(context: Context, card: Card, others: Counter[str | None]) -> Photo | None:
+    tree, document = context.tree, context.document
+    for start, stop in card.spans:
+        for node in range(start, stop):
+            if tree.value[node] or tree.tag[node] == "img":
+                continue
+            source = background_source(tree, node) or tree.attr(node, "poster")
+            if tree.tag[node] in ("source", "amp-img"):
+                source = tree.attr(node, "srcset").strip().partition(" ")[0] or tree.attr(node, "src")
+            if (
+                source
+                and (url := document.absolute(source))
+                and not _ICON.search(url[-60:].lower())
+                and not others[url]
+            ):
+                return Photo(node, url, "", {})
+    return None

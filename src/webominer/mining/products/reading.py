@@ -1,0 +1,68 @@
+"""Reading a region's cards as products."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from webominer.document import NONE
+from webominer.mining.products.cards import Card
+from webominer.mining.products.context import Context
+from webominer.mining.products.links import CardLink, link_cards
+from webominer.mining.products.names import Naming, name_cards
+from webominer.mining.products.photos import Photo, photo_cards
+from webominer.mining.products.pricing import Pricing, price_cards
+from webominer.model import Product
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A product, with where it stands and how each main field was chosen."""
+
+    product: Product
+    card: Card
+    naming: Naming
+    pricing: Pricing
+    link: CardLink | None
+    photo: Photo | None
+
+    @property
+    def nodes(self) -> Mapping[str, int]:
+        """The node behind each main field that the card has."""
+        name, price = self.naming.name, self.pricing.price
+        found = {
+            "name": name.holder if name else None,
+            "price": price.mark.first if price else None,
+            "regular_price": self.pricing.regular_node,
+            "url": self.link.anchors[0] if self.link else None,
+            "image": self.photo.node if self.photo and self.photo.url else None,
+        }
+        return {field: node for field, node in found.items() if node is not None}
+
+
+def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
+    """Cards in which no name is found are left out."""
+    links = link_cards(context, cards)
+    likeliest = [next((link for link in row if not link.is_action), None) for row in links]
+    photos = photo_cards(context, cards, likeliest)
+    namings = name_cards(context, cards, likeliest, photos)
+    pricings = price_cards(context, cards)
+    readings = []
+    for card, row, link, photo, naming, pricing in zip(cards, links, likeliest, photos, namings, pricings, strict=True):
+        if not naming.name:
+            continue
+        anchor = context.tree.anchor[naming.name.nodes[0]] if naming.name.nodes else NONE
+        link = next((other for other in row if anchor in other.anchors and not _is_doubtful(other)), link)
+        price = pricing.price
+        product = Product(
+            name=naming.name.text,
+            price=price.value if price else None,
+            regular_price=pricing.regular,
+            currency=price.currency if price else None,
+            url=(context.document.href(anchor) if anchor in link.anchors else link.url) if link else None,
+            image=photo.url if photo else None,
+        )
+        readings.append(Reading(product, card, naming, pricing, link, photo))
+    return readings
+
+
+def _is_doubtful(link: CardLink) -> bool:
+    return "leads to a picture" in link.evidence or "shared with other cards" in link.evidence

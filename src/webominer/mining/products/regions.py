@@ -1,0 +1,184 @@
+"""Data regions: runs of similar blocks that each hold a price.
+
+Every ancestor of a price is a possible card, and those with one tag path form a possible region. The region whose
+blocks bring the most different names, links and pictures wins; then the same is asked of what remains.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import median
+
+from webominer.document import NONE, facts
+from webominer.document.tree import within
+from webominer.mining.products.cards import Card
+from webominer.mining.products.context import Context
+from webominer.mining.products.spreads import spread_cards
+
+# What a block is worth as a card when it has no link, or no picture, of its own.
+_UNLINKED = 0.45
+_UNPICTURED = 0.45
+_SHORTEST_NAME = 3
+_LONGEST_PRICE_TAG = 40
+# A block this many times the size of its fellows is a container that happens to share their path.
+_OVERSIZE = 6
+# How much of a region's usual structure a block needs, to be a card without showing a price.
+_PRICELESS_LIKENESS = 0.55
+_MOST_REGIONS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    cards: tuple[Card, ...]
+    worth: float  # the number of cards, each counted by how complete it is
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    card: Card
+    names: frozenset[str]
+    links: frozenset[str]
+    pictures: frozenset[str]
+
+
+class _Finder:
+    def __init__(self, context: Context) -> None:
+        self.context, self.tree = context, context.tree
+        tree, document = self.tree, context.document
+        self.taken = bytearray(len(tree))
+        priced = {node for mark in context.marks for node in (mark.first, mark.last)}
+        self.words = [node for node in tree.texts if _could_name(tree.value[node], node in priced)]
+        self.links = tree.find("a")
+        self.pictures = tree.find("img")
+        self.address = {node: tree.attr(node, "href").partition("#")[0] for node in self.links}
+        self.address |= {node: document.image(node) or tree.attr(node, "alt") for node in self.pictures}
+
+    def block(self, card: Card) -> _Block:
+        value, address = self.tree.value, self.address
+        names, links, pictures = set[str](), set[str](), set[str]()
+        for start, stop in card.spans:
+            names.update([value[node] for node in within(self.words, start, stop)[:40]])
+            links.update([address[node] for node in within(self.links, start, stop)[:20]])
+            pictures.update([address[node] for node in within(self.pictures, start, stop)[:20]])
+        if (anchor := self.tree.anchor[card.start]) != NONE:
+            links.add(address[anchor])
+        return _Block(card, frozenset(names), frozenset(links - {""}), frozenset(pictures - {""}))
+
+    def candidates(self) -> list[list[Card]]:
+        tree, seen, by_path = self.tree, set[int](), dict[int, list[int]]()
+        for mark in self.context.marks:
+            node = tree.parent[mark.first]
+            while node > 0 and node not in seen:
+                seen.add(node)
+                by_path.setdefault(tree.path[node], []).append(node)
+                node = tree.parent[node]
+        groups = []
+        for nodes in by_path.values():
+            nodes.sort()
+            if not self._only_wrapped(nodes, by_path):
+                groups.append([Card.of(tree, node) for node in nodes])
+                groups.extend(spread_cards(self.context, nodes))
+        return groups
+
+    def _only_wrapped(self, nodes: list[int], by_path: dict[int, list[int]]) -> bool:
+        """Each block has a parent to itself, so the parents are the same cards, more whole."""
+        parents = {self.tree.parent[node] for node in nodes}
+        if len(nodes) == 1:
+            return self.tree.end[nodes[0]] == self.tree.end[min(parents)] and min(parents) == nodes[0] - 1 > 0
+        return len(parents) == len(nodes) and self.tree.path[min(parents)] in by_path
+
+    def is_free(self, card: Card) -> bool:
+        return not any(self.taken.find(1, start, stop) >= 0 for start, stop in card.spans)
+
+    def rate(self, cards: Iterable[Card]) -> Region:
+        cards = [card for card in cards if self.is_free(card)]
+        if len(cards) > 2:
+            usual = median(card.stop - card.start for card in cards)
+            cards = [card for card in cards if card.stop - card.start <= _OVERSIZE * usual or not self.is_list(card)]
+        blocks = [self.block(card) for card in cards]
+        names = _own_shares([block.names for block in blocks])
+        links = _own_shares([block.links for block in blocks])
+        pictures = _own_shares([block.pictures for block in blocks])
+        worth, kept = 0.0, []
+        for block, name, link, picture in zip(blocks, names, links, pictures, strict=True):
+            if (name or (link and picture)) and (link or picture or len(blocks) > 2):
+                kept.append(block.card)
+                worth += (
+                    max(name, min(link, picture) * (1 if name else 0.5))
+                    * max(link, _UNLINKED)
+                    * max(picture, _UNPICTURED)
+                )
+        return Region(tuple(kept), worth)
+
+    def is_list(self, card: Card) -> bool:
+        return len(self.context.mark_range(card.start, card.stop)) > 2
+
+    def regions(self) -> list[Region]:
+        # A region is never worth more than its number of blocks, so most candidates need not be rated at all.
+        queue = [(-float(len(cards)), self.order(cards), cards, False) for cards in self.candidates()]
+        heapq.heapify(queue)
+        found: list[Region] = []
+        while queue and len(found) < _MOST_REGIONS:
+            worth, order, cards, rated = heapq.heappop(queue)
+            if not rated or not all(map(self.is_free, cards)):
+                if (region := self.rate(cards)).cards:
+                    heapq.heappush(queue, (-round(region.worth, 3), order, list(region.cards), True))
+                continue
+            cards = sorted(cards + self.priceless(cards))
+            for card in cards:
+                for start, stop in card.spans:
+                    self.taken[start:stop] = b"\1" * (stop - start)
+            found.append(Region(tuple(cards), -worth))
+        return found
+
+    @staticmethod
+    def order(cards: list[Card]) -> int:
+        """Of equal worth, many blocks are best taken whole, and a lone block as tightly as it can be."""
+        size = sum(stop - start for card in cards for start, stop in card.spans)
+        return size if len(cards) == 1 else -size
+
+    def priceless(self, cards: list[Card]) -> list[Card]:
+        """Siblings of the cards that are built like them but show no price, such as sold-out products."""
+        tree = self.tree
+        if any(card.spans != ((card.start, tree.end[card.start]),) for card in cards):
+            return []
+        starts = {card.start for card in cards}
+        paths = Counter(path for card in cards for path in set(tree.path[card.start : card.stop]))
+        usual = {path for path, count in paths.items() if 3 * count >= 2 * len(cards)}
+        parents = {tree.parent[start] for start in starts}
+        if len(parents) > 1:
+            rows = {row for parent in parents if parent > 0 for row in tree.children(tree.parent[parent])}
+            parents |= {row for row in rows if tree.path[row] == tree.path[min(parents)] and len(parents) < len(cards)}
+        model = self.block(cards[0])
+        classes = {tree.attr(start, "class").partition(" ")[0] for start in starts}
+        found = []
+        for node in (child for parent in parents for child in tree.children(parent) if child not in starts):
+            card = Card.of(tree, node)
+            if tree.path[node] != tree.path[cards[0].start] or not self.is_free(card) or tree.facts[node] & facts.NAV:
+                continue
+            likeness = len(usual.intersection(tree.path[node : card.stop])) / len(usual)
+            same_class = tree.attr(node, "class").partition(" ")[0] in classes
+            if likeness < (_PRICELESS_LIKENESS if same_class else 0.8) or self.context.mark_range(node, card.stop):
+                continue
+            block = self.block(card)
+            if block.names - model.names and (block.links - model.links if model.links else block.pictures):
+                found.append(card)
+        return found
+
+
+def _could_name(text: str, holds_price: bool) -> bool:
+    if holds_price:
+        return len(text) > _LONGEST_PRICE_TAG
+    return len(text) > 12 or sum(map(str.isalpha, text)) >= _SHORTEST_NAME or (len(text) > 1 and text > "\u2e80")
+
+
+def _own_shares(values: list[frozenset[str]]) -> list[float]:
+    """For each block, 1 when it has a value that no other has, 1/2 when its rarest is in two blocks, and so on."""
+    counts = Counter(value for own in values for value in own)
+    return [1 / min(map(counts.__getitem__, own)) if own else 0.0 for own in values]
+
+
+def find_regions(context: Context) -> list[Region]:
+    """Regions that do not overlap, the worthiest first."""
+    return _Finder(context).regions() if context.marks else []
