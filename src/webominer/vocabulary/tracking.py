@@ -1,0 +1,11 @@
+"""Query parameters that say how a visitor arrived, never which item a link leads to. All in lower case."""
+
+TRACKING_PREFIXES = ("utm_", "pk_", "mtm_", "pd_rd_", "pf_rd_", "_ga", "hsa_", "mc_", "pr_rec_", "aspsessionid")
+
+_CAMPAIGNS = "gclid gclsrc gbraid wbraid dclid gad_source fbclid msclkid yclid ttclid twclid igshid srsltid _gl"
+_PLACEMENT = "ref_ spm scm qid queryid searchid search_id tracking_id _pos _sid _ss _fid _psq _trksid _trkparms"
+_SESSIONS = "phpsessid jsessionid sessionid session_id sessid oscsid zenid xtcsid modsid force_sid cfid cftoken"
+
+TRACKING_PARAMETERS = frozenset(f"{_CAMPAIGNS} {_PLACEMENT} {_SESSIONS}".split())
+# These name a session only when the value is a long token: `sid=12` may well be an item or a section.
+SESSION_IF_TOKEN = frozenset(("sid", "session", "s"))

@@ -1,0 +1,41 @@
+"""Links without their tracking, and the digests under which links and names are looked up."""
+
+import re
+from hashlib import blake2b
+from urllib.parse import unquote
+
+from webominer.vocabulary.tracking import SESSION_IF_TOKEN, TRACKING_PARAMETERS, TRACKING_PREFIXES
+
+_PATH_SESSION = re.compile(r";jsessionid=[^/?#]*", re.IGNORECASE)
+_TOKEN = re.compile(r"[0-9A-Za-z]{24,}")
+_ORIGIN = re.compile(r"\Ahttps?://(?:www\.)?([^/?]*?)(?::80|:443)?(?=[/?]|\Z)", re.IGNORECASE)
+
+
+def _is_tracking(parameter: str) -> bool:
+    name, _, value = parameter.lower().partition("=")
+    if name in SESSION_IF_TOKEN:
+        return bool(_TOKEN.fullmatch(value))
+    return name in TRACKING_PARAMETERS or name.startswith(TRACKING_PREFIXES)
+
+
+def clean_link(url: str) -> str:
+    """Only known tracking and session parameters go: many shops tell their items apart by the query alone."""
+    if "?" not in url and ";" not in url:
+        return url
+    address, mark, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(parameter for parameter in query.split("&") if parameter and not _is_tracking(parameter))
+    return _PATH_SESSION.sub("", path) + ("?" + kept if kept else "") + mark + fragment
+
+
+def link_identity(url: str) -> str:
+    """The same text for every spelling of one link. A fragment counts only where it is a route, as in `#/item/7`."""
+    address, _, fragment = clean_link(url).partition("#")
+    path, _, query = _ORIGIN.sub(lambda origin: origin[1].lower(), address).partition("?")
+    route = fragment if fragment.startswith(("/", "!")) else ""
+    return unquote(f"{path.rstrip('/')}?{'&'.join(sorted(query.split('&')))}#{route}")
+
+
+def digest(content: str | bytes) -> str:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    return blake2b(data, digest_size=12).hexdigest()

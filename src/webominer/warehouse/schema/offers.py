@@ -1,0 +1,74 @@
+"""Offers, the keys that identify them, and the lists that they are on."""
+
+from sqlalchemy import Boolean, Column, Float, Integer, Table, UniqueConstraint
+
+from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
+
+offers = Table(
+    "offers",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("shop_id", "shops", index=True),
+    Column("product_id", Id, index=True),
+    Column("needs_matching", Boolean, nullable=False, index=True),  # new, or described anew since it was matched
+    Column("name", Text, nullable=False),
+    *(Column(name, Text) for name in ("currency", "url", "image", "brand", "sku", "mpn", "gtin", "description")),
+    Column("rating", Float),
+    Column("review_count", Integer),
+    Column("seller", Text),
+    Column("condition", Text),
+    Column("sponsored", Boolean),
+    Column("confidence", Float),
+    Column("category", Text),
+    Column("image_file", Text),
+    Column("described_at", Moment, nullable=False),  # the newest page that the description comes from
+    Column("detailed_at", Moment),  # when its own page was last read
+    # The rest is derived from the sightings, and repeats the latest interval so that queries need no join.
+    Column("price", Money),
+    Column("regular_price", Money),
+    Column("availability", Text),
+    Column("price_since", Moment),
+    Column("confirmed_at", Moment),  # how fresh the price is: `last_seen` also counts held sightings
+    Column("first_seen", Moment, nullable=False, index=True),
+    Column("last_seen", Moment, nullable=False),
+    Column("gone_at", Moment, index=True),
+    Column("held", Boolean, nullable=False, default=False),  # its latest price waits in quarantine
+    sqlite_autoincrement=True,
+)
+
+offer_keys = Table(
+    "offer_keys",
+    metadata,
+    Column("key", Text, primary_key=True),  # a digest of the shop's id with a link, SKU or name
+    reference("offer_id", "offers", primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+lists = Table(
+    "lists",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("shop_id", "shops"),
+    Column("url", Text, nullable=False),  # of its first page
+    Column("url_key", Text, nullable=False),
+    UniqueConstraint("shop_id", "url_key"),
+)
+
+listings = Table(
+    "listings",
+    metadata,
+    reference("list_id", "lists", primary_key=True),
+    reference("offer_id", "offers", primary_key=True, index=True),
+    Column("last_run_id", Id, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# A row for each time that a list was read to its end.
+list_reads = Table(
+    "list_reads",
+    metadata,
+    reference("list_id", "lists", primary_key=True),
+    reference("run_id", "runs", primary_key=True, index=True),
+    Column("offers", Integer, nullable=False),
+    Column("healthy", Boolean, nullable=False),
+)

@@ -1,0 +1,39 @@
+"""Shops, and the runs that read them."""
+
+from sqlalchemy import JSON, Boolean, Column, Integer, Table
+
+from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
+
+shops = Table(
+    "shops",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("url", Text),
+    Column("region", Text),
+    Column("language", Text),
+    Column("currency", Text),
+    Column("tax_included", Boolean),
+    Column("tax_rate", Money),  # percent
+    Column("recrawl_seconds", Integer),
+    Column("own", Boolean, nullable=False, default=False),
+    sqlite_autoincrement=True,
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("shop_id", "shops", index=True),
+    Column("kind", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("ended_at", Moment),
+    Column("wrapper_repaired", Boolean, nullable=False, default=False),
+    Column("message", Text),
+    Column("errors", JSON, nullable=False, default=dict),  # pages lost, by cause
+    # Counted when the run ends, so that they outlast the thinning of its sightings.
+    *(Column(count, Integer, nullable=False, default=0) for count in ("pages", "lists", "offers")),
+    *(Column(count, Integer, nullable=False, default=0) for count in ("new", "changed", "gone", "held")),
+    sqlite_autoincrement=True,
+)

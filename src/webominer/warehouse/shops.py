@@ -1,0 +1,82 @@
+"""Shops and their settings."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+from urllib.parse import urlsplit
+
+from sqlalchemy import Connection, select, update
+
+from webominer.model import UsageError
+from webominer.warehouse.engines import upsert
+from webominer.warehouse.errors import WarehouseError
+from webominer.warehouse.schema.shops import shops
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_NAMES_SHOWN = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Shop:
+    """`tax_rate` is in percent. `own` marks the user's own shop."""
+
+    id: int
+    name: str
+    url: str | None = None
+    region: str | None = None
+    language: str | None = None
+    currency: str | None = None
+    tax_included: bool | None = None
+    tax_rate: Decimal | None = None
+    recrawl_seconds: int | None = None
+    own: bool = False
+
+
+def shop_name(url: str) -> str:
+    """The host without `www.`, with the port if it is not the default."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host or parts.scheme not in _DEFAULT_PORTS:
+        raise UsageError(f"{url!r} is not a web address; give it whole, as in https://shop.example/monitors.")
+    host = f"[{host}]" if ":" in host else host.removeprefix("www.")
+    return host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
+
+
+def ensure_shop(connection: Connection, name: str, **settings: Any) -> Shop:
+    """The shop of this name, made if need be. Each setting (a field of `Shop`) that is not None is stored."""
+    named = select(shops).where(shops.c.name == name)
+    if connection.execute(named).first() is None:
+        connection.execute(upsert(connection, shops).values(name=name).on_conflict_do_nothing())
+    if given := {setting: value for setting, value in settings.items() if value is not None}:
+        connection.execute(update(shops).where(shops.c.name == name).values(given))
+    return Shop(**connection.execute(named).one()._mapping)
+
+
+def all_shops(connection: Connection) -> list[Shop]:
+    return sorted((Shop(**row._mapping) for row in connection.execute(select(shops))), key=lambda shop: shop.name)
+
+
+def shop_called(connection: Connection, typed: str) -> Shop | None:
+    """The shop that a person means: by its name in any letter case, or by an address on its host."""
+    known = all_shops(connection)
+    loose = (shop_name(typed) if "://" in typed else typed.strip()).casefold().removeprefix("www.")
+    exact = [shop for shop in known if shop.name == typed]
+    return next(iter(exact or [shop for shop in known if shop.name.casefold() == loose]), None)
+
+
+def find_shop(connection: Connection, typed: str) -> Shop:
+    """As `shop_called`, but an unknown shop is an error that names the known ones."""
+    if shop := shop_called(connection, typed):
+        return shop
+    names = [shop.name for shop in all_shops(connection)]
+    choice = ", ".join(names[:_NAMES_SHOWN]) + (", …" if len(names) > _NAMES_SHOWN else "")
+    raise WarehouseError(f"There is no shop {typed!r}; " + (f"choose from {choice}." if names else "load one first."))
+
+
+def lock_shop(connection: Connection, shop_id: int) -> None:
+    """Make other writers to this shop wait for the transaction's end. SQLite has only one writer anyway."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(select(shops.c.id).where(shops.c.id == shop_id).with_for_update(key_share=True))
