@@ -1,0 +1,33 @@
+"""Index keys: two offers are compared only when they share one."""
+
+from hashlib import blake2b
+from itertools import combinations
+
+from webominer.matching.listing import SHORTEST_CODE, Listing
+from webominer.matching.model import shipped_model
+
+# Names without a code meet through pairs of their rarest words; five words make ten keys.
+RAREST_WORDS = 5
+MOST_CODES = 6
+
+
+def candidate_keys(listing: Listing) -> dict[int, float]:
+    """Each key as a 64-bit number, with how much it says when it is shared."""
+    rarity = shipped_model().lexicon.rarity
+    rarest = sorted(listing.plain_words, key=lambda word: (-rarity(word), word))[:RAREST_WORDS]
+    sizes = sorted(f"{quantity.amount}{quantity.unit}" for quantity in listing.quantities)
+    codes = sorted(listing.codes, key=lambda code: (-len(code), code))[:MOST_CODES]
+    keys = {f"words {a} {b}": 1.0 for a, b in combinations(sorted(rarest), 2)}
+    keys[f"start {listing.plain_words[:3]}"] = 1.0
+    keys[f"sized {listing.plain_words[:3]} {sizes}"] = 2.0
+    keys |= {f"code {code}": 5.0 for code in codes}
+    keys[f"name {sorted(listing.words)}"] = 20.0
+    if len(listing.mpn) >= SHORTEST_CODE:
+        keys[f"code {listing.mpn}"] = 20.0
+    if listing.gtin:
+        keys[f"gtin {listing.gtin}"] = 1000.0
+    return {_number(key): weight for key, weight in keys.items()}
+
+
+def _number(key: str) -> int:
+    return int.from_bytes(blake2b(key.encode(errors="replace"), digest_size=8).digest(), signed=True)
