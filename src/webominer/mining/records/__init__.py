@@ -1,10 +1,9 @@
-"""Any list on a page as a table."""
-
 from webominer.document import Document
 from webominer.mining.money import MoneyFormat
+from webominer.mining.records.regions import find_regions, with_strays
+from webominer.mining.records.table import read_table
 from webominer.model import RecordSet
 
 
 def record_sets(document: Document, money: MoneyFormat) -> tuple[RecordSet, ...]:
-    """The page's record sets, the most important first."""
-    return ()
+    return tuple(read_table(document, with_strays(document.tree, r.spans)).record_set() for r in find_regions(document)[:1])

@@ -1,0 +1,219 @@
+"""From aligned slots to named, typed columns."""
+
+import os.path
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import mean
+from typing import Literal
+
+from webominer.document import NONE, facts
+from webominer.mining.records import naming
+from webominer.mining.records.alignment import Slot, align, join_moved
+from webominer.mining.records.fields import Field, FieldReader, Record
+from webominer.mining.records.values import column_type, is_media_file, unit_of
+from webominer.model import Cell, ColumnType
+from webominer.vocabulary.columns import LEAD_INS
+
+Part = Literal["text", "url"]
+
+_LABELLED = re.compile(r"[^\W\d][^:：\d]{0,30}(?:: |：)")
+_DESCRIPTION = 60  # mean characters from which an unnamed text is a description
+_NAME_OF_TYPE = {"money": "price", "integer": "number", "link": "url"}
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A column with its origin: one part of the fields in some slots.
+
+    `heading` is what the page itself calls it, and `prefix` a label that every value starts with.
+    A loop's draft has the drafts of its items in `inner`, and their slots in `inner_slots`.
+    """
+
+    slots: list[Slot]
+    fields: dict[int, Field]
+    part: Part = "text"
+    name: str = ""
+    type: ColumnType = "text"
+    heading: str = ""
+    prefix: str = ""
+    inner: list["Draft"] = field(default_factory=list)
+    inner_slots: list[Slot] = field(default_factory=list)
+    cells: dict[int, Cell] = field(default_factory=dict)
+
+    @property
+    def first(self) -> Field:
+        return next(iter(self.fields.values()))
+
+    @property
+    def texts(self) -> list[str]:
+        return [cell for cell in self.cells.values() if isinstance(cell, str)]
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.cells) > 1 and len(set(map(str, self.cells.values()))) == 1
+
+
+def draft_columns(reader: FieldReader, records: Sequence[Record]) -> tuple[list[Slot], list[Draft]]:
+    """Align records. Returns the slots, and the columns in page order, but for the constant ones, which come last."""
+    slots = align(reader.tree, records)
+    drafts = []
+    for group in join_moved(slots):
+        fields = dict(sorted((index, item) for slot in group for index, item in slot.fields.items()))
+        drafts.append(_draft(reader, group, fields))
+    drafts = _without_copies(drafts)
+    title = _title(reader, drafts, len(records))
+    _name(reader, drafts, title)
+    drafts = _with_links(drafts, title)
+    return slots, sorted(drafts, key=lambda draft: draft.is_constant and not draft.heading and len(records) > 2)
+
+
+def rows_of(drafts: Sequence[Draft], count: int) -> list[dict[str, Cell]]:
+    return [{draft.name: draft.cells.get(index) for draft in drafts} for index in range(count)]
+
+
+def _draft(reader: FieldReader, slots: list[Slot], fields: dict[int, Field]) -> Draft:
+    draft = Draft(slots, fields)
+    draft.heading = naming.commonest([item.label for item in fields.values()])
+    if draft.first.kind == "loop":
+        _fill_loop(reader, draft)
+        return draft
+    texts = [item.text for item in fields.values()]
+    if draft.first.kind == "text" and len(texts) > 1 and len(set(texts)) > 1:
+        if label := _LABELLED.match(os.path.commonprefix(texts)):
+            draft.prefix, draft.heading = label[0], label[0].rstrip(":： ")
+    draft.cells = {index: item.text.removeprefix(draft.prefix) for index, item in fields.items() if item.text}
+    return draft
+
+
+def _fill_loop(reader: FieldReader, draft: Draft) -> None:
+    items = [record for item in draft.fields.values() for record in item.items]
+    draft.inner_slots, draft.inner = draft_columns(reader, items)
+    rows = iter(rows_of(draft.inner, len(items)))
+    draft.cells = {index: [next(rows) for _ in item.items] for index, item in draft.fields.items()}
+
+
+def _without_copies(drafts: list[Draft]) -> list[Draft]:
+    """Pages repeat a value for another screen size or for screen readers, and an icon is the same in every record."""
+    kept: list[Draft] = []
+    for draft in drafts:
+        if draft.first.kind == "image" and draft.is_constant and len(draft.cells) > 2 and kept:
+            if not draft.first.url:
+                continue
+        copied = (other for other in kept if draft.cells == other.cells and "td[" not in draft.first.path)
+        if len(draft.cells) < 3 or draft.heading or draft.first.url or not any(copied):
+            kept.append(draft)
+    return kept
+
+
+def _title(reader: FieldReader, drafts: list[Draft], count: int) -> Draft | None:
+    """The column that says what each record is: filled, varied, early, and a heading or a link."""
+
+    def prominence(draft: Draft) -> float:
+        shown, length = reader.tree.facts[draft.first.node], mean(map(len, draft.texts))
+        looks = 1.5 * bool(shown & facts.HEADING) + bool(draft.first.url) + 0.5 * bool(shown & facts.STRONG)
+        size = min(length, 30) / 30 - (length > 2 * _DESCRIPTION)
+        return 3 * len(set(draft.texts)) / count + looks + size - 0.1 * texts.index(draft)
+
+    texts = [draft for draft in drafts if draft.first.kind == "text" and draft.texts]
+    texts = [draft for draft in texts if column_type(draft.texts[:12]) == "text"]
+    return max(texts, key=prominence, default=None)
+
+
+def _name(reader: FieldReader, drafts: list[Draft], title: Draft | None) -> None:
+    """What the page calls a column outranks what its markup suggests, which outranks its type."""
+    tree, ranked = reader.tree, []
+    for index, draft in enumerate(drafts):
+        item = draft.first
+        draft.heading = draft.heading or _table_header(reader, draft)
+        known, described = naming.attribute_names(tree, item)
+        before = drafts[index - 1] if index else None
+        lead_in = LEAD_INS.get(before.texts[0].lower(), "") if before and before.texts and before.is_constant else ""
+        stated = naming.as_name(draft.heading) or naming.declared_name(tree, item)
+        if item.kind in ("text", "loop"):
+            draft.type = _type(draft, naming.meaning_of(stated) or known)
+            names = [stated, known or lead_in, *_names_from_values(reader, draft, draft is title, described)]
+        else:
+            draft.type = item.type
+            names = [stated if item.type == "link" else "", "", "", described if item.type == "link" else ""]
+        names.append(_NAME_OF_TYPE.get(draft.type, draft.type))
+        rank = next(rank for rank, name in enumerate(names) if name)
+        ranked.append((rank, draft is not title, item.kind != "text", -len(draft.cells), index, names[rank:]))
+    taken: set[str] = set()
+    for *_, index, names in sorted(ranked):
+        drafts[index].name = naming.unique(names[0], taken)
+        taken.add(drafts[index].name)
+
+
+def _table_header(reader: FieldReader, draft: Draft) -> str:
+    cell = reader.grid.cell_of(draft.first.node)
+    return reader.grid.header(cell) if cell != NONE and "td[" in draft.first.path and draft.first.path[0] != "+" else ""
+
+
+def _type(draft: Draft, meaning: str) -> ColumnType:
+    if draft.inner:
+        return draft.inner[0].type if is_plain_list(draft) else "text"
+    return column_type(draft.texts, meaning)
+
+
+def is_plain_list(draft: Draft) -> bool:
+    """A loop of single values, which may be links, as against one of whole rows."""
+    return len({id(inner.slots[0]) for inner in draft.inner}) == 1 and not draft.inner[0].inner
+
+
+def _names_from_values(reader: FieldReader, draft: Draft, is_title: bool, described: str) -> list[str]:
+    if draft.inner:
+        inner = draft.inner[0].name if is_plain_list(draft) and draft.inner[0].name not in ("title", "text") else ""
+        return ["", described or inner or "items"]
+    texts = draft.texts
+    if draft.type == "money":
+        return ["regular_price" if reader.tree.facts[draft.first.node] & facts.STRUCK else "price", ""]
+    if draft.type in ("integer", "number"):
+        years = all(len(text.strip("().")) == 4 and "1500" < text.strip("().") < "2100" for text in texts)
+        return ["year" if years else naming.as_name(unit_of(texts)), described]
+    if draft.type != "text":
+        return [draft.type, ""]
+    if draft.is_constant and len(texts) > 2:
+        return ["", described or "label"]
+    if lead_in := LEAD_INS.get(naming.commonest([text.partition(" ")[0].lower() for text in texts])):
+        return [lead_in, ""]
+    if reader.tree.tag[draft.first.node] == "time":
+        return ["date", ""]
+    return ["title" if is_title else "", described or ("description" if mean(map(len, texts)) > _DESCRIPTION else "")]
+
+
+def _with_links(drafts: list[Draft], title: Draft | None) -> list[Draft]:
+    """Add a column for each distinct set of link targets. The title's is plain `url`."""
+    links: dict[Draft, Draft] = {}
+    taken = {draft.name for draft in drafts if draft.first.kind != "link"}
+    for draft in sorted(drafts, key=lambda draft: (draft is not title, draft.first.kind != "text")):
+        urls: dict[int, Cell] = {index: item.url for index, item in draft.fields.items() if item.url}
+        if not urls or any(urls.items() <= link.cells.items() for link in links.values()):
+            continue
+        media = all(is_media_file(str(url)) for url in urls.values())
+        own = draft.name if draft.name == "url" or draft.name.startswith("url_") else f"{draft.name}_url"
+        name = "media" if media else "url" if draft is title or (not links and draft.first.kind != "text") else own
+        links[draft] = Draft(draft.slots, draft.fields, "url", naming.unique(name, taken), cells=urls)
+        links[draft].type = "media" if media else "link"
+        taken.add(links[draft].name)
+    columns = []
+    for draft in drafts:
+        columns += _as_lists(draft, taken) if draft.inner and is_plain_list(draft) else [draft] if draft.cells else []
+        columns += [links[draft]] if draft in links else []
+    return columns
+
+
+def _as_lists(draft: Draft, taken: set[str]) -> list[Draft]:
+    """A loop of single values is a list of texts, and a second list of their links."""
+    lists = []
+    for inner in draft.inner:
+        name = naming.unique(f"{draft.name}_url", taken) if lists else draft.name
+        taken.add(name)
+        cells: dict[int, Cell] = {
+            index: [row[inner.name] for row in rows if row[inner.name]]  # type: ignore
+            for index, rows in draft.cells.items()
+        }
+        lists.append(
+            Draft(draft.slots, draft.fields, inner.part, name, inner.type, draft.heading, "", [inner], draft.inner_slots, cells)
+        )
+    return lists
