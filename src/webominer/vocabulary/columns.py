@@ -62,18 +62,18 @@ SYNONYMS = _by_word(
 LEAD_INS = _by_word({"author": "by von par por door"})
 
 # Words of class names that say how a value looks or where it sits, and nothing of what it is.
-PRESENTATION = frozenset(
-    """
-    active align alt and auto base bar black block blue body bold border bottom box btn button caption card cell center
-    clamp clear clearfix col color column component container content copy css dark data default desktop detail details
-    display div element ellipsis end entry even field first flex float font footer for full gray green grey grid group
-    has head header hidden holder hover icon image img info inline inner item items justify label large last layout
-    lazy lead left light line link links list listing main margin medium meta middle mobile module mono muted new normal
-    nowrap num number odd only outer overflow padding primary product pull record red regular relative result results
-    right root rounded row search secondary section semibold small span start strong style styled styles sub table text
-    the tile top truncate txt type typography uppercase val value view visible weight white widget with wrap wrapper
-    """.split()
-)
+_PRESENTATION = """
+    active align alt and auto base bar black block blue body bold border bottom box btn button caption card cell
+    center clamp clear clearfix col color column component container content copy css dark data default desktop
+    detail details display div element ellipsis end entry even field first flex float font footer for full gray
+    green grey grid group has head header hidden holder hover icon image img info inline inner item items justify
+    label large last layout lazy lead left light line link links list listing main margin medium meta middle mobile
+    module mono muted new normal nowrap num number odd only outer overflow padding primary product pull record red
+    regular relative result results right root rounded row search secondary section semibold small span start strong
+    style styled styles sub table text the tile top truncate txt type typography uppercase val value view visible
+    weight white widget with wrap wrapper
+"""
+PRESENTATION = frozenset(_PRESENTATION.split())
 
 # Units of a duration, and the seconds in each.
 DURATION_UNITS = {
@@ -88,7 +88,10 @@ DURATION_UNITS = {
     for word in words.split()
 }
 
-STARS = frozenset("star stars stern sterne sternen étoile étoiles estrella estrellas stelle sterren estrelas".split())
+_STARS = """
+    star stars stern sterne sternen étoile étoiles estrella estrellas stelle sterren estrelas
+"""
+STARS = frozenset(_STARS.split())
 OUT_OF = ("out of", "of", "von", "sur", "de", "su", "van", "из")
 O_CLOCK = ("h", "uhr", "uur", "hrs")
 # Month names are Babel's. These languages are tried when the page's own does not know a word.

@@ -245,7 +245,7 @@ def _moved_likeness(slot: Slot, other: Slot) -> float:
     if symbol.kind == main.kind == "text" and symbol.type == main.type and symbol.label == main.label:
         # The same sort of value, or a plain text where the other slot's records have none: the tags were swapped.
         bare = "." not in symbol.path.rpartition("/")[2] and "." not in main.path.rpartition("/")[2]
-        if (symbol.type != "text" or bare) and (symbol.wording == main.wording or symbol.type != "integer"):
-            if path_likeness(symbol.path, main.path) >= 0:
-                return max(1.0, other.fit(symbol))
+        same_sort = bare if symbol.type == "text" else symbol.wording == main.wording or symbol.type != "integer"
+        if same_sort and path_likeness(symbol.path, main.path) >= 0:
+            return max(1.0, other.fit(symbol))
     return other.fit(symbol)

@@ -1,7 +1,5 @@
 """From aligned slots to named, typed columns."""
 
-import os.path
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import mean
@@ -11,13 +9,13 @@ from webominer.document import NONE, facts
 from webominer.mining.records import naming
 from webominer.mining.records.alignment import Slot, align, join_moved
 from webominer.mining.records.fields import Field, FieldReader, Record
-from webominer.mining.records.values import column_type, is_media_file, unit_of
+from webominer.mining.records.labels import COLONS
+from webominer.mining.records.values import column_type, is_media_file, shared_label, unit_of
 from webominer.model import Cell, ColumnType
 from webominer.vocabulary.columns import LEAD_INS
 
 Part = Literal["text", "url"]
 
-_LABELLED = re.compile(r"[^\W\d][^:：\d]{0,30}(?:: |：)")
 _DESCRIPTION = 60  # mean characters from which an unnamed text is a description
 _NAME_OF_TYPE = {"money": "price", "integer": "number", "link": "url"}
 
@@ -26,7 +24,7 @@ _NAME_OF_TYPE = {"money": "price", "integer": "number", "link": "url"}
 class Draft:
     """A column with its origin: one part of the fields in some slots.
 
-    `heading` is what the page itself calls it, and `prefix` a label that every value starts with.
+    `heading` is what the page itself calls it.
     A loop's draft has the drafts of its items in `inner`, and their slots in `inner_slots`.
     """
 
@@ -36,7 +34,6 @@ class Draft:
     name: str = ""
     type: ColumnType = "text"
     heading: str = ""
-    prefix: str = ""
     inner: list["Draft"] = field(default_factory=list)
     inner_slots: list[Slot] = field(default_factory=list)
     cells: dict[int, Cell] = field(default_factory=dict)
@@ -78,11 +75,8 @@ def _draft(reader: FieldReader, slots: list[Slot], fields: dict[int, Field]) -> 
     if draft.first.kind == "loop":
         _fill_loop(reader, draft)
         return draft
-    texts = [item.text for item in fields.values()]
-    if draft.first.kind == "text" and len(texts) > 1 and len(set(texts)) > 1:
-        if label := _LABELLED.match(os.path.commonprefix(texts)):
-            draft.prefix, draft.heading = label[0], label[0].rstrip(":： ")
-    draft.cells = {index: item.text.removeprefix(draft.prefix) for index, item in fields.items() if item.text}
+    draft.cells = {index: item.text for index, item in fields.items() if item.text}
+    draft.heading = draft.heading or shared_label(draft.texts).rstrip(COLONS + " ")
     return draft
 
 
@@ -97,11 +91,16 @@ def _without_copies(drafts: list[Draft]) -> list[Draft]:
     """Pages repeat a value for another screen size or for screen readers, and an icon is the same in every record."""
     kept: list[Draft] = []
     for draft in drafts:
-        if draft.first.kind == "image" and draft.is_constant and len(draft.cells) > 2 and kept:
-            if not draft.first.url:
-                continue
-        copied = (other for other in kept if draft.cells == other.cells and "td[" not in draft.first.path)
-        if len(draft.cells) < 3 or draft.heading or draft.first.url or not any(copied):
+        if draft.first.kind == "image" and draft.is_constant and len(draft.cells) > 2 and kept and not draft.first.url:
+            continue
+        copied = (other for other in kept if draft.cells == other.cells and (other.first.url or not draft.first.url))
+        if (
+            len(draft.cells) < 3
+            or draft.heading
+            or draft.first.type in ("money", "integer")
+            or "td[" in draft.first.path
+            or not any(copied)
+        ):
             kept.append(draft)
     return kept
 
@@ -121,28 +120,37 @@ def _title(reader: FieldReader, drafts: list[Draft], count: int) -> Draft | None
 
 
 def _name(reader: FieldReader, drafts: list[Draft], title: Draft | None) -> None:
-    """What the page calls a column outranks what its markup suggests, which outranks its type."""
-    tree, ranked = reader.tree, []
+    """Type and name each column. Where two want one name, the better evidence, then the fuller column, has it."""
+    claims = []
     for index, draft in enumerate(drafts):
-        item = draft.first
-        draft.heading = draft.heading or _table_header(reader, draft)
-        known, described = naming.attribute_names(tree, item)
-        before = drafts[index - 1] if index else None
-        lead_in = LEAD_INS.get(before.texts[0].lower(), "") if before and before.texts and before.is_constant else ""
-        stated = naming.as_name(draft.heading) or naming.declared_name(tree, item)
-        if item.kind in ("text", "loop"):
-            draft.type = _type(draft, naming.meaning_of(stated) or known)
-            names = [stated, known or lead_in, *_names_from_values(reader, draft, draft is title, described)]
-        else:
-            draft.type = item.type
-            names = [stated if item.type == "link" else "", "", "", described if item.type == "link" else ""]
-        names.append(_NAME_OF_TYPE.get(draft.type, draft.type))
+        names = _names(reader, draft, drafts[index - 1] if index else None, draft is title)
         rank = next(rank for rank, name in enumerate(names) if name)
-        ranked.append((rank, draft is not title, item.kind != "text", -len(draft.cells), index, names[rank:]))
+        minor = draft.first.kind != "text" and not draft.inner, draft.is_constant and draft.type == "text"
+        claims.append((*minor, rank, draft is not title, -len(draft.cells), index, names))
     taken: set[str] = set()
-    for *_, index, names in sorted(ranked):
-        drafts[index].name = naming.unique(names[0], taken)
+    for *_, index, names in sorted(claims):
+        # A second value under one header is `price_2`; a second under one class name had better be called otherwise.
+        free = (name for name in names[:-1] if name and name not in taken)
+        drafts[index].name = naming.unique(names[0] or next(free, names[-1]), taken)
         taken.add(drafts[index].name)
+
+
+def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bool) -> list[str]:
+    """In order of evidence: the page's own word, a known word in the markup, the values, any word, the type."""
+    tree, item = reader.tree, draft.first
+    draft.heading = draft.heading or _table_header(reader, draft)
+    known, described = naming.attribute_names(tree, item)
+    if item.kind not in ("text", "loop"):
+        draft.type = item.type
+        return ["", "", "", "", _NAME_OF_TYPE.get(draft.type, draft.type)]
+    stated = naming.as_name(draft.heading) or naming.declared_name(tree, item)
+    draft.type = _type(draft, naming.meaning_of(stated) or known)
+    if not naming.suits(known, draft.type) or (is_title and known == "description"):
+        known = ""
+    if before and before.is_constant and before.texts and draft.type == "text":
+        known = LEAD_INS.get(before.texts[0].lower(), known)
+    from_values = _names_from_values(reader, draft, is_title, described)
+    return [stated, known, *from_values, _NAME_OF_TYPE.get(draft.type, draft.type)]
 
 
 def _table_header(reader: FieldReader, draft: Draft) -> str:
@@ -179,7 +187,7 @@ def _names_from_values(reader: FieldReader, draft: Draft, is_title: bool, descri
         return [lead_in, ""]
     if reader.tree.tag[draft.first.node] == "time":
         return ["date", ""]
-    return ["title" if is_title else "", described or ("description" if mean(map(len, texts)) > _DESCRIPTION else "")]
+    return ["title" if is_title else "", "description" if mean(map(len, texts)) > _DESCRIPTION else described]
 
 
 def _with_links(drafts: list[Draft], title: Draft | None) -> list[Draft]:
@@ -191,8 +199,8 @@ def _with_links(drafts: list[Draft], title: Draft | None) -> list[Draft]:
         if not urls or any(urls.items() <= link.cells.items() for link in links.values()):
             continue
         media = all(is_media_file(str(url)) for url in urls.values())
-        own = draft.name if draft.name == "url" or draft.name.startswith("url_") else f"{draft.name}_url"
-        name = "media" if media else "url" if draft is title or (not links and draft.first.kind != "text") else own
+        own = "url" if draft.first.kind == "link" else f"{draft.name}_url"
+        name = "media" if media else "url" if draft is title or (not links and draft.first.kind == "image") else own
         links[draft] = Draft(draft.slots, draft.fields, "url", naming.unique(name, taken), cells=urls)
         links[draft].type = "media" if media else "link"
         taken.add(links[draft].name)
@@ -205,7 +213,7 @@ def _with_links(drafts: list[Draft], title: Draft | None) -> list[Draft]:
 
 def _as_lists(draft: Draft, taken: set[str]) -> list[Draft]:
     """A loop of single values is a list of texts, and a second list of their links."""
-    lists = []
+    lists: list[Draft] = []
     for inner in draft.inner:
         name = naming.unique(f"{draft.name}_url", taken) if lists else draft.name
         taken.add(name)
@@ -214,6 +222,16 @@ def _as_lists(draft: Draft, taken: set[str]) -> list[Draft]:
             for index, rows in draft.cells.items()
         }
         lists.append(
-            Draft(draft.slots, draft.fields, inner.part, name, inner.type, draft.heading, "", [inner], draft.inner_slots, cells)
+            Draft(
+                draft.slots,
+                draft.fields,
+                inner.part,
+                name,
+                inner.type,
+                draft.heading,
+                [inner],
+                draft.inner_slots,
+                cells,
+            )
         )
     return lists

@@ -1,6 +1,7 @@
 """Dates, times of day and durations as pages write them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, time
 from functools import cache
 
@@ -53,9 +54,10 @@ def find_date(text: str, language: str = "", day_first: bool = True) -> date | N
     if not _MAY_BE_DATE.search(text):
         return None
     for pattern in _DATES:
-        if (found := pattern.search(text)) and len(text) - len(found[0]) <= _AROUND_A_DATE:
-            if day := _date(found.groupdict(), language, day_first):
-                return day
+        found = pattern.search(text)
+        day = _date(found.groupdict(), language, day_first) if found else None
+        if found and day and len(text) - len(found[0]) <= _AROUND_A_DATE:
+            return day
     return None
 
 
@@ -75,7 +77,7 @@ def _date(parts: dict[str, str], language: str, day_first: bool) -> date | None:
         return None
 
 
-def puts_day_first(texts: list[str], language: str) -> bool:
+def puts_day_first(texts: Sequence[str], language: str) -> bool:
     """How a column means 01/02/2024: as its unambiguous dates do, else as its language does."""
     for found in filter(None, map(_DATES[1].search, texts)):
         if max(int(found["first"]), int(found["second"])) > 12:

@@ -46,20 +46,23 @@ def _repeating_above(reader: FieldReader, node: int, paths: Collection[str]) -> 
 
 def _is_loop(path: str, runs: list[list[Record]]) -> bool:
     """Repeats are a list when they are of one sort and vary in number; otherwise each is a field of its own."""
-    several = [run for run in runs if len(run) > 1]
+    several = [run for run in runs if len({record[0].text for record in run}) > 1]
     if not several or sum(map(_is_uniform, several)) < _UNIFORM_SHARE * len(several):
         return False
     tag, _, name = path.rpartition("/")[2].lstrip("+").partition(".")
     counts = [len(run) for run in runs]
     spread = max(counts) - min(counts)
     texts = [item.text for run in several for record in run for item in record]
-    if sum(len({record[0].label for record in run[1:]} - {"", run[0][0].label}) > 0 for run in several) > len(several) / 2:
+    if (
+        sum(len({record[0].label for record in run[1:]} - {"", run[0][0].label}) > 0 for run in several)
+        > len(several) / 2
+    ):
         return False
     if len(set(texts)) <= max(counts) * len(several[0][0]) and len(several) > 2 and not spread:
         return False  # the same row of buttons in every record
     if tag in _LISTED:
         return spread > 0 or min(counts) > 2 or len(several[0][0]) > 1 or tag == "li"
-    return spread > 2 or min(counts) > 4 or (bool(name) and spread > 0)
+    return spread > 2 or min(counts) > 4 or (bool(name) and spread > 0 and 4 * len(several) >= len(runs))
 
 
 def _is_uniform(run: list[Record]) -> bool:

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from webominer.document import NONE, Tree
 from webominer.mining.records.fields import Field
+from webominer.model import ColumnType
 from webominer.vocabulary.columns import PRESENTATION, SYNONYMS
 
 _LONGEST_NAME = 40
@@ -15,6 +16,15 @@ _NAMING_ATTRIBUTES = ("data-field", "data-name", "data-testid", "data-test", "da
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PRONOUNCEABLE = re.compile(r"(?:[^aeiouy]{0,3}[aeiouy]{1,3})+[^aeiouy]{0,3}")
 _SIGNS = {"#": "number", "%": "percent", "№": "number"}
+_TYPES_OF = {
+    **dict.fromkeys(("price", "regular_price"), ("money",)),
+    **dict.fromkeys(("date", "time", "departure", "arrival"), ("date", "time", "text")),
+    **dict.fromkeys(("title", "name", "description", "author", "artist"), ("text",)),
+    "salary": ("money", "text", "integer"),
+    "duration": ("duration", "text", "integer"),
+    "rating": ("rating", "number", "integer"),
+    "score": ("rating", "number", "integer"),
+}
 _ANCESTORS = 3  # elements, from the value upwards, whose attributes may name it
 
 
@@ -28,6 +38,11 @@ def as_name(text: str) -> str:
 def meaning_of(name: str) -> str:
     """The known field that a name stands for, such as `price` for `preis_eur`; or ""."""
     return next((SYNONYMS[word] for word in name.lower().split("_") if word in SYNONYMS), "")
+
+
+def suits(name: str, kind: ColumnType) -> bool:
+    """A class name is often a neighbour's: the shop's name inside `.price` is no price, nor a date an `author`."""
+    return kind in _TYPES_OF[name] if name in _TYPES_OF else kind in ("text", "integer", "number")
 
 
 def unique(name: str, taken: Collection[str]) -> str:
@@ -78,7 +93,7 @@ def _read_attribute(value: str) -> tuple[str, str]:
     """The last word is the head: `job-title` is a title and `title-date` a date. `company-name` is a company."""
     described = ""
     for name in value.split():
-        if ":" in name or name.startswith(("text-", "font-", "fa-", "icon-", "js-")):
+        if ":" in name or name.startswith(("text-", "font-", "fa-", "icon-", "js-", "leading-", "tracking-", "bg-")):
             continue
         words = [word.lower() for word in _WORDS.findall(name.rpartition("__")[2].partition("--")[0] or name)]
         known = [SYNONYMS[word] for word in words if word in SYNONYMS]
@@ -87,7 +102,7 @@ def _read_attribute(value: str) -> tuple[str, str]:
         if known and not (known[-1] == "size" and len(words) > 1):
             old = known[-1] == "price" and {"old", "was", "regular", "original"} & set(words)
             return "regular_price" if old else known[-1], ""
-        plain = [word for word in words if word not in PRESENTATION and len(word) > 2]
+        plain = [word for word in words if word not in PRESENTATION and len(word) > 3]
         if plain and not any(map(str.isdigit, name)) and all(map(_PRONOUNCEABLE.fullmatch, plain)):
             described = described or "_".join(plain[-2:])
     return "", described

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp, log
 from statistics import median
 
@@ -17,7 +17,28 @@ _DIGIT = re.compile(r"\d")
 _ASIDE = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG
 
 # A region's score is the sum of its features by these weights.
-WEIGHTS = {'records': 2.0, 'length': 1.2, 'fields': 0.9, 'one_field': -1.3, 'regularity': 2.1, 'unevenness': -0.5, 'variety': 1.2, 'linked': 1.1, 'all_links': -1.6, 'titled': 0.6, 'pictured': 1.2, 'aside': -1.8, 'edge': -1.9, 'hidden': -2.4, 'pair': -0.5, 'inner_list': -0.8, 'late': -1.0, 'share': 2.0, 'figures': 1.3, 'headed': 1.0,}
+WEIGHTS = {
+    "records": 2.0,
+    "length": 1.2,
+    "fields": 0.9,
+    "one_field": -1.3,
+    "regularity": 2.1,
+    "unevenness": -0.5,
+    "variety": 1.2,
+    "linked": 1.1,
+    "all_links": -1.6,
+    "titled": 0.6,
+    "pictured": 1.2,
+    "aside": -1.8,
+    "edge": -1.9,
+    "hidden": -2.4,
+    "pair": -0.5,
+    "inner_list": -0.8,
+    "late": -1.0,
+    "share": 2.0,
+    "figures": 1.3,
+    "headed": 1.0,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +48,10 @@ class Region:
     spans: tuple[Span, ...]
     score: float
     fields: float  # texts in a typical record
+    is_tabular: bool  # in the page's body, and more than a menu or a run of paragraphs
+
+    def over(self, spans: Sequence[Span]) -> "Region":
+        return replace(self, spans=tuple(spans))
 
     def holds(self, node: int) -> bool:
         index = bisect_left(self.spans, (node + 1, 0)) - 1
@@ -48,7 +73,8 @@ def find_regions(document: Document) -> list[Region]:
     for spans in candidates(document.tree):
         found = features(document, spans)
         score = sum(WEIGHTS[name] * value for name, value in found.items())
-        regions.append(Region(tuple(spans), score, exp(found["fields"])))
+        tabular = not any(found[name] for name in ("one_field", "all_links", "aside", "edge", "hidden"))
+        regions.append(Region(tuple(spans), score, round(exp(found["fields"]), 1), tabular))
     return sorted(regions, key=lambda region: -region.score)
 
 
@@ -81,10 +107,11 @@ def _join_shelves(tree: Tree, runs: list[list[Span]]) -> list[list[Span]]:
     for run in runs:
         shape, classes = shape_of(tree, *run[len(run) // 2]), _classes(tree, run[len(run) // 2][0])
         for known_shape, known_classes, spans in lists[-_SAMPLE:]:
-            if (classes & known_classes or classes == known_classes) and likeness(shape, known_shape) >= ALIKE:
-                if run[0][0] >= spans[-1][1] and tree.veil[run[0][0]] == tree.veil[spans[0][0]]:
-                    spans += run
-                    break
+            named_alike = bool(classes & known_classes) or classes == known_classes
+            follows = run[0][0] >= spans[-1][1] and tree.veil[run[0][0]] == tree.veil[spans[0][0]]
+            if named_alike and follows and likeness(shape, known_shape) >= ALIKE:
+                spans += run
+                break
         else:
             lists.append((shape, classes, list(run)))
     return [spans for _, _, spans in lists]
@@ -94,16 +121,17 @@ def _classes(tree: Tree, node: int) -> set[str]:
     return set(tree.attr(node, "class").split())
 
 
-def with_strays(tree: Tree, spans: Sequence[Span]) -> list[Span]:
+def with_strays(tree: Tree, spans: Sequence[Span], scope: int | None = None) -> list[Span]:
     """Add the records that stand alone in their row or shelf, and so formed no run."""
     first = spans[len(spans) // 2][0]
     shapes = [shape_of(tree, *span) for span in sample(spans)]
-    if any(tree.end[start] != stop for start, stop in spans) or len(shapes[0]) < 4:
+    if any(tree.end[start] != stop for start, stop in spans) or (len(shapes[0]) < 4 and scope is None):
         return list(spans)
     parents = {tree.parent[start] for start, _ in spans}
     classes = set.intersection(*(_classes(tree, start) for start, _ in sample(spans)))
-    scope = tree.common_ancestor(spans[0][0], spans[-1][0])
-    scope = max(tree.parent[scope], 0) if len(parents) == 1 else scope
+    if scope is None:
+        scope = tree.common_ancestor(spans[0][0], spans[-1][0])
+        scope = max(tree.parent[scope], 0) if len(parents) == 1 else scope
     strays = [
         (node, tree.end[node])
         for node in tree.find(tree.tag[first], scope)
@@ -112,7 +140,8 @@ def with_strays(tree: Tree, spans: Sequence[Span]) -> list[Span]:
         and tree.veil[node] == tree.veil[first]
         and tree.text_length(node)
         and classes <= _classes(tree, node)
-        and max(likeness(shape_of(tree, node, tree.end[node]), shape) for shape in shapes) >= (ALIKE if classes else 0.9)
+        and max(likeness(shape_of(tree, node, tree.end[node]), shape) for shape in shapes)
+        >= (ALIKE if classes else 0.9)
         and tree.tag[tree.parent[node]] not in ("thead", "tfoot")
     ]
     return sorted([*spans, *strays])

@@ -8,7 +8,7 @@ from webominer.mining.records.siblings import Span
 _LONGEST_HEADING = 120
 
 
-def section_headings(tree: Tree, spans: Sequence[Span]) -> list[str | None]:
+def section_headings(tree: Tree, spans: Sequence[Span]) -> list[int]:
     """The heading that each record stands under; empty unless at least two headings divide the list."""
     gaps = list(zip((stop for _, stop in spans), (start for start, _ in spans[1:]), strict=False))
     found = [_heading_in(tree, *gap) if gap[0] < gap[1] else None for gap in gaps]
@@ -20,11 +20,10 @@ def section_headings(tree: Tree, spans: Sequence[Span]) -> list[str | None]:
     alike = (node for node in reversed(above) if tree.path[node] == tree.path[first] and _is_heading(tree, node))
     if (opening := next(alike, None)) is None:
         return []
-    headings, text = [], None
-    for node in [opening, *found]:
-        text = tree.text(node) if node else text
-        headings.append(text)
-    return headings if len(set(headings)) > 1 else []
+    headings = [opening]
+    for node in found:
+        headings.append(node or headings[-1])
+    return headings if len({tree.text(node) for node in set(headings)}) > 1 else []
 
 
 def _heading_in(tree: Tree, start: int, stop: int) -> int | None:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webominer.document import Document
+from webominer.document import Document, Tree
 from webominer.mining.records.alignment import Slot
 from webominer.mining.records.columns import Draft, draft_columns, rows_of
-from webominer.mining.records.fields import FieldReader, Record
+from webominer.mining.records.fields import Field, FieldReader, Record
+from webominer.mining.records.labels import find_captions, fold_labels
 from webominer.mining.records.loops import find_loops, squeeze
-from webominer.mining.records.naming import unique
+from webominer.mining.records.naming import attribute_names, unique
+from webominer.mining.records.runs import Texture
 from webominer.mining.records.sections import section_headings
 from webominer.mining.records.siblings import Span
+from webominer.mining.records.values import column_type
 from webominer.model import Column, RecordSet
 
 
@@ -18,7 +21,8 @@ from webominer.model import Column, RecordSet
 class Table:
     spans: Sequence[Span]
     records: list[Record]
-    inline_fields: frozenset[str]
+    texture: Texture
+    captions: frozenset[str]
     slots: list[Slot]
     drafts: list[Draft]
 
@@ -29,11 +33,22 @@ class Table:
 
 def read_table(document: Document, spans: Sequence[Span]) -> Table:
     reader = FieldReader(document, spans)
-    records = reader.records()
+    records = reader.fields()
+    captions = find_captions(document.tree, records)
+    records = [fold_labels(document.tree, record, captions) for record in records]
     loops = find_loops(reader, records)
     records = [squeeze(reader, record, loops) for record in records]
     slots, drafts = draft_columns(reader, records)
     if headings := section_headings(document.tree, spans):
-        name = unique("section", {draft.name for draft in drafts})
-        drafts.insert(0, Draft([], {}, name=name, cells=dict(enumerate(headings))))
-    return Table(spans, records, reader.inline_fields, slots, drafts)
+        drafts.insert(0, _section_column(document.tree, headings, {draft.name for draft in drafts}))
+    return Table(spans, records, reader.runs.texture, captions, slots, drafts)
+
+
+def _section_column(tree: Tree, headings: Sequence[int], taken: set[str]) -> Draft:
+    """It has no slot, as it is read from between the records."""
+    fields = {index: Field("text", node, "././.", tree.text(node)) for index, node in enumerate(headings)}
+    known, _ = attribute_names(tree, fields[0])
+    name = known if known and known not in taken | {"title", "name"} else unique("section", taken)
+    draft = Draft([], fields, name=name, cells={index: item.text for index, item in fields.items()})
+    draft.type = column_type(draft.texts)
+    return draft

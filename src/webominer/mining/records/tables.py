@@ -73,7 +73,9 @@ class Grid:
                 for column in range(self.column(cell), self.column(cell) + self._span(cell, "colspan")):
                     above.setdefault(column, []).append(tree.text(cell))
         lowest = [texts[-1] for texts in above.values()]
-        return {column: " ".join(texts) if lowest.count(texts[-1]) > 1 else texts[-1] for column, texts in above.items()}
+        return {
+            column: " ".join(texts) if lowest.count(texts[-1]) > 1 else texts[-1] for column, texts in above.items()
+        }
 
 
 def looks_like_header(tree: Tree, row: int, below: list[int]) -> bool:

@@ -25,12 +25,25 @@ RATING = re.compile(
     rf"(?: (?:{'|'.join(STARS)}))?|(?:{'|'.join(STARS)}|[★⭐]))\.?|(?P<stars>[★⭐]+½?)[☆✩]*",
     re.IGNORECASE,
 )
+_LABEL = re.compile(r"[^\W\d][^:：]{0,30}(?:: |：)(?=.)")
 _WHOLE = re.compile(r"\d+|[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*")
-_CODE = re.compile(r"0\d+|\d{10,}")  # a postcode, telephone number or ISBN is not a quantity
+_CODE = re.compile(r"0\d|\d{10}|\d{4,5} [A-ZÀ-Þ]")  # a postcode, telephone number or ISBN is not a quantity
+
+
+def without_label(text: str) -> str:
+    """`Duration: 2h` as `2h`."""
+    return text[label.end() :] if (label := _LABEL.match(text)) else text
+
+
+def shared_label(texts: Sequence[str]) -> str:
+    """The label, with its colon, that differing texts all begin with; or ""."""
+    label = _LABEL.match(texts[0]) if len(set(texts)) > 1 else None
+    return label[0] if label and all(text.startswith(label[0]) for text in texts) else ""
 
 
 @lru_cache(maxsize=4096)
 def value_type(text: str) -> ColumnType:
+    text = without_label(text)
     if len(text) > _LONGEST_TYPED:
         return "text"
     if not _DIGIT.search(text):
@@ -45,20 +58,22 @@ def value_type(text: str) -> ColumnType:
         return "duration"
     if dates.find_date(text):
         return "date"
-    if (quantity := QUANTITY.fullmatch(text)) and not _CODE.fullmatch(quantity["digits"]):
+    if (quantity := QUANTITY.fullmatch(text)) and not _CODE.match(text):
         return "integer" if quantity["scale"] or _WHOLE.fullmatch(quantity["digits"]) else "number"
     return "text"
 
 
 def column_type(texts: Sequence[str], meaning: str = "") -> ColumnType:
     """`meaning` is what the column is called, if anything: it settles what the values alone cannot."""
-    texts = [text for text in texts if not _NO_VALUE.fullmatch(text)]
+    texts = [without_label(text) for text in texts if not _NO_VALUE.fullmatch(text)]
     types = Counter(map(value_type, texts))
     needed = max(_TYPED_SHARE * len(texts), 1)
     if types["time"] + types["duration"] >= needed:
         return _time_or_duration(texts, types, meaning)
     if types["integer"] + types["number"] + types["rating"] >= needed:
-        if meaning == "rating" or types["rating"] >= needed:
+        if (meaning == "rating" and not unit_of(texts) and all(len(text) < 5 for text in texts)) or types[
+            "rating"
+        ] >= needed:
             return "rating"
         if meaning == "price" and not unit_of(texts):
             return "money"
@@ -87,6 +102,10 @@ def _units(texts: Sequence[str]) -> dict[str, str]:
 
 def unit_of(texts: Sequence[str]) -> str:
     return next(iter(_units(texts).values()), "")
+
+
+def is_quantity(text: str) -> bool:
+    return text[-1].isdigit() and value_type(text) in ("integer", "number")
 
 
 def is_media_file(url: str) -> bool:
