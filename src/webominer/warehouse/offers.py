@@ -1,7 +1,7 @@
 """Offers: finding or making the one for each card, and keeping its description up to date."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -34,7 +34,8 @@ def _amount(amount: Decimal | None) -> Decimal | None:
     return (exact(amount) or None) if amount and amount.is_finite() and 0 < amount < MAX_AMOUNT else None
 
 
-def _storable(product: Product) -> Product:
+def storable(product: Product) -> Product:
+    """The product as the warehouse will give it back."""
     count = product.review_count
     return replace(
         product,
@@ -50,12 +51,15 @@ def identify(
     shop_id: int,
     products: Sequence[Product],
     at: datetime,
+    categories: Mapping[str, str | None],
     *,
-    category: str | None = None,
     detail: bool = False,
 ) -> dict[int, Product]:
-    """The offer of each distinct product that one page showed at `at`. `detail` says that it is the item's own page."""
-    cards = distinct(Card.of(shop_id, _storable(product)) for product in products)
+    """The offer of each distinct product that one page showed at `at`.
+
+    `categories` is by product name. `detail` says that the page is the item's own.
+    """
+    cards = distinct(Card.of(shop_id, storable(product)) for product in products)
     rows, keys = _candidates(connection, cards)
     candidates = [Candidate(id, _as_product(row), frozenset(keys[id])) for id, row in rows.items()]
     chosen = assign(cards, candidates, detail=detail)
@@ -64,12 +68,12 @@ def identify(
 
     revised = defaultdict(list)
     for id, card in known.items():
-        if changes := _revision(rows[id], card.product, category, at, detail):
+        if changes := _revision(rows[id], card.product, categories.get(card.product.name), at, detail):
             revised[tuple(changes)].append({"id": id, **changes})
     for alike in revised.values():
         update_rows(connection, offers, alike)
 
-    new = _create(connection, shop_id, unknown, category, at, detail)
+    new = _create(connection, shop_id, unknown, categories, at, detail)
     found = known | new
     if filed := [{"key": key, "offer_id": id} for id, card in found.items() for key in card.keys - keys[id]]:
         connection.execute(upsert(connection, offer_keys).on_conflict_do_nothing(), filed)
@@ -116,12 +120,18 @@ def _revision(row: RowMapping, seen: Product, category: str | None, at: datetime
 
 
 def _create(
-    connection: Connection, shop_id: int, cards: Sequence[Card], category: str | None, at: datetime, detail: bool
+    connection: Connection,
+    shop_id: int,
+    cards: Sequence[Card],
+    categories: Mapping[str, str | None],
+    at: datetime,
+    detail: bool,
 ) -> dict[int, Card]:
     if not cards:
         return {}
     times = {"described_at": at, "detailed_at": at if detail else None, "first_seen": at, "last_seen": at}
-    common = {"shop_id": shop_id, "needs_matching": True, "category": category, **times}
-    rows = [common | {field: getattr(card.product, field) for field in _DESCRIBING} for card in cards]
+    common = {"shop_id": shop_id, "needs_matching": True, **times}
+    described = ({field: getattr(card.product, field) for field in _DESCRIBING} for card in cards)
+    rows = [{**common, **fields, "category": categories.get(fields["name"])} for fields in described]
     ids = connection.scalars(insert(offers).returning(offers.c.id, sort_by_parameter_order=True), rows)
     return dict(zip(ids, cards, strict=True))

@@ -62,7 +62,8 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
     fetch_id = add_fetch(connection, run, capture, page.kind, next_page=page.next_page)
     products = page.products if page.kind in ("product_list", "product") else ()
     detail = page.kind == "product"
-    found = identify(connection, run.shop.id, products, capture.at, category=_category(page), detail=detail)
+    categories = dict.fromkeys((product.name for product in products), _category(page))
+    found = identify(connection, run.shop.id, products, capture.at, categories, detail=detail)
     seen = sightings_at(run, fetch_id, capture.at, found, replaced)
     history.record(connection, seen, also_rebuild=replaced)
     if capture.list_url and not detail:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from os.path import commonprefix
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from sqlalchemy import Connection, select, update
 from webominer.model import UsageError
 from webominer.warehouse.engines import upsert
 from webominer.warehouse.errors import WarehouseError
+from webominer.warehouse.links import link_identity
 from webominer.warehouse.schema.shops import shops
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -60,11 +62,20 @@ def all_shops(connection: Connection) -> list[Shop]:
 
 
 def shop_called(connection: Connection, typed: str) -> Shop | None:
-    """The shop that a person means: by its name in any letter case, or by an address on its host."""
+    """The shop that a person means: by its name, else by its name in another letter case, else by an address of it."""
     known = all_shops(connection)
-    loose = (shop_name(typed) if "://" in typed else typed.strip()).casefold().removeprefix("www.")
-    exact = [shop for shop in known if shop.name == typed]
-    return next(iter(exact or [shop for shop in known if shop.name.casefold() == loose]), None)
+    host = shop_name(typed) if "://" in typed else typed.strip().casefold().removeprefix("www.")
+    named = [shop for shop in known if shop.name == typed] or [shop for shop in known if shop.name.casefold() == host]
+    if named:
+        return named[0]
+    # `/de` and `/fr` of one host may be two shops; the one whose own address is most like this one is meant.
+    paths = {shop: link_identity(shop.url) for shop in known if shop.url and shop_name(shop.url) == host}
+    return max(paths, key=lambda shop: len(commonprefix([paths[shop], link_identity(typed)])), default=None)
+
+
+def shop_for(connection: Connection, typed: str) -> Shop:
+    """As `shop_called`, but an unknown shop is made."""
+    return shop_called(connection, typed) or ensure_shop(connection, shop_name(typed) if "://" in typed else typed)
 
 
 def find_shop(connection: Connection, typed: str) -> Shop:

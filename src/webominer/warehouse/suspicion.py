@@ -72,7 +72,9 @@ def _next_visit(priced: Sequence[tuple[Sighting, Decimal]], place: int) -> int |
 def _is_confirmed(priced: Sequence[tuple[Sighting, Decimal]], place: int, reason: str) -> bool:
     if (later := _next_visit(priced, place)) is None:
         return False
-    factor = _factor(priced[place][1], priced[later][1])
+    # The rest of its own visit must agree too, or a misreading on one of an offer's two lists would pass each night.
+    between = (price for seen, price in priced[place + 1 : later + 1] if seen.ruling != "rejected")
+    factor = max(_factor(priced[place][1], price) for price in between)
     return factor < _SAME_LEVEL if reason == JUMP else factor == 1
 
 
