@@ -36,9 +36,5 @@ def history_rows(connection: Connection, shop: Shop | None = None) -> Rows:
 def _stream(connection: Connection, query: Select[*tuple[Any, ...]], shop: Shop | None) -> Rows:
     query = query.where(shops.c.id == shop.id) if shop else query
     columns = [str(column.key) for column in query.selected_columns]
-
-    def rows() -> Iterator[Mapping[str, Any]]:
-        with connection.execute(query.execution_options(yield_per=_ROWS_AT_A_TIME)) as result:
-            yield from (dict(zip(columns, row, strict=True)) for row in result)
-
-    return columns, rows()
+    result = connection.execute(query.execution_options(yield_per=_ROWS_AT_A_TIME))
+    return columns, (dict(zip(columns, row, strict=True)) for row in result)

@@ -105,9 +105,14 @@ def _sighted(run: Run, *conditions: ColumnElement[bool]) -> Select[int]:
 
 def _changed(run: Run, *, price_only: bool = False) -> Select[int]:
     """The offers for which a sighting of this run ended one interval and began another."""
-    before = and_(intervals.c.offer_id == sightings.c.offer_id, intervals.c.valid_to == sightings.c.seen_at)
-    ended = select(intervals.c.offer_id).where(before)
-    return _sighted(run, (ended.where(intervals.c.price != sightings.c.price) if price_only else ended).exists())
+    began, ended = intervals.alias(), intervals.alias()
+    before = select(ended.c.offer_id).where(
+        ended.c.offer_id == began.c.offer_id, ended.c.valid_to == began.c.valid_from
+    )
+    if price_only:
+        before = before.where(ended.c.price != began.c.price)
+    at_sighting = and_(began.c.offer_id == sightings.c.offer_id, began.c.valid_from == sightings.c.seen_at)
+    return _sighted(run, select(began.c.offer_id).where(at_sighting, before.exists()).exists())
 
 
 def _count(connection: Connection, query: Select[int]) -> int:
@@ -116,12 +121,12 @@ def _count(connection: Connection, query: Select[int]) -> int:
 
 def _counts(connection: Connection, run: Run) -> dict[str, int]:
     earlier = sightings.alias()
-    known = select(earlier.c.id).where(earlier.c.offer_id == sightings.c.offer_id, earlier.c.run_id < run.id).exists()
+    known = select(earlier.c.id).where(earlier.c.offer_id == offers.c.id, earlier.c.run_id != run.id).exists()
     return {
         "pages": _count(connection, select(fetches.c.id).where(fetches.c.run_id == run.id)),
         "lists": count_lists(connection, run.shop.id, run.id),
         "offers": _count(connection, _sighted(run)),
-        "new": _count(connection, _sighted(run, ~known)),
+        "new": _count(connection, select(offers.c.id).where(offers.c.id.in_(_sighted(run)), ~known)),
         "changed": _count(connection, _changed(run)),
         "held": _count(connection, _sighted(run, sightings.c.held.is_not(None))),
     }

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from os.path import commonprefix
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +10,6 @@ from sqlalchemy import Connection, select, update
 from webominer.model import UsageError
 from webominer.warehouse.engines import upsert
 from webominer.warehouse.errors import WarehouseError
-from webominer.warehouse.links import link_identity
 from webominer.warehouse.schema.shops import shops
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -69,8 +67,9 @@ def shop_called(connection: Connection, typed: str) -> Shop | None:
     if named:
         return named[0]
     # `/de` and `/fr` of one host may be two shops; the one whose own address is most like this one is meant.
-    paths = {shop: link_identity(shop.url) for shop in known if shop.url and shop_name(shop.url) == host}
-    return max(paths, key=lambda shop: len(commonprefix([paths[shop], link_identity(typed)])), default=None)
+    steps = set(enumerate(typed.split("/")))
+    on_host = {shop: shop.url for shop in known if shop.url and shop_name(shop.url) == host}
+    return max(on_host, key=lambda shop: len(steps.intersection(enumerate(on_host[shop].split("/")))), default=None)
 
 
 def shop_for(connection: Connection, typed: str) -> Shop:

@@ -51,7 +51,7 @@ def _readings(digits: str) -> dict[str, Decimal]:
 
 def shown_decimal_mark(cells: Iterable[Any]) -> str | None:
     """The mark that the amounts which can be read only one way agree on."""
-    marks = set()
+    marks: set[str] = set()
     for cell in set(cells):
         found = _SIGNED.fullmatch(cell) if isinstance(cell, str) else None
         if found and len(readings := _readings(_GROUP_MARKS.sub(" ", found[2]))) == 1:
