@@ -10,6 +10,8 @@ Evidence = dict[str, float]
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
+_HIDING = re.compile(r"(?:^| )(?:hidden|hide|d-none|is-hidden|u-hidden)(?: |$)")
+_SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl|tablet|desktop)[:-](?:block|flex|inline|grid)")
 _NAMING_ATTRIBUTES = ("class", "data-testid", "data-test", "itemprop", "id")
 
 
@@ -31,6 +33,10 @@ def markup(tree: Tree, node: int) -> str:
 @lru_cache(maxsize=4096)
 def _hyphenated(names: str) -> str:
     return _CAMEL_CASE.sub("-", names[:300]).lower().replace("_", "-")
+
+
+def is_marked_hidden(names: str) -> bool:
+    return bool(_HIDING.search(names) and not _SHOWN_ON_WIDE_SCREENS.search(names))
 
 
 def words(text: str) -> frozenset[str]:

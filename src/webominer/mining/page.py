@@ -1,22 +1,82 @@
 """Mining a whole page."""
 
-from webominer.document import Document
-from webominer.mining.money import page_money_format
-from webominer.mining.products import Context, find_listing
-from webominer.mining.records import record_sets
-from webominer.model import Page
+from collections.abc import Iterator
+
+from webominer.document import NONE, Document
+from webominer.mining.breadcrumbs import shown_breadcrumbs
+from webominer.mining.findings import Findings, find_products
+from webominer.mining.obstacles import WARNINGS, find_obstacle
+from webominer.mining.paging import next_page
+from webominer.mining.products import Context, Span
+from webominer.mining.records import Records, find_records
+from webominer.mining.tuples import find_tuples
+from webominer.model import Obstacle, Page, PageKind
+
+_ARTICLE_PROSE = 500  # characters of running text
 
 
 def mine(document: Document, *, language: str | None = None, currency: str | None = None) -> Page:
     """`language` and `currency` are what the user knows of the site, and outrank what the page suggests."""
-    money = page_money_format(document, language, currency)
-    listing = find_listing(Context(document, money))
+    context = Context.of(document, language, currency)
+    return assemble(context, find_products(context))
+
+
+def assemble(context: Context, findings: Findings, records: Records | None = None) -> Page:
+    """The page with these products and, unless a wrapper has supplied them, its mined record sets."""
+    document, tree = context.document, context.tree
+    cards = [reading.card for reading in findings.listing.main] if findings.source == "listing" else []
+    if records is None:
+        is_contiguous = all(len(card.spans) == 1 for card in cards)
+        records = find_records(document, [card.spans[0] for card in cards] if is_contiguous else ())
+    tuples = find_tuples(document, _product_spans(findings))
+    kind = _kind(findings, records)
+    obstacle = find_obstacle(document) if not findings.products and kind != "record_list" else None
+    headings = (tree.text(node) for node in tree.find("h1") if tree.veil[node] == NONE and tree.text_length(node) < 300)
     return Page(
-        kind="product_list" if listing.main else "other",
-        products=tuple(r.product for r in listing.main),
-        related_products=tuple(r.product for r in listing.related),
         url=document.url,
         title=document.title,
-        language=language or document.language,
-        record_sets=record_sets(document, money),
+        heading=next(filter(None, headings), None),
+        language=context.language,
+        breadcrumbs=findings.markup.breadcrumbs or shown_breadcrumbs(document, context.objects),
+        kind="other" if obstacle else kind,
+        products=tuple(findings.products),
+        related_products=tuple(findings.related),
+        variants=findings.detail.variants if findings.detail else (),
+        reviews=findings.detail.reviews if findings.detail else (),
+        record_sets=records.sets,
+        next_page=next_page(document),
+        lists=tuple(tuples.lists),
+        forms=tuple(tuples.forms),
+        texts=tuple(tuples.texts),
+        ads=tuple(tuples.ads),
+        singletons=tuple(tuples.singletons),
+        media=tuple(tuples.media),
+        obstacle=obstacle,
+        warnings=tuple(_warnings(document, findings, obstacle)),
     )
+
+
+def _product_spans(findings: Findings) -> list[Span]:
+    readings = [*findings.listing.main, *findings.listing.related] if findings.source == "listing" else findings.teasers
+    return [span for reading in readings for span in reading.card.spans]
+
+
+def _kind(findings: Findings, records: Records) -> PageKind:
+    if findings.source:
+        return "product" if findings.source == "detail" else "product_list"
+    if records.carry_page:
+        return "record_list"
+    return "article" if findings.support and findings.support.prose >= _ARTICLE_PROSE else "other"
+
+
+def _warnings(document: Document, findings: Findings, obstacle: Obstacle | None) -> Iterator[str]:
+    if obstacle:
+        yield WARNINGS[obstacle]
+    elif findings.source == "embedded":
+        yield "These products come from data embedded in the page; no visible price confirms them. --render would."
+    elif not findings.products and findings.support and findings.support.found_nothing:
+        yield "The page says that nothing was found."
+    elif not findings.products and findings.related:
+        yield "The page has no product listing, only teasers or recommendations, which are in related_products."
+    if not document.base_url and any(not (product.url or "http").startswith("http") for product in findings.products):
+        yield "Links are left relative because the page's address is unknown; give it with --url."

@@ -8,8 +8,8 @@ CURRENT = """
 now, sale, sale price, special price, our price, your price, current price, new price, final price, offer price,
 deal price, today, only, jetzt, nur, sonderpreis, sonderangebot, aktueller preis, angebotspreis, maintenant,
 prix actuel, prix promo*, prix réduit, prix spécial, ahora, oferta, precio final, precio actual, precio especial,
-internet, online, por, preço promocional, preço especial, agora, à vista, a vista, prezzo speciale, prezzo scontato,
-nu, voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас, новая цена, 現在価格, 现价, 판매가, 할인가
+internet, online, preço promocional, preço especial, agora, à vista, a vista, prezzo speciale, prezzo scontato, nu,
+voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас, новая цена, 現在価格, 现价, 판매가, 할인가
 """
 
 REGULAR_BEFORE = """
@@ -60,7 +60,7 @@ versandkostenfrei, darmow*, zdarma, бесплатн*, bedava, ücretsiz, 無料
 """
 
 INSTALMENT_BEFORE = """
-#x, # x, x#, #x de, # x de, # payments, payments of, interest-free, instalment*, installment*, emi, financ*, lease,
+#x, # x, #x de, # x de, # payments, payments of, interest-free, instalment*, installment*, emi, financ*, lease,
 pay in #, raten, monatlich, mtl, mensualit*, # fois, cuota*, # meses, mensualidades, msi, parcel*, # vezes, rate da,
 # rate, raty, rata, splátk*, рассрочк*, в кредит, частями, taksit*, trả góp, cicilan, 月々, 分期, 월
 """
@@ -95,14 +95,15 @@ auto-ship, auto delivery, repeat delivery, with code, w/ code, use code, with co
 promo code, after rebate, student, trade price, first order, new customer*, new user*, in app, app price,
 with exchange, bank offer, mitglied*, mit code, mit gutschein, im abo, spar-abo, adhérent*, membre*, avec le code,
 avec la carte, abonn*, con tarjeta, tarjeta, socio*, miembro*, cupón, con código, cupom, clube, assinante*, con carta,
-con codice, leden, z kodem, z kartą, s kódem, s kartou, medlem*, с картой, по карте, по промокоду, з карткою, sepette,
-kupon*, üye*, thành viên, 会員, 会员, 會員, クーポン, 券后, 회원, 쿠폰
+con codice, leden, z kodem, z kartą, s kódem, s kartou, medlem*, с картой, по карте, по промокоду, з карткою, kupon*,
+üye*, thành viên, 会員, 会员, 會員, クーポン, 券后, 회원, 쿠폰
 """
 OTHER_SELLERS = """
-more buying choices, other sellers, other offers, new offers, used offers, new & used, used & new, used from,
-new from, open box, open-box, pre-owned from, refurbished from, buy used, marketplace from, andere angebote,
-weitere angebote, gebraucht ab, b-ware, b-stock, autres vendeurs, autres offres, d'occasion dès, otras opciones,
-otros vendedores, outras opções, altri venditori, 中古品, こちらからもご購入, 최저
+more buying choices, more options, used, pre-owned, otra opción, outra opção, other sellers, other offers, new offers,
+used offers, new & used, used & new, used from, new from, open box, open-box, pre-owned from, refurbished from,
+buy used, marketplace from, andere angebote, weitere angebote, gebraucht ab, b-ware, b-stock, autres vendeurs,
+autres offres, d'occasion dès, otras opciones, otros vendedores, outras opções, altri venditori, 中古品,
+こちらからもご購入, 최저
 """
 MULTI_BUY_BEFORE = """
 # for, # or more, buy #, any #, #+, case of, case price, bulk, # für, ab # st*, # pour, # por, # voor, vanaf # *,

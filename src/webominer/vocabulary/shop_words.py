@@ -73,7 +73,8 @@ vendu et expédié par, vendeur, vendido por, vendido e entregue por, vendedor, 
 продавец, satıcı, 販売元, 판매자
 """
 SKU_LABELS = """
-sku, sku code, item, item no, item number, item code, item id, product code, product id, product no, product number,
+sku, sku code, item, item no, item number, item code, item id, asin, post id, listing id, id produto, id producto,
+numero oggetto, numéro de l'objet, šifra, sifra, קוד מוצר, product code, product id, product no, product number,
 stock code, stock no, stock number, article, article no, article number, art, art no, art. no, catalog no, cat. no,
 code, style, style no, style number, ref, reference, art-nr, art.-nr, art.nr, art. nr, artnr, artikelnummer,
 artikel-nr, artikelnr, bestellnummer, best.-nr, produktnummer, réf, référence, code article, code produit, referencia,

@@ -7,13 +7,14 @@ from functools import lru_cache
 
 from webominer.document import PriceMark, facts
 from webominer.document.flow import BREAK, as_shown
-from webominer.mining.evidence import Evidence
+from webominer.mining.evidence import Evidence, is_marked_hidden
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
 from webominer.vocabulary import price_labels as labels
 
 _REACH = 48  # characters: a label is never longer
+_MOST_AMOUNTS = 40
 _PROSE = 70  # characters in one text node, beside the amount, that make it a sentence
 _DIGITS = re.compile(r"\d+")
 _BOUNDARY = re.compile(r"[\x1f\x1e\n]")
@@ -50,8 +51,6 @@ _MARKUP = {
     "marked as an aside": re.compile(labels.ASIDE_MARKUP),
     "marked as a price": re.compile(labels.PRICE_MARKUP),
 }
-_HIDDEN_MARKUP = re.compile(r"(?:^| )(?:hidden|hide|d-none|is-hidden|u-hidden)(?: |$)")
-_SHOWN_SOMETIMES = re.compile(r"(?:sm|md|lg|xl|tablet|desktop)[:-](?:block|flex|inline|grid)")
 
 
 @dataclass(slots=True)
@@ -60,6 +59,7 @@ class Amount:
     value: Decimal
     currency: str | None
     evidence: Evidence
+    markup: tuple[object, ...]  # equal for amounts that are marked up alike
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +74,8 @@ def _label_roles(before: str, after: str) -> tuple[str, ...]:
     if _CURRENT.ends(bare_before, 7) and not {"labelled regular", "for members", "instalment"} & set(roles):
         roles = [role for role in roles if role != "saving" or not _CURRENT.ends(bare_before)] + ["labelled current"]
     charge_after = (found := _SHIPPING.search(bare_after)) and found.start() <= 10 and bare_after[0] not in "+&"
-    if (charge_after and not _NOT_A_CHARGE.search(after)) or _SHIPPING.ends(bare_before, 18) or before.endswith("+"):
+    charge_before = _SHIPPING.ends(bare_before, 18)
+    if (charge_after and not _NOT_A_CHARGE.search(after)) or charge_before or before.endswith("+"):
         roles.append("shipping")
     if before.endswith(("-", "−")) and not before[:-1].strip(_PUNCTUATION):
         roles.append("saving")
@@ -84,7 +85,7 @@ def _label_roles(before: str, after: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _markup_roles(names: str) -> tuple[str, ...]:
     roles = [role for role, pattern in _MARKUP.items() if pattern.search(names)]
-    if _HIDDEN_MARKUP.search(names) and not _SHOWN_SOMETIMES.search(names):
+    if is_marked_hidden(names):
         roles.append("marked hidden")
     return tuple(roles)
 
@@ -98,15 +99,20 @@ class _CardAmounts:
     def __init__(self, context: Context, start: int, stop: int) -> None:
         self.context, self.tree, self.flow = context, context.tree, context.document.flow
         self.start, self.stop = start, stop
-        self.marks = [context.marks[index] for index in context.mark_range(start, stop)]
+        self.marks = [context.marks[index] for index in context.mark_range(start, stop)[:_MOST_AMOUNTS]]
         self.values = [context.money.read_mark(mark) for mark in self.marks]
 
     def read(self) -> list[Amount]:
-        return [Amount(mark, *self.values[at], self._evidence(at)) for at, mark in enumerate(self.marks)]
+        amounts = []
+        for at, (mark, (value, currency)) in enumerate(zip(self.marks, self.values, strict=True)):
+            if value:
+                scope = self._scope(at)
+                markup = (self.tree.path[mark.first], *map(self.context.markup, scope))
+                amounts.append(Amount(mark, value, currency, self._evidence(at, scope), markup))
+        return amounts
 
-    def _evidence(self, at: int) -> Evidence:
+    def _evidence(self, at: int, scope: list[int]) -> Evidence:
         tree, mark = self.tree, self.marks[at]
-        scope = self._scope(at)
         before, after = self._label(at, scope)
         evidence = dict.fromkeys(_label_roles(_normal(before), _normal(after)), 1.0)
         for node in scope:
@@ -154,10 +160,12 @@ class _CardAmounts:
         high = min(following.start if following else flow.offset(self.stop), mark.stop + _REACH)
         inner_low = max(low, flow.offset(scope[-1] if scope else mark.first))
         inner_high = min(high, flow.offset(self.tree.end[scope[-1]] if scope else mark.last + 1))
-        before = flow.string[inner_low : mark.start].rstrip().rpartition(BREAK)[2]
+        if scope and self._opens_with_name(scope[-1], mark):
+            inner_low = max(low, flow.offset(mark.first))
+        before = flow.string[inner_low : mark.start].rpartition(BREAK)[2]
         after = flow.string[mark.stop : inner_high].partition(BREAK)[0]
         if not before.strip():
-            before = self._label_outside(low, mark.start, in_scope=inner_low, follows_amount=bool(previous))
+            before = self._label_outside(low, mark.start, inner_low)
         if not after.strip():
             outside = flow.string[mark.stop : high].lstrip() if inner_high < high else ""
             inside = flow.string[mark.stop : inner_high].lstrip().partition(BREAK)[0]
@@ -168,7 +176,10 @@ class _CardAmounts:
                 after = inside or outside
         return before, after
 
-    def _label_outside(self, low: int, at: int, *, in_scope: int, follows_amount: bool) -> str:
+    def _opens_with_name(self, node: int, mark: PriceMark) -> bool:
+        return self.tree.text_length(node, mark.first) > _REACH * 2 // 3
+
+    def _label_outside(self, low: int, at: int, in_scope: int) -> str:
         """The text just before, in an element of its own, when it reads as a label and not as a badge or a name."""
         flow = self.flow
         gap = flow.string[low:at].rstrip()
@@ -178,16 +189,17 @@ class _CardAmounts:
         node = flow.node_at(low + len(gap) - 1)
         if self.tree.facts[node] & facts.HEADING or self.tree.anchor[node] != self.tree.anchor[flow.node_at(at)]:
             return ""
-        same_line = BREAK not in flow.string[low + len(gap) : at]
-        if text.endswith(":") or (same_line and not follows_amount and "%" not in text) or _is_label(_normal(text)):
+        if text.endswith(":") or _is_label(_normal(text)):
             return text
         return text if low + len(gap) > in_scope and "%" not in text and not _SHIPPING.search(text.lower()) else ""
 
 
 @lru_cache(maxsize=1024)
 def _is_label(text: str) -> bool:
-    leading = (_BEFORE[role][0] for role in ("labelled regular", "saving", "instalment", "other sellers"))
-    return "%" not in text and any(phrases.starts(text) for phrases in (_CURRENT, *leading))
+    """A known label makes up most of the text."""
+    roles = ("labelled regular", "saving", "instalment", "other sellers", "for members", "multi-buy")
+    found = (phrases.starts(text) for phrases in (_CURRENT, *(_BEFORE[role][0] for role in roles)))
+    return "%" not in text and any(label and 2 * len(label[0]) >= len(text.replace("price", "")) for label in found)
 
 
 @lru_cache(maxsize=1024)

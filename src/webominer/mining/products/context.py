@@ -4,22 +4,30 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from webominer.document import Document, Objects, PriceMark, facts
+from webominer.document import NONE, Document, Objects, PriceMark, facts
 from webominer.document.prices import NUMBER
-from webominer.mining.evidence import markup
-from webominer.mining.money import MoneyFormat
+from webominer.document.tree import within
+from webominer.mining.evidence import is_marked_hidden, markup
+from webominer.mining.money import MoneyFormat, page_money_format
 from webominer.vocabulary.price_labels import PRICE_MARKUP
 
 _BARE_NUMBER = re.compile(rf"[\x1f\x1e\n]({NUMBER})(?:[.,]-)?(?=[\x1f\x1e\n])")
 _PRICE_MARKUP = re.compile(PRICE_MARKUP)
 _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
+_RATING_SELECTOR = "[class*=rating i], [class*=star i], [aria-label*=' 5'], [alt*=' star' i], [data-rating]"
 _CENTS = re.compile(r"\d\d")
 
 
 class Context:
-    def __init__(self, document: Document, money: MoneyFormat) -> None:
+    def __init__(self, document: Document, money: MoneyFormat, language: str | None = None) -> None:
         self.document, self.tree, self.money = document, document.tree, money
+        self.language = language or document.language
         self._markup: dict[int, str] = {}
+
+    @classmethod
+    def of(cls, document: Document, language: str | None = None, currency: str | None = None) -> "Context":
+        """`language` and `currency` are the user's, and outrank the page's."""
+        return cls(document, page_money_format(document, language, currency), language)
 
     @cached_property
     def objects(self) -> Objects:
@@ -65,6 +73,19 @@ class Context:
     def mark_range(self, start: int, stop: int) -> range:
         """The positions in `marks` of the prices in this range of nodes."""
         return range(bisect_left(self._mark_nodes, start), bisect_left(self._mark_nodes, stop))
+
+    @cached_property
+    def _rating_nodes(self) -> list[int]:
+        return self.tree.select(_RATING_SELECTOR)
+
+    def rating_nodes(self, start: int, stop: int) -> list[int]:
+        """The first few elements in the range whose markup speaks of stars or ratings."""
+        return within(self._rating_nodes, start, stop)[:6]
+
+    def is_hidden(self, node: int) -> bool:
+        """By an attribute, or by a class that usually hides."""
+        near = (node, max(self.tree.parent[node], 0))
+        return self.tree.veil[node] != NONE or any(is_marked_hidden(self.markup(one)) for one in near)
 
     def markup(self, node: int) -> str:
         if node not in self._markup:

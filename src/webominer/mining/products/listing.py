@@ -1,7 +1,7 @@
 """Which cards are the page's listing, and which are carousels, sidebars and recommendations."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -25,8 +25,9 @@ DOUBTS = {
     "in the header or foot": 0.2,
     "marked as a carousel": 0.3,
     "marked as related": 0.4,
-    "headed as a recommendation": 0.25,
+    "headed as a recommendation": 0.12,
 }
+_PROMOTIONAL = {"marked as a carousel", "marked as related", "headed as a recommendation"}
 # Shelves this alike in structure are parts of one listing.
 _SAME_TEMPLATE = 0.6
 _CAROUSEL = re.compile(shop_words.CAROUSEL_MARKUP)
@@ -47,7 +48,7 @@ class Shelf:
 
     @property
     def worth(self) -> float:
-        worth = self.region.worth * len(self.cards) / len(self.region.cards)
+        worth = self.region.completeness * len(self.cards)
         for doubt in self.doubts:
             worth *= DOUBTS[doubt]
         return worth
@@ -78,7 +79,7 @@ def find_listing(context: Context) -> Listing:
 
 
 def _could_be_products(region: Region) -> bool:
-    return len(region.cards) > 1 and region.worth > 0.4 * len(region.cards)
+    return len(region.cards) > 1 and region.completeness > 0.4
 
 
 def _shelves(context: Context, region: Region) -> list[Shelf]:
@@ -153,20 +154,31 @@ def _template(tree: Tree, cards: Sequence[Card]) -> frozenset[str]:
 
 def _choose_main(tree: Tree, shelves: list[Shelf]) -> None:
     """The worthiest shelves of one region, joined by those of its template and those that stand among its cards."""
-    totals: Counter[int] = Counter()
+    totals: defaultdict[object, float] = defaultdict(float)
     for shelf in shelves:
-        totals[id(shelf.region)] += shelf.worth  # type: ignore[assignment]
-    lead = max(shelves, key=lambda shelf: (totals[id(shelf.region)], shelf.worth))
+        totals[id(shelf.region), *shelf.doubts] += shelf.worth
+    lead = max(shelves, key=lambda shelf: (totals[id(shelf.region), *shelf.doubts], shelf.worth))
+    excused = lead.doubts.keys() | (_PROMOTIONAL if _is_showcase(shelves, lead) else set())
     template = _template(tree, lead.cards)
     for shelf in shelves:
-        if shelf.doubts.keys() - lead.doubts.keys():
+        if shelf.doubts.keys() - excused:
             continue
         likeness = overlap(template, _template(tree, shelf.cards)) if shelf is not lead else 1
-        complete = shelf.region.worth >= 0.7 * len(shelf.cards) * lead.region.worth / len(lead.region.cards)
-        among = shelf.holder == lead.holder or (
+        is_complete = shelf.region.completeness >= 0.7 * lead.region.completeness
+        is_fellow = shelf.region is lead.region and tree.path[shelf.holder] == tree.path[lead.holder]
+        is_among = shelf.holder == lead.holder or (
             len(shelf.cards) <= 2 and lead.holder < shelf.holder < tree.end[lead.holder]
         )
-        shelf.is_main = likeness >= _SAME_TEMPLATE or (complete and among)
+        shelf.is_main = likeness >= _SAME_TEMPLATE or (
+            is_complete and (is_among or (is_fellow and len(shelf.cards) > 2))
+        )
+
+
+def _is_showcase(shelves: list[Shelf], lead: Shelf) -> bool:
+    """A front page is all shelves, none of them the one list; its carousels are then as much its listing as any."""
+    sizes = [len(s.cards) for s in shelves if len(s.cards) >= 4 and s.doubts.keys() <= _PROMOTIONAL]
+    plain = [s for s in shelves if len(s.cards) >= 4 and not s.doubts]
+    return len(sizes) >= 4 and 2 * len(lead.cards) < sum(sizes) and (len(plain) >= 3 or bool(lead.doubts))
 
 
 def _without_twins(tree: Tree, readings: list[Reading]) -> list[Reading]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import unquote
 
 from webominer.document import NONE, facts
@@ -26,6 +27,7 @@ WEIGHTS = {
     "marked as a name": 1.2,
     "of a name's length": 1.6,
     "early in the card": 0.6,
+    "under a higher heading": -1.5,
     "differs from card to card": 3.0,
     "in every card": 1.5,
     "marked as something else": -1.2,
@@ -68,12 +70,13 @@ class Text:
 class Naming:
     name: Text | None
     texts: Sequence[Text]  # all of the card's texts, for the other fields
+    margin: float  # the name's lead over the best text that is neither part of it nor holds it
 
 
 def name_cards(
     context: Context, cards: Sequence[Card], links: Sequence[CardLink | None], photos: Sequence[Photo | None]
 ) -> list[Naming]:
-    runs = [_texts(context, card) for card in cards]
+    runs = [card_texts(context, card) for card in cards]
     rows = [
         _candidates(context, card, texts, link, photo)
         for card, texts, link, photo in zip(cards, runs, links, photos, strict=True)
@@ -97,10 +100,10 @@ def name_cards(
         for text, score in zip(column, scores, strict=True):
             text.evidence |= shared
             text.score = common + (1 - _COLUMN_SHARE) * score
-    return [Naming(_best(row), texts) for row, texts in zip(rows, runs, strict=True)]
+    return [_naming(row, texts) for row, texts in zip(rows, runs, strict=True)]
 
 
-def _texts(context: Context, card: Card) -> list[Text]:
+def card_texts(context: Context, card: Card) -> list[Text]:
     tree, texts = context.tree, []
     for start, stop in card.spans:
         for run in context.objects.runs(start, stop):
@@ -130,6 +133,7 @@ def _candidates(
         text.evidence["agrees with the photo's alt text"] = max([overlap(own, alt) for alt in alts], default=0)
         text.evidence["agrees with the link's address"] = len(own & slug) / (len(own) + 1)
     _mark_wrappers(found)
+    _mark_subtitles(context, found)
     for text in described:
         text.evidence = _text_evidence(text.text) | {"an attribute": 1}
     return found + described
@@ -255,11 +259,25 @@ def _mark_wrappers(texts: list[Text]) -> None:
             text.evidence["wraps the name in other words"] = 1
 
 
+def _mark_subtitles(context: Context, texts: list[Text]) -> None:
+    headings = [(context.tree.tag[text.holder], text) for text in texts if context.tree.tag[text.holder] in _HEADINGS]
+    for (above, title), (below, text) in pairwise(headings):
+        if above < below and "marked as something else" not in title.evidence:
+            text.evidence["under a higher heading"] = 1
+
+
+def _naming(row: list[Text], texts: list[Text]) -> Naming:
+    if not (best := _best(row)):
+        return Naming(None, texts, 0)
+    rivals = [text.score for text in row if text.nodes and text.text not in best.text and best.text not in text.text]
+    return Naming(best, texts, best.score - max(rivals, default=0))
+
+
 def _best(row: list[Text]) -> Text | None:
     best = max(row, key=lambda text: text.score, default=None)
     if best and (cut := _CUT_SHORT.search(best.text)):
         stem = best.text[: cut.start()].lower()
-        for other in row:
+        for other in sorted(row, key=lambda text: -len(text.text)):
             if (
                 len(other.text) > len(stem)
                 and other.text.lower().startswith(stem)

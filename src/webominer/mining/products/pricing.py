@@ -22,6 +22,10 @@ WEIGHTS = {
     "stands alone": 0.3,
     "in every card": 1.2,
     "first": 0.3,
+    "in the first block": 1.5,
+    "declared in the markup": 2.5,
+    "near the title": 1.5,
+    "before the title": -0.5,
     "lower of a pair": 1.6,
     "fits the discount shown": 1.0,
     "struck through": -4.0,
@@ -57,7 +61,8 @@ _ASIDES = _NEVER | {
 }
 # Unlabelled amounts further apart than this are not a sale price and a regular price.
 _DEEPEST_CUT = 8
-_MOST_AMOUNTS = 40
+_BLOCK_GAP = 32  # letters between two amounts of one block: room for a label, not for a sentence
+_LETTERS = re.compile(r"[^\W\d]")
 _PERCENT = re.compile(r"(\d{1,2})(?:[.,]\d+)?\s?%|%(\d{1,2})")
 _BARE_NUMBER = re.compile(NUMBER)
 
@@ -72,10 +77,22 @@ class Pricing:
     margin: float = 0.0
     amounts: Sequence[Amount] = ()
 
+    @property
+    def is_doubtful(self) -> bool:
+        """The best amount is still labelled as something else."""
+        return bool(self.price and (_ASIDES | {"struck through", "hidden"}) & self.price.evidence.keys())
+
 
 def price_cards(context: Context, cards: Sequence[Card]) -> list[Pricing]:
-    rows = [[amount for amount in card_amounts(context, card) if amount.value][:_MOST_AMOUNTS] for card in cards]
+    return choose_prices(context, cards, [card_amounts(context, card) for card in cards])
+
+
+def choose_prices(context: Context, cards: Sequence[Card], rows: list[list[Amount]]) -> list[Pricing]:
     _add_column_evidence(context, rows)
+    for card, row in zip(cards, rows, strict=True):
+        _share_labels(row)
+        _add_arithmetic(context, card, row)
+    _spread_tiers(rows)
     plainly_priced = sum(any(not _ASIDES & amount.evidence.keys() for amount in row) for row in rows)
     mostly_plain = 2 * plainly_priced > len(rows)
     return [_price_card(context, card, row, mostly_plain) for card, row in zip(cards, rows, strict=True)]
@@ -113,13 +130,25 @@ def _share_labels(amounts: list[Amount]) -> None:
                     first.evidence[role] = second.evidence[role] = 1
 
 
+def _first_block(context: Context, amounts: list[Amount]) -> list[Amount]:
+    """The plain amounts that stand together with the first. What follows other text is usually another offer."""
+    flow, block = context.document.flow.string, list[Amount]()
+    for previous, amount in zip(amounts[:1] + amounts, amounts, strict=False):
+        has_current = any(not _REGULAR & one.evidence.keys() for one in block)
+        if has_current and len(_LETTERS.findall(flow, previous.mark.stop, amount.mark.start)) > _BLOCK_GAP:
+            break
+        if not _ASIDES & amount.evidence.keys() and not {"hidden", "before the title"} & amount.evidence.keys():
+            block.append(amount)
+    return block
+
+
 def _add_arithmetic(context: Context, card: Card, amounts: list[Amount]) -> None:
     """Evidence that needs no language: differences, percentages and order."""
-    plain = [a for a in amounts if not _ASIDES & a.evidence.keys() and "hidden" not in a.evidence]
+    plain = _first_block(context, amounts)
     values = sorted({amount.value for amount in plain})
     text = context.document.flow.span(card.start, card.stop) if len(values) > 1 else ""
     cuts = [int(before or after) for before, after in _PERCENT.findall(text)]
-    roles: dict[Decimal, list[str]] = defaultdict(list)
+    roles: dict[Decimal, list[str]] = defaultdict(lambda: ["in the first block"])
     fitting = [low for low in values[:-1] if any(abs(100 * (1 - low / values[-1]) - cut) <= 1 for cut in cuts)]
     if len(values) == 3 and values[0] + values[1] == values[2]:
         coverage = {a.value: a.evidence["in every card"] for a in plain}
@@ -145,9 +174,19 @@ def _are_tiers(plain: list[Amount], values: list[Decimal]) -> bool:
     return shown in (values, values[::-1]) and not middle_is_old and 4 * values[0] > 3 * values[1]
 
 
+def _spread_tiers(rows: list[list[Amount]]) -> None:
+    """A card with two of the three tiers marks up its store-card price as the cards with all three do."""
+    tiered = [row for row in rows if any("lowest of three tiers" in amount.evidence for amount in row)]
+    lowest = {a.markup for row in tiered for a in row if "lowest of three tiers" in a.evidence}
+    lowest -= {a.markup for row in tiered for a in row if "lowest of three tiers" not in a.evidence}
+    for row in rows if lowest else ():
+        if any(amount.markup not in lowest and not _ASIDES & amount.evidence.keys() for amount in row):
+            for amount in (amount for amount in row if amount.markup in lowest):
+                amount.evidence["lowest of three tiers"] = 1
+                amount.evidence.pop("lower of a pair", None)
+
+
 def _price_card(context: Context, card: Card, amounts: list[Amount], mostly_plain: bool) -> Pricing:
-    _share_labels(amounts)
-    _add_arithmetic(context, card, amounts)
     never = _NEVER | {"instalment", "in a sentence"} if mostly_plain else _NEVER
     # A misleading word near the amount that every card shows must not leave the whole region without prices.
     usable = [a for a in amounts if not never & a.evidence.keys() or _is_regions_only_price(a, mostly_plain)]
@@ -173,7 +212,13 @@ def _regular_price(
     struck = [a for a in shown if "struck through" in a.evidence and "per unit" not in a.evidence]
     plain = [a for a in shown if not asides & a.evidence.keys()]
     labelled = [a for a in plain if _REGULAR & a.evidence.keys()]
-    unlabelled = [a for a in plain if a.value <= price.value * _DEEPEST_CUT and "marked hidden" not in a.evidence]
+    unlabelled = [
+        a
+        for a in plain
+        if a.value <= price.value * _DEEPEST_CUT
+        and "in the first block" in a.evidence
+        and "marked hidden" not in a.evidence
+    ]
     if best := next(iter(struck or labelled or unlabelled), None):
         return best.value, best.mark.first
     tree = context.tree

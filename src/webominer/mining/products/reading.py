@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from webominer.document import NONE
 from webominer.mining.products.cards import Card
+from webominer.mining.products.confidence import confidence
 from webominer.mining.products.context import Context
 from webominer.mining.products.links import CardLink, link_cards
 from webominer.mining.products.names import Naming, name_cards
 from webominer.mining.products.photos import Photo, photo_cards
 from webominer.mining.products.pricing import Pricing, price_cards
+from webominer.mining.products.traits import card_traits
 from webominer.model import Product
 
 
@@ -46,7 +48,9 @@ def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
     namings = name_cards(context, cards, likeliest, photos)
     pricings = price_cards(context, cards)
     readings = []
-    for card, row, link, photo, naming, pricing in zip(cards, links, likeliest, photos, namings, pricings, strict=True):
+    traits = card_traits(context, cards, namings)
+    for at, card in enumerate(cards):
+        row, link, photo, naming, pricing = links[at], likeliest[at], photos[at], namings[at], pricings[at]
         if not naming.name:
             continue
         anchor = context.tree.anchor[naming.name.nodes[0]] if naming.name.nodes else NONE
@@ -59,6 +63,8 @@ def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
             currency=price.currency if price else None,
             url=(context.document.href(anchor) if anchor in link.anchors else link.url) if link else None,
             image=photo.url if photo else None,
+            confidence=confidence(naming, pricing, has_link=bool(link), has_photo=bool(photo), cards=len(cards)),
+            **traits[at],
         )
         readings.append(Reading(product, card, naming, pricing, link, photo))
     return readings

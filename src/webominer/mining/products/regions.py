@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
-from webominer.document import NONE, facts
+from webominer.document import NONE, Tree, facts
 from webominer.document.tree import within
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
@@ -32,6 +32,10 @@ _MOST_REGIONS = 60
 class Region:
     cards: tuple[Card, ...]
     worth: float  # the number of cards, each counted by how complete it is
+
+    @property
+    def completeness(self) -> float:
+        return self.worth / len(self.cards)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +129,8 @@ class _Finder:
                 if (region := self.rate(cards)).cards:
                     heapq.heappush(queue, (-round(region.worth, 3), order, list(region.cards), True))
                 continue
-            cards = sorted(cards + self.priceless(cards))
+            cards = self.lifted(cards)
+            cards = sorted(cards + [card for group in self.by_path(cards) for card in self.priceless(group)])
             for card in cards:
                 for start, stop in card.spans:
                     self.taken[start:stop] = b"\1" * (stop - start)
@@ -138,10 +143,37 @@ class _Finder:
         size = sum(stop - start for card in cards for start, stop in card.spans)
         return size if len(cards) == 1 else -size
 
+    def lifted(self, cards: list[Card]) -> list[Card]:
+        """Widen cards to the siblings that hold one each; the region's path may end deeper than that."""
+        tree, starts = self.tree, [card.start for card in cards]
+        if len(cards) < 2 or not _are_elements(tree, cards):
+            return cards
+        tops = []
+        for before, top, after in zip([0, *starts], starts, [*starts[1:], len(tree)], strict=False):
+            while tree.parent[top] > before and tree.end[tree.parent[top]] <= after:
+                top = tree.parent[top]
+            tops.append(top)
+        siblings = Counter((tree.parent[top], tree.path[top]) for top in tops)
+        wide = [Card.of(tree, top) for top in tops]
+        return [
+            whole
+            if siblings[tree.parent[whole.start], tree.path[whole.start]] > 2
+            and whole.stop - whole.start <= 3 * (card.stop - card.start)
+            and self.is_free(whole)
+            else card
+            for card, whole in zip(cards, wide, strict=True)
+        ]
+
+    def by_path(self, cards: list[Card]) -> list[list[Card]]:
+        groups: dict[int, list[Card]] = {}
+        for card in cards:
+            groups.setdefault(self.tree.path[card.start], []).append(card)
+        return list(groups.values())
+
     def priceless(self, cards: list[Card]) -> list[Card]:
         """Siblings of the cards that are built like them but show no price, such as sold-out products."""
         tree = self.tree
-        if any(card.spans != ((card.start, tree.end[card.start]),) for card in cards):
+        if not _are_elements(tree, cards):
             return []
         starts = {card.start for card in cards}
         paths = Counter(path for card in cards for path in set(tree.path[card.start : card.stop]))
@@ -165,6 +197,10 @@ class _Finder:
             if block.names - model.names and (block.links - model.links if model.links else block.pictures):
                 found.append(card)
         return found
+
+
+def _are_elements(tree: Tree, cards: list[Card]) -> bool:
+    return all(card == Card.of(tree, card.start) for card in cards)
 
 
 def _could_name(text: str, holds_price: bool) -> bool:

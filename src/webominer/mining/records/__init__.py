@@ -40,7 +40,3 @@ def has_support(document: Document, spans: Sequence[Span]) -> bool:
     tree, zones = document.tree, document.zones
     body = tree.text_length(zones.body_start, zones.body_stop)
     return len(spans) >= _FEWEST_RECORDS and sum(tree.text_length(*span) for span in spans) >= _BODY_SHARE * body
-
-
-def record_sets(document: Document, money: object) -> tuple[RecordSet, ...]:
-    return find_records(document).sets

@@ -1,0 +1,78 @@
+"""Advertisements: blocks that come from an ad server, are marked as ads, or are banners that lead off the site."""
+
+import re
+from functools import lru_cache
+
+from webominer.document import Document
+from webominer.mining.evidence import markup
+from webominer.mining.phrases import Phrases
+from webominer.vocabulary import page_words
+from webominer.vocabulary.ad_servers import AD_SERVERS
+
+_SELECTOR = ", ".join(f"[class*={stem} i], [id*={stem} i]" for stem in page_words.AD_STEMS)
+_MARKUP, _ADDRESS = re.compile(page_words.AD_MARKUP), re.compile(page_words.AD_ADDRESS)
+_LABEL = Phrases(page_words.AD_LABELS)
+_HOST = re.compile(r"(?:https?:)?//([^/:?#]+)")
+# The standard banner formats, as width and height.
+_BANNERS = frozenset(
+    tuple(size.split("x"))
+    for size in (
+        "728x90",
+        "468x60",
+        "300x250",
+        "336x280",
+        "160x600",
+        "120x600",
+        "300x600",
+        "320x50",
+        "970x250",
+        "970x90",
+    )
+)
+_LONGEST_AD = 300  # characters: more is content in a wrapper that merely says "has-ads"
+
+
+def find_ads(document: Document) -> list[int]:
+    """The outermost node of each advertisement, in page order."""
+    tree = document.tree
+    found = {node for node in tree.select(_SELECTOR) if _is_marked(markup(tree, node))}
+    own = _site(document.base_url)
+    for tag, source in (("a", "href"), ("iframe", "src"), ("img", "src")):
+        for node in tree.find(tag):
+            address = tree.attr(node, source)
+            if (
+                (site := _site(address)) in AD_SERVERS
+                or (tag == "a" and _is_paid_link(document, node, site, own))
+                or (tag != "img" and site != own and _ADDRESS.search(address))
+            ):
+                found.add(node)
+    for node in tree.texts:
+        if len(tree.value[node]) < 16 and tree.value[node][0].isalpha() and _LABEL.is_all(tree.value[node].lower()):
+            block = tree.parent[tree.parent[node]]
+            if block > 0 and tree.anchor[node] < 0 and (tree.find("iframe", block) or len(tree.find("a", block)) == 1):
+                found.add(block)
+    ads: list[int] = []
+    for node in sorted(found):
+        is_small = tree.text_length(node) <= _LONGEST_AD and tree.tag[node] not in ("html", "body", "main")
+        if is_small and (not ads or node >= tree.end[ads[-1]]):
+            ads.append(node)
+    return ads
+
+
+@lru_cache(maxsize=4096)
+def _is_marked(names: str) -> bool:
+    return bool(_MARKUP.search(names))
+
+
+def _site(address: str) -> str:
+    """The last two labels of the host; "" for a relative address."""
+    host = _HOST.match(address)
+    return ".".join(host[1].lower().split(".")[-2:]) if host else ""
+
+
+def _is_paid_link(document: Document, anchor: int, site: str, own: str) -> bool:
+    tree = document.tree
+    if site in ("", own):
+        return False
+    sizes = (tuple(tree.attr_values(image, ("width", "height"))) for image in tree.find("img", anchor))
+    return "sponsored" in tree.attr(anchor, "rel") or any(size in _BANNERS for size in sizes)

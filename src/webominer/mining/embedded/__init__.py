@@ -1,0 +1,7 @@
+"""What a page says of its products to machines: JSON-LD, microdata, OpenGraph and framework state."""
+
+from webominer.mining.embedded.merging import fill_gaps, merge_listing
+from webominer.mining.embedded.schema_org import Declared, Markup, read_markup
+from webominer.mining.embedded.state import StateList, state_lists
+
+__all__ = ["Declared", "Markup", "StateList", "fill_gaps", "merge_listing", "read_markup", "state_lists"]

@@ -1,0 +1,57 @@
+"""Embedded data fills gaps and confirms; where it contradicts what is visible, the visible wins."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from urllib.parse import unquote
+
+from webominer.model import Product
+
+_CODES = ("sku", "mpn", "gtin")
+_PRICE = ("price", "regular_price", "currency")
+_OTHERS = (
+    *("name", "url", "image", "brand", "description", "availability"),
+    *("rating", "review_count", "seller", "condition"),
+)
+_CONFIRMED = 0.99
+
+
+def fill_gaps(product: Product, other: Product, *, codes: bool = True, price: bool = True) -> Product:
+    """A price, its regular price and its currency are only ever taken together."""
+    names = _OTHERS + _CODES * codes + _PRICE * (price and product.price is None)
+    gaps = {name: getattr(other, name) for name in names if getattr(product, name) in (None, "")}
+    return replace(product, **{name: value for name, value in gaps.items() if value is not None})
+
+
+def _keys(product: Product) -> list[str]:
+    """The link, the link without its query, and the name."""
+    address = unquote(product.url or "").partition("//")[2].partition("#")[0]
+    return [key for key in (address, address.partition("?")[0].rstrip("/"), product.name.casefold()) if key]
+
+
+def merge_listing(products: Sequence[Product], embedded: Iterable[Product]) -> list[Product]:
+    """Join each visible product with the embedded one that has its link or its name, when only one has."""
+    index: dict[str, Product | None] = {}
+    for other in embedded:
+        for key in set(_keys(other)):
+            index[key] = other if index.get(key, other) == other else None
+    if not index:
+        return list(products)
+    keys = [_keys(product) for product in products]
+    shown = Counter(key for own in keys for key in set(own))
+    twins = [next(filter(None, (index.get(key) for key in own if shown[key] == 1)), None) for own in keys]
+    agree = [
+        one.price == twin.price for one, twin in zip(products, twins, strict=True) if twin and one.price and twin.price
+    ]
+    # Data whose prices differ from the visible ones is stale, in cents, or for another country.
+    trusted = sum(agree) >= 0.8 * len(agree) > 0
+    return [_merge(one, twin, trusted) if twin else one for one, twin in zip(products, twins, strict=True)]
+
+
+def _merge(product: Product, twin: Product, trusted: bool) -> Product:
+    merged = fill_gaps(product, twin, price=trusted and product.availability != "OutOfStock")
+    if not (product.price and twin.price and product.confidence):
+        return merged
+    if product.price == twin.price:
+        return replace(merged, confidence=max(product.confidence, _CONFIRMED * (product.confidence**0.25)))
+    return replace(merged, confidence=product.confidence * (0.6 if trusted else 0.95))

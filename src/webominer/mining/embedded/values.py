@@ -1,0 +1,78 @@
+"""Single values of embedded data, which come in any JSON type whatever the standard says."""
+
+import json
+import re
+from decimal import Decimal
+from html import unescape
+from typing import Any
+
+from webominer.document.prices import NUMBER
+from webominer.mining.money import MoneyFormat
+from webominer.vocabulary.currencies import SIGNS
+
+_MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,12})?", re.ASCII)
+_WRITTEN_NUMBER = re.compile(NUMBER)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+# Numbers stay exact, and NaN and Infinity, which JSON does not have, become null.
+DECODER = json.JSONDecoder(strict=False, parse_float=Decimal, parse_constant=lambda _: None)
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    return [item for item in listed(value) if isinstance(item, dict)]
+
+
+def text_of(value: Any, *keys: str) -> str | None:
+    """A string, the first of a list, or that under one of `keys` of an object."""
+    for item in listed(value)[:1]:
+        if isinstance(item, dict):
+            item = next((item[key] for key in (*keys, "@value") if isinstance(item.get(key), str)), None)
+        if isinstance(item, (str, int, Decimal)) and not isinstance(item, bool):
+            return " ".join(_SURROGATE.sub("", _TAG.sub(" ", unescape(str(item)))).replace("\0", "").split()) or None
+    return None
+
+
+def amount_of(value: Any, money: MoneyFormat, currency: str | None = None) -> Decimal | None:
+    """A positive amount: a number, a number in a string, or a price written as for people."""
+    text = text_of(value) or ""
+    if _MACHINE_NUMBER.fullmatch(text):
+        grouped = isinstance(value, str) and text[-4:-3] == "." and money.decimal_mark == "," and text[-3:] != "000"
+        amount = money.amount(text, currency) if grouped else Decimal(text)
+        # Binary floats arrive as 19.989999999999998.
+        return (round(amount, 3).normalize() + 0 if len(text.partition(".")[2]) > 3 else amount) or None
+    if written := money.read(text):
+        return written[0] or None
+    return (money.amount(text, currency) or None) if _WRITTEN_NUMBER.fullmatch(text) else None
+
+
+def currency_of(value: Any, money: MoneyFormat) -> str | None:
+    code = text_of(value, "code", "isocode", "isoCode") or ""
+    return next((money.currency(sign) for sign in (code.upper(), code) if sign in SIGNS), None)
+
+
+def number_of(value: Any) -> float | None:
+    text = (text_of(value) or "").replace(",", ".")
+    return float(text) if _MACHINE_NUMBER.fullmatch(text) else None
+
+
+def gtin_of(value: Any) -> str | None:
+    """The digits, when their count and check digit are a GTIN's."""
+    digits = (text_of(value) or "").replace("-", "").replace(" ", "")
+    if not (digits.isascii() and digits.isdigit() and len(digits) in (8, 12, 13, 14) and int(digits)):
+        return None
+    total = sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(reversed(digits)))
+    return digits if total % 10 == 0 else None
+
+
+def code_of(value: Any) -> str | None:
+    """A SKU or part number; templates also put names and "N/A" there."""
+    code = (text_of(value) or "").removeprefix("sku:").removeprefix("mpn:")
+    return code if 0 < len(code) <= 40 and code.count(" ") < 4 and code.lower() not in _NO_CODE else None
+
+
+_NO_CODE = frozenset(("n/a", "na", "null", "none", "0", "-", "does not apply", "undefined"))

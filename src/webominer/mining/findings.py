@@ -1,0 +1,82 @@
+"""A page's products: those of its listing or its subject, checked for minimum support and merged with embedded data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from webominer.mining.detail import Detail, Subject, find_subject, read_detail
+from webominer.mining.embedded import Markup, StateList, merge_listing, read_markup, state_lists
+from webominer.mining.products import Context, Listing, Reading, find_listing
+from webominer.mining.support import Support, measure_support
+from webominer.model import Product
+
+_LEAST_EMBEDDED = 2
+_DECLARED_CONFIDENCE = 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """`source` says where `products` come from; it is None when there are none."""
+
+    source: Literal["listing", "detail", "embedded"] | None
+    products: Sequence[Product]
+    related: Sequence[Product]
+    listing: Listing
+    markup: Markup
+    subject: Subject | None = None
+    support: Support | None = None
+    detail: Detail | None = None
+    teasers: Sequence[Reading] = ()  # the readings behind `related` on a page that is no listing
+
+
+def find_products(context: Context, listing: Listing | None = None) -> Findings:
+    """A detail page's one product, else a listing with enough support, else a list that only embedded data has.
+
+    A `listing` that the caller has already read, through a wrapper, is taken as the page's own.
+    """
+    markup = read_markup(context.document, context.money)
+    if listing is not None:
+        states = state_lists(context.document, context.money)
+        return Findings("listing", _merged(listing.main, markup, states), (), listing, markup)
+    listing = find_listing(context)
+    subject = find_subject(context, listing, markup)
+    if subject.is_product:
+        detail = read_detail(context, subject, markup)
+        others = [r for r in _teasers(listing) if not r.card.holds(subject.title) and r.product.url]
+        related = _merged(others, markup, ())
+        return Findings("detail", [detail.product], related, listing, markup, subject, detail=detail, teasers=others)
+    support = measure_support(context, listing)
+    states = state_lists(context.document, context.money)
+    if support.is_enough:
+        products, related = _merged(listing.main, markup, states), _merged(listing.related, markup, states)
+        return Findings("listing", products, related, listing, markup, subject, support)
+    teasers = _teasers(listing)
+    related = _merged(teasers, markup, states)
+    embedded = _embedded_listing(markup, states, related) if support.is_sparse else []
+    return Findings(
+        "embedded" if embedded else None, embedded, related, listing, markup, subject, support, teasers=teasers
+    )
+
+
+def _teasers(listing: Listing) -> list[Reading]:
+    main = [reading for reading in listing.main if reading.product.price and reading.product.url and reading.photo]
+    return sorted([*main, *listing.related], key=lambda reading: reading.card)
+
+
+def _merged(readings: Sequence[Reading], markup: Markup, states: Sequence[StateList]) -> list[Product]:
+    products = merge_listing([reading.product for reading in readings], (one.product for one in markup.products))
+    return merge_listing(products, (product for found in states[:3] for product in found.products))
+
+
+def _embedded_listing(markup: Markup, states: Sequence[StateList], teasers: Sequence[Product]) -> list[Product]:
+    """The declared products, else the state's longest list, unless they are only the teasers over again."""
+    declared = list(dict.fromkeys(one.product for one in markup.products if one.product.name))
+    shown = {product.name for product in teasers}
+    for products in (declared, *(found.products for found in states if not found.is_aside)):
+        priced = [product for product in products if product.price]
+        if len(priced) >= _LEAST_EMBEDDED and 2 * sum(product.name in shown for product in priced) < len(priced):
+            if products is declared:
+                return [replace(product, confidence=_DECLARED_CONFIDENCE) for product in products]
+            if 2 * sum(bool(product.image or product.url or product.sku) for product in products) > len(products):
+                return list(products)
+    return []

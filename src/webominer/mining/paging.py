@@ -1,0 +1,154 @@
+"""The link to the rest of a list."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+from urllib.parse import urlsplit
+
+from webominer.document import NONE, Document
+from webominer.document.tree import within
+from webominer.mining.evidence import Evidence, markup, weigh
+from webominer.mining.phrases import Phrases
+from webominer.vocabulary import page_words
+
+WEIGHTS = {
+    "rel=next": 2.0,
+    "says next": 2.0,
+    "a forward arrow": 1.2,
+    "marked as next": 1.2,
+    "the number after the current one": 2.5,
+    "a lone page number": 0.7,
+    "in a pager": 1.2,
+    "the address counts one on": 1.8,
+    "the address counts on": 0.8,
+    "the address counts back": -4.0,
+    "says previous or last": -3.0,
+    "leads to another item": -3.0,
+    "disabled": -5.0,
+}
+_ENOUGH = 2.9
+_NEXT, _PREVIOUS = Phrases(page_words.NEXT), Phrases(page_words.PREVIOUS)
+_NOT_A_PAGE, _PAGE_WORD = Phrases(page_words.NOT_A_PAGE), Phrases(page_words.PAGE_WORD)
+_PAGE_NUMBER = re.compile(
+    rf"(?:[?&;](?:{page_words.PAGE_PARAMETERS})=|[/_,-](?:page|pagina|seite|strona|pg|p)[/_,-]?|/index_?)(\d{{1,4}})(?![\w-])",
+    re.IGNORECASE,
+)
+_OFFSET = re.compile(rf"[?&;](?:{page_words.OFFSET_PARAMETERS})=(\d{{1,7}})(?!\w)", re.IGNORECASE)
+_NUMBER = re.compile(r"[\[(|\s]*(\d{1,4})[\])|,\s]*")
+_NEXT_MARKUP = re.compile(r"(?<![a-z])next|next(?![a-z])|forward|(?:arrow|chevron|angle|caret)-right|load-?more")
+_PAGER_MARKUP = re.compile(r"pagin|pager|paging|page-?(?:nav|num|link|list)|pages(?![a-z])")
+_CURRENT_MARKUP = re.compile(r"current|active|selected")
+_LONGEST_LABEL = 40
+_LINK_LABELS = ("aria-label", "title")
+
+
+def next_page(document: Document) -> str | None:
+    """Evidence is gathered per target, so an arrow and a page number that agree support each other."""
+    tree, targets = document.tree, defaultdict[str, Evidence](dict)
+    if url := document.absolute(document.head_link("next")):
+        targets[url]["rel=next"] = 1
+    for anchor in tree.find("a"):
+        if tree.text_length(anchor) <= _LONGEST_LABEL and (evidence := _link_evidence(document, anchor)):
+            targets[document.href(anchor) or ""] |= evidence
+    for anchor, is_sure in _successors(document):
+        targets[document.href(anchor) or ""][
+            "the number after the current one" if is_sure else "a lone page number"
+        ] = 1
+    here = (document.url or "").partition("#")[0]
+    scores = {
+        url: weigh(evidence | _address_evidence(here, url), WEIGHTS)
+        for url, evidence in targets.items()
+        if url and url.partition("#")[0] != here and _same_site(here, url)
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] >= _ENOUGH else None
+
+
+def _same_site(here: str, url: str) -> bool:
+    hosts = [(urlsplit(address).hostname or "").split(".")[-2:] for address in (here, url)]
+    return not here or hosts[0] == hosts[1]
+
+
+def _link_evidence(document: Document, anchor: int) -> Evidence:
+    tree = document.tree
+    text = tree.text(anchor).lower()
+    is_wordless = not any(map(str.isalpha, text))
+    label = text
+    if is_wordless:
+        alts = [tree.attr(image, "alt") for image in tree.find("img", anchor)[:1]]
+        label = " ".join([*tree.attr_values(anchor, _LINK_LABELS), *alts]).lower()
+    said = _NEXT.search(label) if len(label) <= _LONGEST_LABEL else None
+    names = ""
+    if is_wordless or said:
+        names = " ".join(markup(tree, node) for node in range(anchor - 1, min(anchor + 3, tree.end[anchor])))
+    tests = {
+        "rel=next": "next" in tree.attr(anchor, "rel").lower(),
+        "says next": said and 5 * len(said[0]) >= len(label),
+        "a forward arrow": text in page_words.NEXT_ARROWS,
+        "marked as next": _NEXT_MARKUP.search(names),
+    }
+    if not any(tests.values()):
+        return {}
+    around = [node for node, _ in zip(tree.ancestors(anchor), range(4), strict=False) if tree.text_length(node) < 400]
+    tests |= {
+        "in a pager": _PAGER_MARKUP.search(" ".join([names, *(markup(tree, node) for node in around)])),
+        "says previous or last": not said and (_PREVIOUS.search(label) or "last" in names),
+        "leads to another item": _NOT_A_PAGE.search(label) or re.search("carousel|slide", names),
+        "disabled": "disabled" in names.split() or tree.attr(anchor, "aria-disabled") == "true",
+    }
+    return {name: 1.0 for name, holds in tests.items() if holds}
+
+
+def _successors(document: Document) -> list[tuple[int, bool]]:
+    """The links that bear the number after the current page's, and whether the current page is plainly marked."""
+    tree, found = document.tree, []
+    numbers = [
+        (node, int(number[1]))
+        for node in tree.texts
+        if len(tree.value[node]) < 12 and (number := _NUMBER.fullmatch(_without_page_word(tree.value[node])))
+    ]
+    for at, ((node, value), (later, later_value)) in enumerate(pairwise(numbers)):
+        anchor = tree.anchor[later]
+        if later_value != value + 1 or anchor == NONE or tree.text_length(node + 1, later) > 16:
+            continue
+        pager = tree.common_ancestor(node, later)
+        if len(within(tree.texts, pager, tree.end[pager])) > 200 or tree.anchor[node] == anchor:
+            continue
+        if _is_current(document, node, pager):
+            found.append((anchor, True))
+        elif value == 1 or (value == 2 and (not at or numbers[at - 1][1] != 1)):
+            found.append((anchor if value == 1 else tree.anchor[node], False))
+    return [(anchor, is_sure) for anchor, is_sure in found if anchor != NONE]
+
+
+def _without_page_word(text: str) -> str:
+    word = None if text[0].isdigit() else _PAGE_WORD.starts(text.lower())
+    return text[word.end() :] if word else text
+
+
+def _is_current(document: Document, node: int, pager: int) -> bool:
+    tree = document.tree
+    if tree.anchor[node] == NONE or not document.href(tree.anchor[node]):
+        return True
+    for above in tree.ancestors(node):
+        if above == pager:
+            break
+        if tree.attr(above, "aria-current") not in ("", "false") or _is_marked_current(markup(tree, above)):
+            return True
+    return document.href(tree.anchor[node]) == document.url
+
+
+def _is_marked_current(names: str) -> bool:
+    return bool(_CURRENT_MARKUP.search(re.sub(r"\S*(?:inactive|unselected|:)\S*", "", names)))
+
+
+def _address_evidence(here: str, url: str) -> Evidence:
+    for pattern, first in ((_PAGE_NUMBER, 1), (_OFFSET, 0)):
+        if there := pattern.findall(url):
+            current = pattern.findall(here)
+            step = int(there[-1]) - (int(current[-1]) if current else first)
+            if step < 0 or (step == 0 and current):
+                return {"the address counts back": 1}
+            is_one_on = step == 1 or (pattern is _OFFSET and step > 0)
+            return {"the address counts one on" if is_one_on else "the address counts on": 1}
+    return {}

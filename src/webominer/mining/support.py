@@ -1,0 +1,85 @@
+"""Minimum support: a page is a product list only when products carry enough of its body."""
+
+from dataclasses import dataclass
+
+from webominer.document import facts
+from webominer.document.tree import within
+from webominer.mining.evidence import Evidence, weigh
+from webominer.mining.phrases import Phrases
+from webominer.mining.products import Context, Listing
+from webominer.vocabulary.shop_words import NO_RESULTS
+
+WEIGHTS = {
+    "base": -6.5,
+    "many cards": 3.5,
+    "share of the body's text": 4.0,
+    "cards have a link and a photo of their own": 3.0,
+    "prices stand as tags, not in sentences": 3.0,
+    "cards are as long as articles": -4.0,
+    "stands aside": -2.5,
+    "headed as a recommendation": -3.0,
+    "the page says that nothing was found": -6.0,
+}
+_MANY = 12
+_ENOUGH_SHARE = 0.5
+_LONG_TEXT = 80  # characters: a text node this long is prose; shorter ones are menus and filters, which do not count
+_ARTICLE_CARD = 1500  # characters
+_ARTICLE_PAGE = 3000  # characters of prose
+_NO_RESULTS = Phrases(NO_RESULTS)
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """`prose` counts the body's characters of running text outside the listing."""
+
+    evidence: Evidence
+    prose: int
+
+    @property
+    def is_enough(self) -> bool:
+        return weigh(self.evidence, WEIGHTS) > 0
+
+    @property
+    def is_sparse(self) -> bool:
+        """There is too little prose for an article, so what embedded data lists may be what the page is for."""
+        return self.prose < _ARTICLE_PAGE
+
+    @property
+    def found_nothing(self) -> bool:
+        return "the page says that nothing was found" in self.evidence
+
+
+def measure_support(context: Context, listing: Listing) -> Support:
+    tree, zones, readings = context.tree, context.document.zones, listing.main
+    body = within(tree.texts, zones.body_start, zones.body_stop)
+    in_cards = {node for reading in readings for node in within(tree.texts, reading.card.start, reading.card.stop)}
+    outside = [node for node in body if node not in in_cards and tree.veil[node] < 0]
+    prose = sum(size for node in outside if (size := len(tree.value[node])) >= _LONG_TEXT)
+    evidence: Evidence = {"base": 1}
+    if len(readings) < _MANY and any(_says_nothing_found(context, node) for node in outside[:200]):
+        evidence["the page says that nothing was found"] = 1
+    if not readings:
+        return Support(evidence, prose)
+    shelves = [shelf for shelf in listing.shelves if shelf.is_main]
+    lead = max(shelves, key=lambda shelf: shelf.worth)
+    carried = sum(len(tree.value[node]) for node in in_cards)
+    tags = sum("in a sentence" not in r.pricing.price.evidence for r in readings if r.pricing.price)
+    evidence |= {
+        "many cards": min(len(readings) / _MANY, 1),
+        "share of the body's text": min(carried / (carried + prose + 1) / _ENOUGH_SHARE, 1),
+        "cards have a link and a photo of their own": min(lead.region.completeness, 1),
+        "prices stand as tags, not in sentences": 2 * min(tags / len(readings) / 0.6, 1) - 1,
+        "cards are as long as articles": min(carried / len(readings) / _ARTICLE_CARD, 1) ** 2,
+    }
+    if lead.doubts.keys() - {"headed as a recommendation"} and len(readings) < 2 * _MANY:
+        evidence["stands aside"] = 1
+    if all("headed as a recommendation" in shelf.doubts for shelf in shelves):
+        evidence["headed as a recommendation"] = 1
+    return Support(evidence, prose)
+
+
+def _says_nothing_found(context: Context, node: int) -> bool:
+    tree = context.tree
+    if len(tree.value[node]) > 150 or tree.facts[node] & (facts.CONTROL | facts.FORM | facts.NAV | facts.ASIDE):
+        return False
+    return bool(_NO_RESULTS.search(tree.value[node].lower())) and not context.is_hidden(tree.parent[node])
