@@ -29,7 +29,11 @@ Cause = Literal[
     "rate limit",
     "server error",
     "bad request",
+    "challenge",
+    "not a page",
+    "needs rendering",
     "browser",
+    "mining",
 ]
 
 

@@ -1,0 +1,44 @@
+"""What a site's robots.txt allows, by RFC 9309."""
+
+from http import HTTPStatus
+from urllib.parse import urljoin, urlsplit
+
+from protego import Protego
+
+from webominer.fetching.hosts import host_of
+from webominer.fetching.messages import AGENT_NAME, FetchError, Response
+
+_MAX_BYTES = 512 * 1024  # section 2.5 asks for at least 500 KiB to be read
+
+
+def robots_address(url: str) -> str:
+    return f"{urlsplit(url).scheme}://{host_of(url)}/robots.txt"
+
+
+class Robots:
+    """The rules for one scheme, host and port. With no text, everything is allowed."""
+
+    def __init__(self, url: str, text: str = "") -> None:
+        self._rules = Protego.parse(text)
+        self._url = url
+
+    @classmethod
+    def of(cls, response: Response) -> "Robots":
+        """Section 2.3.1: a missing file allows everything, and a server in trouble allows nothing."""
+        if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status == HTTPStatus.TOO_MANY_REQUESTS:
+            message = f"{response.url} answered {response.status_line}, which means keep out; try again later."
+            raise FetchError(message, "server error")
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            return cls(response.url)
+        return cls(response.url, response.body[:_MAX_BYTES].decode("utf-8-sig", errors="replace"))
+
+    def allows(self, url: str) -> bool:
+        return self._rules.can_fetch(url, AGENT_NAME)
+
+    @property
+    def delay(self) -> float:
+        return self._rules.crawl_delay(AGENT_NAME) or 0
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return [urljoin(self._url, named) if named.startswith("/") else named for named in self._rules.sitemaps]
