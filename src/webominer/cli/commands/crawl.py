@@ -1,0 +1,124 @@
+"""`webominer crawl`."""
+
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from webominer.cli.console import say
+from webominer.cli.crawl_display import crawl_with_progress, exit_code, tell
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.output import Format, Output
+from webominer.ingest.crawl import CrawlOptions, CrawlReport, Site, SiteReport, concluded
+from webominer.ingest.crawl.schedule import due_sites
+from webominer.ingest.crawl.selection import Selection
+from webominer.model import UsageError, WebOMinerError
+from webominer.warehouse import Warehouse
+from webominer.warehouse.exports import offer_rows
+
+_INTERRUPTED = 130
+_LONGEST_NAP_SECONDS = 60  # so that --forever soon notices a changed shops.toml
+_REPORT_COLUMNS = [name for name in SiteReport.__dataclass_fields__ if name != "run"]
+_OFFER_COLUMNS = ("shop", "name", "price", "regular_price", "currency", "availability", "url")
+
+
+def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, show_default=False, **more)
+
+
+_WHAT, _HOW_FAR, _HOW, _KEEP = "What to crawl", "How far", "How", "What else to keep"
+
+
+def command(
+    start: Annotated[list[str] | None, typer.Argument(metavar="[URL…]", help="Shops, or lists in them.")] = None,
+    config: Annotated[
+        Path | None, _option(_WHAT, "Shops and their settings; ./shops.toml when nothing is named.", metavar="FILE")
+    ] = None,
+    shop: Annotated[
+        list[str] | None, _option(_WHAT, "Only this shop of the file, or of the warehouse.", metavar="NAME")
+    ] = None,
+    urls: Annotated[Path | None, _option(_WHAT, "Product addresses to read, one a line.", metavar="FILE")] = None,
+    search: Annotated[
+        list[str] | None, _option(_WHAT, "Submit the shop's search form, and read only the results.", metavar="WORDS")
+    ] = None,
+    due: Annotated[bool, _option(_WHAT, "Only shops whose re-crawl interval has passed.", "--due")] = False,
+    forever: Annotated[bool, _option(_WHAT, "Keep crawling what is due.", "--forever")] = False,
+    depth: Annotated[int | None, _option(_HOW_FAR, "Links to follow from the start; paging is free.", min=0)] = None,
+    max_pages: Annotated[int | None, _option(_HOW_FAR, "For each site; 10,000 by default.", min=1)] = None,
+    details: Annotated[bool, _option(_HOW_FAR, "Also read the pages of new or changed offers.", "--details")] = False,
+    delay: Annotated[
+        float | None, _option(_HOW, "Between requests to one host; 1 by default.", metavar="SECONDS", min=0)
+    ] = None,
+    render: Annotated[
+        Literal["auto", "always", "never"] | None,
+        _option(_HOW, "When to use Chromium; auto, the default, does for pages that are only a shell."),
+    ] = None,
+    dry_run: Annotated[bool, _option(_HOW, "Print the offers, and store nothing.", "--dry-run")] = False,
+    images: Annotated[bool, _option(_KEEP, "Product photos, in a folder beside the warehouse.", "--images")] = False,
+    mirror: Annotated[Path | None, _option(_KEEP, "A copy of each page with its images.", metavar="DIR")] = None,
+    warc: Annotated[Path | None, _option(_KEEP, "An archive that load can mine again.", metavar="FILE")] = None,
+    format: Annotated[
+        Format | None, typer.Option("--format", "-f", case_sensitive=False, help="Also print the summary as data.")
+    ] = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Find the product lists of shops and store them. Run again after an interruption, it resumes."""
+    if dry_run and (due or forever or images or mirror or warc):
+        raise UsageError("--dry-run keeps nothing; leave out --due, --forever, --images, --mirror and --warc.")
+    flags = {"search": search, "depth": depth, "max_pages": max_pages, "delay": delay, "render": render}
+    flags |= {"details": details or None, "images": images or None}
+    settings = {name: value for name, value in flags.items() if value is not None}
+    selection = Selection(db, start or (), urls, config, shop or (), scheduled=due or forever, settings=settings)
+    sites = selection.sites()
+    if dry_run:
+        raise typer.Exit(_rehearse(sites, Output.choose(format or Format.TABLE, None)))
+    out = Output.choose(format, None) if format else None
+    options = CrawlOptions(mirror, warc)
+    with Warehouse.open(db, create=True) as warehouse:
+        try:
+            if forever:
+                _keep_crawling(warehouse, selection, options, out)
+            sites = due_sites(warehouse, sites)[0] if due else sites
+            if not sites:
+                say("No shop is due.")
+            raise typer.Exit(_crawl(warehouse, sites, options, out))
+        except KeyboardInterrupt:
+            say("Interrupted; what was read is stored, and the same command resumes.")
+            raise typer.Exit(_INTERRUPTED) from None
+
+
+def _crawl(warehouse: Warehouse, sites: Sequence[Site], options: CrawlOptions, out: Output | None) -> int:
+    report = concluded(warehouse, crawl_with_progress(warehouse, sites, options))
+    tell(report)
+    if out:
+        out.rows(_REPORT_COLUMNS, ({name: getattr(site, name) for name in _REPORT_COLUMNS} for site in report.sites))
+    return exit_code(report.sites)
+
+
+def _keep_crawling(warehouse: Warehouse, selection: Selection, options: CrawlOptions, out: Output | None) -> None:
+    tried: dict[str, float] = {}
+    while True:
+        wait: float = _LONGEST_NAP_SECONDS
+        try:
+            sites, until_next = due_sites(warehouse, selection.sites(), tried)
+            if sites:
+                tried |= {site.shop: time.time() for site in sites}
+                _crawl(warehouse, sites, options, out)
+            wait = 0 if sites else min(wait, until_next)
+        except WebOMinerError as error:  # a half-edited file or a database restart should not end the service
+            say(f"Error: {error}")
+        time.sleep(wait)
+
+
+def _rehearse(sites: Sequence[Site], out: Output) -> int:
+    """A real crawl into a warehouse that is thrown away, so that what is shown is exactly what would be stored."""
+    with tempfile.TemporaryDirectory() as folder, Warehouse.open(Path(folder, "dry-run.db"), create=True) as scratch:
+        reports = crawl_with_progress(scratch, [site.with_settings({"images": False}) for site in sites])
+        if any(report.offers for report in reports):
+            with scratch.read() as connection:
+                out.rows(*offer_rows(connection, None), brief=_OFFER_COLUMNS)
+    tell(CrawlReport(tuple(reports), ("This was a dry run: nothing was stored.",)))
+    return exit_code(reports)

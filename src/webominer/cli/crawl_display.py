@@ -1,0 +1,90 @@
+"""A crawl on the terminal: progress while it runs, and a summary for each site."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rich import progress as bars
+from rich.console import Console
+
+from webominer.cli.console import FAILURE, PARTLY_FAILED, printable, say
+from webominer.fetching.blocking import run_blocking
+from webominer.ingest.crawl import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
+from webominer.warehouse import Warehouse
+
+_LOG_SECONDS = 15  # between progress lines where there is no terminal, as under cron
+
+
+def crawl_with_progress(
+    warehouse: Warehouse, sites: Sequence[Site], options: CrawlOptions | None = None
+) -> list[SiteReport]:
+    with _on_terminal() if sys.stderr.isatty() else _in_log() as show:
+        return run_blocking(crawl_sites(warehouse, sites, replace(options or CrawlOptions(), on_progress=show)))
+
+
+@contextmanager
+def _on_terminal() -> Iterator[Callable[[Progress], None]]:
+    columns = (bars.SpinnerColumn(), bars.TextColumn("{task.description}", markup=False), bars.TimeElapsedColumn())
+    lines: dict[str, bars.TaskID] = {}
+
+    def show(progress: Progress) -> None:
+        if progress.shop not in lines:
+            lines[progress.shop] = display.add_task("", total=None) if lines else first
+        display.update(lines[progress.shop], description=printable(_progress_line(progress)))
+
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as display:
+        first = display.add_task("Starting", total=None)
+        yield show
+
+
+@contextmanager
+def _in_log() -> Iterator[Callable[[Progress], None]]:
+    last_line: dict[str, float] = {}
+
+    def show(progress: Progress) -> None:
+        if time.monotonic() - last_line.setdefault(progress.shop, time.monotonic()) > _LOG_SECONDS:
+            last_line[progress.shop] = time.monotonic()
+            say(_progress_line(progress))
+
+    yield show
+
+
+def _progress_line(progress: Progress) -> str:
+    errors = f", {_counted(progress.errors, 'error')}" if progress.errors else ""
+    return f"{progress.shop}: {_counted(progress.pages, 'page')}, {_counted(progress.products, 'product')}{errors}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tell(report: CrawlReport) -> None:
+    for site in report.sites:
+        if site.pages or not site.failed:
+            say(_summary(site))
+        for warning in site.warnings:
+            say(f"  Warning: {warning}")
+        if site.failed:
+            say(f"Error: {site.shop}{' is blocked' if site.status == 'blocked' else ''}: {site.message}")
+    for message in report.messages:
+        say(message)
+
+
+def _summary(site: SiteReport) -> str:
+    found = ", ".join((_counted(site.pages, "page"), _counted(site.lists, "list"), _counted(site.offers, "offer")))
+    held = f", {site.held:,} held (see webominer quarantine)" if site.held else ""
+    causes = ", ".join(f"{count:,} {cause}" for cause, count in site.errors.items())
+    parts = [
+        f"{site.shop}{' (resumed)' if site.resumed else ''}: {found};",
+        f"{site.new:,} new, {site.changed:,} changed, {site.gone:,} gone{held}.",
+        f"Errors: {causes}." if causes else None,
+        None if site.failed else site.message,
+    ]
+    return " ".join(filter(None, parts))
+
+
+def exit_code(sites: Sequence[SiteReport]) -> int:
+    failed = sum(site.failed for site in sites)
+    return 0 if not failed else FAILURE if failed == len(sites) else PARTLY_FAILED

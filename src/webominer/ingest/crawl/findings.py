@@ -1,0 +1,119 @@
+"""What a mined page means for the crawl, and what of it is to be stored."""
+
+from dataclasses import replace
+
+from webominer.fetching.manners import PoliteClient
+from webominer.fetching.messages import Response
+from webominer.fetching.sitemaps import read_sitemap
+from webominer.ingest.crawl.addresses import address_of, next_by_number, session_parameter, without_parameter
+from webominer.ingest.crawl.frontier import SITEMAP_DEPTH, Frontier
+from webominer.ingest.crawl.ledger import Harvest
+from webominer.ingest.crawl.reader import Reading
+from webominer.ingest.crawl.scope import Scope
+from webominer.ingest.crawl.visits import Task, Visit
+from webominer.model import Link, Page
+from webominer.vocabulary.site_sections import EDITORIAL
+from webominer.warehouse.links import clean_link, digest, link_identity
+from webominer.warehouse.pages import Capture
+
+
+class Findings:
+    def __init__(self, scope: Scope, frontier: Frontier, client: PoliteClient) -> None:
+        self._scope = scope
+        self._frontier = frontier
+        self._client = client
+        self._judged: dict[str, int] = {}  # link to the least depth it was met at; menus repeat on every page
+
+    def of_page(self, task: Task, reading: Reading) -> tuple[Visit, Harvest | None]:
+        url = reading.response.url
+        page, links = _without_session(_as_meant(task, reading.page), reading.document.links())
+        on_site = [link for link in links if link.url not in self._judged and self._scope.is_on_site(link.url)]
+        visit = Visit(task, url, page.kind, self._items(page))
+        if visit.is_list:
+            numbered = (link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url))
+            following = page.next_page or next_by_number(url, numbered)
+            visit = replace(visit, next_page=following and following.partition("#")[0])
+        if visit.next_page and not self._scope.is_on_site(visit.next_page):
+            visit = replace(visit, next_page=None)
+        if not reading.whole:
+            visit = replace(visit, error="browser", message=f"The list at {url} could not be loaded to its end.")
+        if task.explores:
+            deeper = [link for link in links if self._judged.get(link.url, 0) > task.depth + 1]
+            visit = replace(visit, links=self._leads(on_site + deeper, task.depth + 1, page, visit))
+        # A product that a list has shown, met again under another address, would become a second offer.
+        is_echo = (
+            task.purpose == "link" and page.kind == "product" and not self._frontier.products.count_new(visit.items)
+        )
+        if task.purpose == "form" or is_echo:
+            return replace(visit, kind="other", items=()), None
+        # What a search finds depends on more than what is on sale, so absence from its results delists nothing.
+        list_url = None if task.is_search else task.list_url or task.url
+        capture = Capture(url, reading.at, digest(reading.response.body), list_url)
+        return visit, Harvest(capture, page, reading.plain)
+
+    def of_sitemap(self, task: Task, response: Response) -> Visit:
+        sitemap = read_sitemap(response.body)
+        on_site = [url for url in sitemap.addresses if self._scope.is_on_site(url)]
+        if sitemap.is_index:
+            wanted = (url for url in on_site if EDITORIAL.isdisjoint(_name_words(url)))
+            return Visit(task, response.url, follow_ups=tuple(Task(url, "sitemap") for url in wanted))
+        return Visit(task, response.url, links=tuple(url for url in on_site if self._is_lead(url, SITEMAP_DEPTH)))
+
+    def _items(self, page: Page) -> tuple[tuple[str, str], ...]:
+        if page.kind == "record_list" and page.record_sets:
+            return tuple(("", digest(repr(row))) for row in page.record_sets[0].rows)
+        if page.kind not in ("product_list", "product"):
+            return ()
+        # A tile such as "Monitors from $99" can pass for a product, but its link is in the menu too.
+        menu = {link.url for found in page.lists if found.zone != "body" for link in found.links}
+        items = []
+        for product in page.products:
+            has_own_link = product.url and product.url not in menu and self._scope.is_on_site(product.url)
+            link = link_identity(product.url or "") if has_own_link else ""
+            items.append((link, digest(f"{product.name} {product.price}")))
+        return tuple(items)
+
+    def _leads(self, links: list[Link], depth: int, page: Page, visit: Visit) -> tuple[str, ...]:
+        own_items = {link for link, _ in visit.items}
+        item_urls = {product.url for product in page.products if link_identity(product.url or "") in own_items}
+        this_list = address_of(visit.url).base if visit.is_list else None
+        leads = {}
+        for link in links:
+            self._judged[link.url] = depth
+            if link.url in item_urls or not self._is_lead(link.url, depth, link.text):
+                continue
+            if (address := address_of(link.url)).base != this_list:
+                leads[address] = clean_link(link.url).partition("#")[0]
+        return tuple(leads.values())
+
+    def _is_lead(self, url: str, depth: int, text: str = "") -> bool:
+        worthwhile = self._scope.is_worth_following(url, text) and self._frontier.is_news(url, depth)
+        return worthwhile and not self._client.forbids(url)
+
+
+def _as_meant(task: Task, page: Page) -> Page:
+    if task.purpose == "paging" and page.kind == "product" and page.url == task.url:
+        page = replace(page, kind="product_list")  # a last page with one card
+    if task.purpose == "detail" and page.kind == "product":
+        # The offer is known by its card's link, which need not be the one that its own page gives.
+        page = replace(page, products=tuple(replace(product, url=task.url) for product in page.products))
+    if task.purpose == "detail" and page.kind != "product":
+        page = replace(page, kind="other")  # accessories beside an item that could not be read are no list
+    if task.is_search and page.kind == "product_list":
+        page = replace(page, heading=None, breadcrumbs=())  # "Results for monitor" is no category
+    return page
+
+
+def _without_session(page: Page, links: list[Link]) -> tuple[Page, list[Link]]:
+    """Left in, a session id would make every link, and every offer, new on each visit."""
+    parameter = session_parameter([link.url for link in links]) if page.kind != "product" else None
+    if not parameter:
+        return page, links
+    products = (replace(each, url=each.url and without_parameter(each.url, parameter)) for each in page.products)
+    cleaned = [replace(link, url=without_parameter(link.url, parameter)) for link in links]
+    return replace(page, products=tuple(products)), cleaned
+
+
+def _name_words(url: str) -> list[str]:
+    name = url.rpartition("/")[2].lower()
+    return "".join(letter if letter.isalpha() else " " for letter in name).split()

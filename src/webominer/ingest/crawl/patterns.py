@@ -1,0 +1,137 @@
+"""Links grouped by the pattern of their address, and what each pattern has brought so far."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+from webominer.ingest.crawl.addresses import Address
+from webominer.vocabulary import site_sections as words
+
+_PRIOR_WEIGHT = 2  # what the address's words suggest counts as much as two visits
+_FAMILY_PATIENCE = 3  # times that of one of its patterns
+_MAX_EARNED_PATIENCE = 10  # each fruitful visit buys a pattern one more barren one, up to this
+_MAX_FAILURES = 10  # in a row
+
+
+class Outlook(Enum):
+    """The chance that a link leads to new products before any was tried, and the barren visits that close it."""
+
+    CATALOGUE = 0.8, 4
+    UNKNOWN = 0.5, 3
+    SUBFOLDER = 0.3, 2  # below a list: a subcategory, or a filter in the path
+    SELECTION = 0.25, 3
+    FILTER = 0.2, 1
+    EDITORIAL = 0.1, 2
+
+    def __init__(self, chance: float, patience: int) -> None:
+        self.chance = chance
+        self.patience = patience
+
+
+@dataclass(slots=True)
+class Tally:
+    patience: int
+    visits: int = 0
+    fruitful: int = 0
+    barren_streak: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return self.barren_streak < self.patience + min(self.fruitful, _MAX_EARNED_PATIENCE)
+
+
+@dataclass(slots=True, eq=False)
+class Lead:
+    """A link, and the link by which its page was reached."""
+
+    url: str
+    address: Address
+    depth: int
+    pattern: "Pattern"
+    parent: "Lead | None"
+    spent: bool = False
+    credited: bool = False
+
+    def count_visit(self, *, showed_list: bool) -> None:
+        """A visit is barren until `credit` says otherwise."""
+        self.pattern.failures = 0
+        self.pattern.shows_lists |= showed_list
+        for tally in self.pattern.tallies:
+            tally.visits += 1
+            tally.barren_streak += 1
+
+    def credit(self) -> None:
+        """New items were found here, so the pages that led here were worth their requests too."""
+        lead: Lead | None = self
+        while lead and not lead.credited:
+            lead.credited = True
+            for tally in lead.pattern.tallies:
+                tally.fruitful += 1
+                tally.barren_streak = 0
+            lead = lead.parent
+
+
+@dataclass(slots=True, eq=False)
+class Pattern:
+    """`family` is shared with similar patterns, so that a trap cannot win new chances by varying one folder."""
+
+    shape: str
+    outlook: Outlook
+    own: Tally
+    family: Tally
+    waiting: deque[Lead] = field(default_factory=deque)
+    shows_lists: bool = False
+    failures: int = 0
+
+    @property
+    def tallies(self) -> tuple[Tally, Tally]:
+        return self.own, self.family
+
+    @property
+    def is_open(self) -> bool:
+        return self.own.is_open and (self.family.is_open or self.own.fruitful > 0)
+
+    @property
+    def promise(self) -> float:
+        return (self.own.fruitful + _PRIOR_WEIGHT * self.outlook.chance) / (self.own.visits + _PRIOR_WEIGHT)
+
+    def first(self, is_pointless: Callable[[Lead], bool]) -> Lead | None:
+        """The oldest lead; but after a page that held only links, the newest, to get to the bottom of a hierarchy."""
+        end = -1 if self.own.barren_streak and self.waiting and self.waiting[-1].depth > self.waiting[0].depth else 0
+        while self.waiting and (self.waiting[end].spent or is_pointless(self.waiting[end])):
+            del self.waiting[end]
+        return self.waiting[end] if self.waiting and self.failures < _MAX_FAILURES else None
+
+
+class Patterns:
+    def __init__(self) -> None:
+        self._patterns: dict[tuple[str, Outlook], Pattern] = {}
+        self._families: dict[tuple[str, Outlook], Tally] = {}
+
+    def with_leads(self) -> Iterator[Pattern]:
+        return (pattern for pattern in self._patterns.values() if pattern.waiting)
+
+    def of(self, address: Address, found_on_list: Address | None) -> Pattern:
+        """A link that only adds to its list's address is judged by what it adds, whichever list that is."""
+        if found_on_list and (added := address.refinement_of(found_on_list)):
+            shape, family, outlook = added, "", Outlook.FILTER if added.startswith("?") else Outlook.SUBFOLDER
+        else:
+            shape, family, outlook = address.shape(), address.shape(1).partition("?")[0], _outlook(address)
+        if (shape, outlook) not in self._patterns:
+            shared = self._families.setdefault((family, outlook), Tally(_FAMILY_PATIENCE * outlook.patience))
+            self._patterns[shape, outlook] = Pattern(shape, outlook, Tally(outlook.patience), shared)
+        return self._patterns[shape, outlook]
+
+
+def _outlook(address: Address) -> Outlook:
+    said = [*address.words, *(key for key, _ in address.query)]
+    if not words.SELECTION.isdisjoint(said):
+        return Outlook.EDITORIAL if said[0] in words.EDITORIAL else Outlook.SELECTION
+    # The first telling word decides: /blog/category/tips is editorial, and /category/books/guides is not.
+    for word in said:
+        if word in words.EDITORIAL:
+            return Outlook.EDITORIAL
+        if word in words.CATEGORY:
+            return Outlook.CATALOGUE
+    return Outlook.UNKNOWN if words.CATALOGUE.isdisjoint(said) else Outlook.CATALOGUE

@@ -1,0 +1,84 @@
+"""What the crawler sets out to do, and what came of it. A run's visits are stored, and replayed to resume it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+FORMAT = 1  # of a stored visit; a run that was stored in another is not resumed but begun again
+
+Purpose = Literal[
+    "start",  # an address that the user gave, to explore from
+    "form",  # a start address, read only for its search form
+    "query",  # a search or a retrieval rule: a list whose paging is followed, and nothing else
+    "tracked",  # an address that the user gave, only to be read
+    "link",
+    "paging",
+    "sitemap",
+    "detail",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """`list_url` names the list that a page belongs to, where that is not the page's own address.
+
+    `rule` and `values` stand for a retrieval rule's request, `form` is the body of a search that is posted, and
+    `whole` has a list read to its end even if it brings nothing new.
+    """
+
+    url: str
+    purpose: Purpose
+    depth: int = 0
+    list_url: str | None = None
+    rule: str | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    form: str | None = None
+    is_search: bool = False
+    explores: bool = False
+    whole: bool = False
+
+    @property
+    def key(self) -> tuple[str, str, str | None]:
+        return self.purpose, self.url, self.list_url
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """`url` is where the redirects ended, and `links` are only those that the crawl did not know.
+
+    Each of `items` is a product or another record, as its link ("" when it has none) and a digest of what it says.
+    """
+
+    task: Task
+    url: str
+    kind: str = "other"
+    items: tuple[tuple[str, str], ...] = ()
+    links: tuple[str, ...] = ()
+    next_page: str | None = None
+    follow_ups: tuple[Task, ...] = ()
+    error: str | None = None
+    message: str | None = None
+
+    @property
+    def has_products(self) -> bool:
+        return self.kind in ("product_list", "product") and bool(self.items)
+
+    @property
+    def is_list(self) -> bool:
+        return self.kind in ("product_list", "record_list") and bool(self.items)
+
+    def to_dict(self) -> dict[str, Any]:
+        return _fields(self) | {"task": _fields(self.task), "follow_ups": [_fields(task) for task in self.follow_ups]}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Visit":
+        typed: dict[str, Any] = {
+            "task": Task(**stored["task"]),
+            "items": tuple(map(tuple, stored["items"])),
+            "links": tuple(stored["links"]),
+            "follow_ups": tuple(Task(**task) for task in stored["follow_ups"]),
+        }
+        return cls(**stored | typed)
+
+
+def _fields(value: Task | Visit) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
