@@ -1,4 +1,4 @@
-"""Chosen nodes of a page as plain, safe HTML: headings, paragraphs, lists, tables and code, without the page's layout."""
+"""Chosen nodes of a page as safe HTML: headings, paragraphs, lists, tables and code, without the page's layout."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,7 +18,10 @@ _CONTAINERS |= {"td": ("tr",), "th": ("tr",)}
 _BLOCKS = frozenset((*_LINES, *_CONTAINERS, "ul", "ol", "dl", "table", "blockquote"))
 _INLINES = {
     **{tag: tag for tag in ("a", "strong", "em", "code", "del", "sub", "sup", "mark")},
-    **{"b": "strong", "i": "em", "s": "del", "strike": "del", "kbd": "code", "samp": "code", "tt": "code"},
+    **dict.fromkeys(("s", "strike"), "del"),
+    **dict.fromkeys(("kbd", "samp", "tt"), "code"),
+    "b": "strong",
+    "i": "em",
 }
 _DEEPEST = 24  # blocks; anything deeper is broken markup, and is written flat
 _CELL_SIZE = 1500  # characters; a table with a longer cell lays out the page

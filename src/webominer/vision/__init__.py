@@ -1,0 +1,1 @@
+"""Vision-based page segmentation (VIPS) and informative blocks, from a `Layout`."""
