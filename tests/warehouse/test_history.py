@@ -5,8 +5,8 @@ from sqlalchemy import func, select
 
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.model import Form, FormField, Link, LinkList, Page
-from webominer.warehouse.pages import Capture, confirm_page, last_fetch, store_page
-from webominer.warehouse.runs import begin_run, finish_run, usual_yield_if_fallen
+from webominer.warehouse.pages import Capture, store_page
+from webominer.warehouse.runs import begin_run, usual_yield_if_fallen
 from webominer.warehouse.schema.fetches import tuples
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.shops import ensure_shop
@@ -96,24 +96,6 @@ def test_mining_a_capture_again_replaces_its_sightings(warehouse):
     assert [(offer.id, offer.name, offer.price) for offer in stored_offers(warehouse)] == [(1, "Lamp", 21)]
     with warehouse.read() as connection:
         assert connection.scalar(select(func.count()).select_from(sightings)) == 1
-
-
-def test_an_unchanged_page_confirms_its_offers(warehouse):
-    with warehouse.write() as connection:
-        shop = ensure_shop(connection, "shop.example")
-        run = begin_run(connection, shop, "crawl")
-        assert confirm_page(connection, run, Capture(URL, day(0))) is None
-        page = Page(kind="product_list", products=(LAMP,))
-        store_page(connection, run, Capture(URL, day(0), list_url=URL, etag="v1"), page)
-        finish_run(connection, run, complete_lists=[URL])
-
-        run = begin_run(connection, shop, "crawl")
-        confirm_page(connection, run, Capture(URL, day(1), list_url=URL))
-        summary = finish_run(connection, run, complete_lists=[URL])
-        assert last_fetch(connection, shop, URL).etag == "v1"
-
-    assert (summary.offers, summary.gone) == (1, 0)
-    assert stored_offers(warehouse)[0].confirmed_at == day(1)
 
 
 def test_menus_and_forms_are_stored_once(warehouse):

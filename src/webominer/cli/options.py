@@ -7,6 +7,7 @@ import typer
 from webominer.model.times import parse_time
 
 DEFAULT_DB = "webominer.db"
+MAX_ID = 2**63 - 1
 
 DbOption = Annotated[
     str,

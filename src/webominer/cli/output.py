@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -122,3 +122,16 @@ def table(columns: Sequence[str], rows: Iterable[Row], *, title: str | None = No
     for line in zip(*(cells[column] for column in shown), strict=True):
         grid.add_row(*line)
     return grid
+
+
+def columns_of(record_type: type[Any]) -> list[str]:
+    return [field.name for field in fields(record_type)]
+
+
+def row_of(record: Any) -> dict[str, Any]:
+    """A dataclass as a row."""
+    return {name: getattr(record, name) for name in columns_of(type(record))}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,10 +1,10 @@
 """Storing a mined page: its fetch, its offers and their sightings, and its other tuples."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select
 
 from webominer.model import Page, Product
 from webominer.warehouse import history
@@ -33,8 +33,6 @@ class Capture:
     at: datetime
     digest: str = ""
     list_url: str | None = None
-    etag: str | None = None
-    last_modified: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,23 +41,11 @@ class StoredPage:
     offer_ids: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Fetch:
-    id: int
-    fetched_at: datetime
-    digest: str
-    kind: str
-    next_page: str | None
-    etag: str | None
-    last_modified: str | None
-    repeats_id: int | None
-
-
 def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -> StoredPage:
     """Only the products of a product list or a product's page become offers; stray teasers do not."""
     lock_shop(connection, run.shop.id)
     replaced = forget_capture(connection, run.shop, capture)
-    fetch_id = add_fetch(connection, run, capture, page.kind, next_page=page.next_page)
+    fetch_id = add_fetch(connection, run, capture, page.kind)
     products = page.products if page.kind in ("product_list", "product") else ()
     detail = page.kind == "product"
     categories = dict.fromkeys((product.name for product in products), _category(page))
@@ -72,60 +58,17 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
     return StoredPage(fetch_id, tuple(found))
 
 
-def confirm_page(connection: Connection, run: Run, capture: Capture) -> StoredPage | None:
-    """Store a 304: what the address last showed is seen again. None when nothing of it is stored."""
-    lock_shop(connection, run.shop.id)
-    if not (last := last_fetch(connection, run.shop, capture.url)):
-        return None
-    before = history.sightings_where(connection, sightings.c.fetch_id == last.id)
-    fetch_id = last.id
-    if capture.at > last.fetched_at:
-        etag, modified = capture.etag or last.etag, capture.last_modified or last.last_modified
-        capture = replace(capture, digest=last.digest, etag=etag, last_modified=modified)
-        original = last.repeats_id or last.id
-        fetch_id = add_fetch(connection, run, capture, last.kind, next_page=last.next_page, repeats_id=original)
-        again = [replace(seen, run_id=run.id, fetch_id=fetch_id, seen_at=capture.at, held=None) for seen in before]
-        history.record(connection, again)
-    offer_ids = tuple(seen.offer_id for seen in before)
-    if capture.list_url and last.kind == "product_list":
-        note_listed(connection, run.shop.id, run.id, capture.list_url, offer_ids)
-    return StoredPage(fetch_id, offer_ids)
-
-
-def _of_address(shop: Shop, url: str) -> ColumnElement[bool]:
-    return (fetches.c.shop_id == shop.id) & (fetches.c.url_key == digest(url))
-
-
-def last_fetch(connection: Connection, shop: Shop, url: str) -> Fetch | None:
-    """The newest stored reading of an address, whose validators make a request conditional."""
-    query = select(*fetches.c[tuple(Fetch.__dataclass_fields__)]).where(_of_address(shop, url))
-    row = connection.execute(query.order_by(fetches.c.fetched_at.desc(), fetches.c.id.desc()).limit(1)).first()
-    return Fetch(*row) if row else None
-
-
-def _same_capture(shop: Shop, capture: Capture) -> ColumnElement[bool]:
-    return _of_address(shop, capture.url) & (fetches.c.fetched_at == capture.at) & (fetches.c.digest == capture.digest)
-
-
 def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict[int, Sighting]:
     """Delete an earlier mining of the same capture, and return its sightings by offer. Rebuild those offers."""
-    if not (fetch_id := connection.scalar(select(fetches.c.id).where(_same_capture(shop, capture)))):
+    same = {"shop_id": shop.id, "url_key": digest(capture.url), "fetched_at": capture.at, "digest": capture.digest}
+    if not (fetch_id := connection.scalar(select(fetches.c.id).filter_by(**same))):
         return {}
     before = history.sightings_where(connection, sightings.c.fetch_id == fetch_id)
-    connection.execute(update(fetches).where(fetches.c.repeats_id == fetch_id).values(repeats_id=None))
     connection.execute(delete(fetches).where(fetches.c.id == fetch_id))
     return {seen.offer_id: seen for seen in before}
 
 
-def add_fetch(
-    connection: Connection,
-    run: Run,
-    capture: Capture,
-    kind: str,
-    *,
-    next_page: str | None = None,
-    repeats_id: int | None = None,
-) -> int:
+def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str) -> int:
     row = {
         "shop_id": run.shop.id,
         "run_id": run.id,
@@ -134,10 +77,6 @@ def add_fetch(
         "fetched_at": capture.at,
         "digest": capture.digest,
         "kind": kind,
-        "next_page": next_page,
-        "etag": capture.etag,
-        "last_modified": capture.last_modified,
-        "repeats_id": repeats_id,
     }
     return int(connection.execute(insert(fetches).returning(fetches.c.id), row).scalar_one())
 

@@ -158,3 +158,10 @@ def usual_yield_if_fallen(connection: Connection, summary: RunSummary) -> int | 
     alike = (shops.c.name == summary.shop, runs.c.kind == "crawl", runs.c.status == "finished")
     recent = [run.offers for run in run_summaries(connection, *alike, runs.c.id < summary.id, limit=RECENT_YIELDS)]
     return median_high(recent) if has_fallen(summary.offers, recent) else None
+
+
+def last_ended_run(connection: Connection, shop: Shop) -> RunSummary | None:
+    """The last crawl, since a load in between says nothing of the site; for a shop never crawled, the last load."""
+    ended = runs.c.status.not_in(("running", "undone"))
+    crawls = run_summaries(connection, ended, runs.c.kind == "crawl", shop=shop, limit=1)
+    return next(iter(crawls or run_summaries(connection, ended, shop=shop, limit=1)), None)

@@ -8,6 +8,7 @@ import typer
 
 from webominer.cli.console import FAILURE, PARTLY_FAILED, say
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
+from webominer.cli.output import counted
 from webominer.ingest.loading import LoadOptions, load
 from webominer.ingest.price_tables import DateOrder
 from webominer.ingest.price_tables.amounts import currency_named
@@ -53,6 +54,7 @@ def command(
 def _summary(run: RunSummary) -> str:
     if not run.pages:
         return f"{run.shop}: these prices were stored already."
-    held = f", {run.held:,} held (see webominer quarantine)" if run.held else ""
-    offers = f"{run.offers:,} offer{'' if run.offers == 1 else 's'}"
-    return f"{run.shop}: {offers}, {run.new:,} new, {run.changed:,} changed{held}, in run {run.id}."
+    held = f", {run.held:,} held (see `webominer quarantine`)" if run.held else ""
+    return (
+        f"{run.shop}: {counted(run.offers, 'offer')}, {run.new:,} new, {run.changed:,} changed{held}, in run {run.id}."
+    )

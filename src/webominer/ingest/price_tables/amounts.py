@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from babel.numbers import get_currency_precision, is_currency
@@ -43,6 +43,7 @@ def split_amount(text: str) -> tuple[str, str]:
     return _GROUP_MARKS.sub(" ", found[2]), max(signs, key=len, default="")
 
 
+@lru_cache(maxsize=4096)  # a history repeats its amounts day after day
 def _readings(digits: str) -> dict[str, Decimal]:
     """What the digits mean with each decimal mark that they allow."""
     found = ((mark, pattern.fullmatch(digits)) for mark, pattern in _NUMBER.items())

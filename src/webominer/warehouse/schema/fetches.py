@@ -15,10 +15,6 @@ fetches = Table(
     Column("fetched_at", Moment, nullable=False),
     Column("digest", Text, nullable=False),
     Column("kind", Text, nullable=False),
-    Column("next_page", Text),
-    Column("etag", Text),
-    Column("last_modified", Text),
-    reference("repeats_id", "fetches", nullable=True, index=True),  # for a 304, the fetch that brought the content
     Index("ix_fetches_capture", "shop_id", "url_key", "fetched_at", "digest", unique=True),
     sqlite_autoincrement=True,
 )

@@ -127,15 +127,10 @@ def upgrade() -> None:
         sa.Column("fetched_at", MOMENT, nullable=False),
         sa.Column("digest", sa.Text, nullable=False),
         sa.Column("kind", sa.Text, nullable=False),
-        sa.Column("next_page", sa.Text),
-        sa.Column("etag", sa.Text),
-        sa.Column("last_modified", sa.Text),
-        _reference("fetches", "repeats_id", "fetches", nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_fetches"),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_fetches_capture", "fetches", ["shop_id", "url_key", "fetched_at", "digest"], unique=True)
-    op.create_index("ix_fetches_repeats_id", "fetches", ["repeats_id"])
     op.create_index("ix_fetches_run_id", "fetches", ["run_id"])
     op.create_table(
         "intervals",

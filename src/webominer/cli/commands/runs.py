@@ -1,0 +1,27 @@
+"""`webominer runs`."""
+
+from typing import Annotated
+
+import typer
+
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.output import FormatOption, Output, OutputOption, columns_of, row_of
+from webominer.warehouse import Warehouse
+from webominer.warehouse.runs import RunSummary, run_summaries
+from webominer.warehouse.shops import find_shop
+
+_BRIEF = ("id", "shop", "kind", "status", "started_at", "pages", "offers", "new", "changed", "gone", "held", "message")
+
+
+def command(
+    shop: Annotated[str | None, typer.Option(help="Only this shop's runs.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list.")] = 50,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """List crawls and loads, the newest first. Each shop has a run of its own."""
+    out = Output.choose(format, output)
+    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
+        runs = run_summaries(connection, shop=find_shop(connection, shop) if shop else None, limit=limit)
+    out.rows(columns_of(RunSummary), map(row_of, runs), brief=_BRIEF)

@@ -1,0 +1,1 @@
+"""Grouping offers into products, comparing their prices, advice, reports and alerts."""

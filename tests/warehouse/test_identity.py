@@ -1,0 +1,100 @@
+import pytest
+
+from tests.support.stocking import day, item, stored_offers, visit
+from webominer.warehouse import Warehouse
+from webominer.warehouse.links import clean_link
+
+LINK = "https://shop.example/item?id=7"
+
+
+@pytest.fixture
+def warehouse(sqlite_db):
+    with Warehouse.open(sqlite_db) as opened:
+        yield opened
+
+
+def card(name="Phone X2 128 GB", price=300, **fields):
+    return item(name, price, **{"url": LINK} | fields)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (card(), card(url="http://www.shop.example/item?utm_source=mail&id=7#reviews")),
+        (card(), card("NEW! The Phone X2, 128 GB, dual SIM")),
+        (card(), card(sku="P-7")),
+        (card(sku="P-7"), card(sku="P-7", url="https://shop.example/phones/x2")),
+        (card(sku="P-7", url=None), card("Phone 12", sku="p-7", url=None)),
+        (card(url=None), card()),
+        (card(), card("phone x2  128 gb", url=None)),
+        (card(price=None, currency=None), card()),
+    ],
+)
+def test_one_offer(warehouse, first, second):
+    visit(warehouse, day(0), first)
+    visit(warehouse, day(1), second)
+
+    assert len(stored_offers(warehouse)) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (card(), card(url="https://shop.example/item?id=8")),
+        (card(), card(currency="CAD")),
+        (card(), card("Phone X2 256 GB")),
+        (card(), card("Phone X2 128 GB, renewed", condition="refurbished")),
+        (card(url=None, sku="A"), card(url=None, sku="B")),
+        (card(url=None, gtin="4006381333931"), card(url=None, gtin="4006381333948")),
+        (card(url="https://shop.example/#/item/1"), card(url="https://shop.example/#/item/2")),
+    ],
+)
+def test_two_offers(warehouse, first, second):
+    visit(warehouse, day(0), first)
+    visit(warehouse, day(1), second)
+
+    assert len(stored_offers(warehouse)) == 2
+
+
+@pytest.mark.parametrize("difference", [{"condition": "refurbished"}, {"seller": "Phone Barn"}, {}])
+def test_cards_that_share_a_link_keep_their_own_histories(warehouse, difference):
+    visit(warehouse, day(0), card(price=300), card(price=220, **difference))
+    visit(warehouse, day(1), card(price=210, **difference), card(price=290))
+
+    assert [offer.price for offer in stored_offers(warehouse)] == [290, 210]
+
+
+def test_cards_that_all_share_one_link_go_by_their_names(warehouse):
+    names = [f"Tea {letter}" for letter in "ABCDEFGHIJKL"]
+    visit(warehouse, day(0), *(card(name, 5) for name in names))
+    visit(warehouse, day(1), *(card(name, 5) for name in ["Tea Z", *reversed(names)]))
+
+    assert [offer.name for offer in stored_offers(warehouse)] == [*names, "Tea Z"]
+
+
+def test_a_card_shown_twice_is_one_offer(warehouse):
+    visit(warehouse, day(0), card(url=LINK + "&gclid=1", sponsored=True), card())
+
+    assert [offer.url for offer in stored_offers(warehouse)] == [LINK]
+
+
+def test_a_detail_page_enriches_the_offer_and_the_list_does_not_undo_it(warehouse):
+    listed = card(sku="7")
+    visit(warehouse, day(0), listed)
+    detail = card("X2 smartphone, 6.1 inches", sku="PX2-128", gtin="4006381333931")
+    visit(warehouse, day(1), detail, kind="product", path="/item?id=7")
+    visit(warehouse, day(2), listed)
+
+    [offer] = stored_offers(warehouse)
+    assert (offer.name, offer.sku, offer.gtin, offer.detailed_at) == (listed.name, "PX2-128", detail.gtin, day(1))
+
+
+def test_an_older_page_fills_gaps_but_renames_nothing(warehouse):
+    visit(warehouse, day(5), card("Phone X2"))
+    visit(warehouse, day(0), card("Phone X2 (new!)", brand="Fono"))
+
+    assert [(offer.name, offer.brand) for offer in stored_offers(warehouse)] == [("Phone X2", "Fono")]
+
+
+def test_only_tracking_leaves_a_link():
+    assert clean_link("https://a.example/p;jsessionid=9F?sid=12&fbclid=x&c=a%20b") == "https://a.example/p?sid=12&c=a%20b"
