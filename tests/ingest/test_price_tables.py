@@ -128,7 +128,9 @@ def test_other_product_fields(read):
 
     assert (row.at, row.shop) == (SAVED, "Mine")
     codes = {"currency": "CAD", "sku": "007", "gtin": "036000291452"}
-    assert row.product == Product("=Lamp", 5, 8, **codes, availability="OutOfStock", condition="refurbished", rating=4.5)
+    assert row.product == Product(
+        "=Lamp", 5, 8, **codes, availability="OutOfStock", condition="refurbished", rating=4.5
+    )
 
 
 def test_a_workbook_with_a_cover_sheet_a_title_and_typed_cells(tmp_path):

@@ -8,6 +8,7 @@ import tempfile
 import time
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -58,6 +59,10 @@ class PostgresServer:
         self._admin.execute(f"CREATE DATABASE {name} TEMPLATE {'migrated' if migrated else 'template1'}")
         return self.url(name)
 
+    def drop(self, url):
+        """Files that have not yet reached the disk are deleted many times faster than at the session's end."""
+        self._admin.execute(f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
+
     def stop(self):
         self._admin.close()
         self._process.send_signal(signal.SIGQUIT)
@@ -91,8 +96,12 @@ def sqlite_db(migrated_file, tmp_path):
 def db(request):
     """What `--db` takes, for an empty warehouse. The test runs once on each database."""
     if request.param == "sqlite":
-        return request.getfixturevalue("sqlite_db")
-    return request.getfixturevalue("postgres_server").new_database(migrated=True)
+        yield request.getfixturevalue("sqlite_db")
+    else:
+        server = request.getfixturevalue("postgres_server")
+        url = server.new_database(migrated=True)
+        yield url
+        server.drop(url)
 
 
 @pytest.fixture

@@ -97,4 +97,6 @@ def test_an_older_page_fills_gaps_but_renames_nothing(warehouse):
 
 
 def test_only_tracking_leaves_a_link():
-    assert clean_link("https://a.example/p;jsessionid=9F?sid=12&fbclid=x&c=a%20b") == "https://a.example/p?sid=12&c=a%20b"
+    assert (
+        clean_link("https://a.example/p;jsessionid=9F?sid=12&fbclid=x&c=a%20b") == "https://a.example/p?sid=12&c=a%20b"
+    )

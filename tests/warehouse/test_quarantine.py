@@ -34,7 +34,6 @@ def waiting(warehouse):
         ("1299 12.99 129900", [1, 2]),
         ("1299 12.99 999", [1]),
         ("12.99 1299", [1]),
-        ("12.99 1299 1299", [0]),
     ],
 )
 def test_which_nights_are_held(prices, held):

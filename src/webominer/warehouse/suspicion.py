@@ -45,8 +45,6 @@ def holds(sightings: Sequence[Sighting]) -> dict[int, str]:
     for place, (seen, price) in enumerate(priced):
         if seen.ruling:
             reason = REJECTED if seen.ruling == "rejected" else None
-        elif trusted is None and _is_false_start(priced, place):
-            reason = JUMP
         else:
             reason = suspicion(trusted, seen)
             # Repetition does not outvote the user: a misreading that they rejected may well recur every night.
@@ -76,11 +74,3 @@ def _is_confirmed(priced: Sequence[tuple[Sighting, Decimal]], place: int, reason
     between = (price for seen, price in priced[place + 1 : later + 1] if seen.ruling != "rejected")
     factor = max(_factor(priced[place][1], price) for price in between)
     return factor < _SAME_LEVEL if reason == JUMP else factor == 1
-
-
-def _is_false_start(priced: Sequence[tuple[Sighting, Decimal]], place: int) -> bool:
-    """A first price has nothing before it to jump from. It was the misreading if the next is far off and stands."""
-    later = _next_visit(priced, place)
-    if later is None or suspicion(priced[place][1], priced[later][0]) != JUMP:
-        return False
-    return priced[later][0].ruling == "accepted" or _is_confirmed(priced, later, JUMP)
