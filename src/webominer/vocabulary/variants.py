@@ -49,8 +49,10 @@ ACCESSORIES = _words(
     "case cases cover sleeve skin pouch bag bumper protector film charger cable cord adapter adaptor dock "
     "mount arm arms stand riser bracket holder strap band battery remote filter cartridge refill replacement "
     "hood cleaner wipes warranty hulle schutzhulle tasche halterung kabel ladegerat schutzfolie coque housse etui "
-    "support bras chargeur funda soporte cargador custodia supporto hoes hoesje"
+    "support bras chargeur funda soporte cargador custodia supporto hoes hoesje monitorarm monitorhalterung"
 )
+# And the names of shelves that hold nothing else.
+ACCESSORY_CATEGORIES = _words("accessories parts zubehor accessoires accesorios accessori akcesoria")
 
 # What follows these words is what a product goes with, or comes with, and not what it is.
 FOR_WORDS = _words("for fits compatible fur pour para per voor dla для")

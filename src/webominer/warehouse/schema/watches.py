@@ -1,0 +1,49 @@
+"""Watches, the alerts that they and others raise, and each alert's way to the user."""
+
+from sqlalchemy import JSON, Column, Index, Integer, Table, text
+
+from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
+
+_UNSENT = text("sent_at IS NULL")
+
+watches = Table(
+    "watches",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("product_id", "products", index=True),
+    Column("kind", Text, nullable=False),
+    Column("threshold", Money),  # an amount, or for a drop a percentage
+    Column("currency", Text),
+    Column("targets", JSON, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    # What the last check found, from which the next tells a new event from a lasting state.
+    Column("price", Money),
+    Column("level", Money),
+    Column("best_offer", Text),
+    sqlite_autoincrement=True,
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("event", Text, unique=True),
+    Column("kind", Text, nullable=False),
+    reference("product_id", "products", nullable=True),
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("raised_at", Moment, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("alert_id", "alerts", index=True),
+    Column("target", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("claimed_until", Moment),
+    Column("sent_at", Moment),
+    Index("ix_deliveries_unsent", "id", sqlite_where=_UNSENT, postgresql_where=_UNSENT),
+)
