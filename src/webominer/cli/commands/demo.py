@@ -1,0 +1,78 @@
+"""`webominer demo`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+from rich.console import RenderableType
+from rich.text import Text
+
+from webominer.cli.console import say
+from webominer.cli.crawl_display import crawl_with_progress, tell
+from webominer.cli.output import Format, Output
+from webominer.cli.price_display import history_parts, results_parts
+from webominer.comparison.compare import compare
+from webominer.comparison.history import product_history
+from webominer.comparison.query import Query
+from webominer.demo import DemoShop, running_shops
+from webominer.demo.past import add_past
+from webominer.ingest.crawl import Site, concluded
+from webominer.model import UsageError
+from webominer.model.times import now
+from webominer.warehouse import Connection, Warehouse
+
+PRICE_QUESTION = "Samsung monitors under $200"
+FULL_QUESTION = (
+    "17-inch Samsung monitors under $200 near Windsor, "
+    "how their price moved over the last year, and where and when to buy"
+)
+
+
+def command(
+    keep: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the demo's warehouse in this new file, to explore it.")
+    ] = None,
+) -> None:
+    """Crawl three made-up shops on this machine, and compare their prices. Your own warehouse is not touched."""
+    if keep and keep.exists():
+        raise UsageError(f"{keep} exists, and made-up prices must not mix with others; name a new file.")
+    with (
+        TemporaryDirectory(prefix="webominer-demo-") as folder,
+        Warehouse.open(keep or Path(folder, "demo.db"), create=True) as warehouse,
+        running_shops() as shops,
+    ):
+        _stock(warehouse, shops)
+        with warehouse.read() as connection:
+            Output(Format.TABLE).show(*_answers(connection))
+    if keep:
+        say(f"Ask it more, as in: webominer compare '27-inch monitors' --db {keep}")
+    else:
+        say("`webominer demo --keep demo.db` keeps this data to explore; `webominer crawl URL` reads a real shop.")
+
+
+def _stock(warehouse: Warehouse, shops: list[DemoShop]) -> None:
+    say("Crawling three made-up shops, served on this machine:")
+    started = now()
+    sites = [Site(name=shop.name, start=(shop.url,), region=shop.region, delay=0, details=True) for shop in shops]
+    tell(concluded(warehouse, crawl_with_progress(warehouse, sites)))
+    say("Adding a year of made-up prices.")
+    for shop in shops:
+        add_past(warehouse, shop, started)
+
+
+def _answers(connection: Connection) -> Iterator[RenderableType]:
+    yield _prompt(f"compare '{PRICE_QUESTION}' --brief")
+    yield from results_parts(compare(connection, Query(PRICE_QUESTION)).products, brief=True)
+    yield _prompt(f"compare '{FULL_QUESTION}'")
+    products = compare(connection, Query(FULL_QUESTION)).products
+    yield from results_parts(products)
+    for product in products[:1]:
+        yield _prompt(f"history {product.product_id}")
+        yield from history_parts(product_history(connection, product.product_id))
+    yield ""
+
+
+def _prompt(arguments: str) -> Text:
+    return Text(f"\n$ webominer {arguments}\n", "bold cyan")

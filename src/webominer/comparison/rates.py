@@ -1,0 +1,77 @@
+"""Converting amounts at the European Central Bank's reference rate of the day."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache, lru_cache
+
+from babel.numbers import format_currency, get_currency_precision, is_currency
+from currency_converter import CurrencyConverter, RateNotFoundError
+
+from webominer.model import UsageError
+from webominer.vocabulary.currencies import SIGNS
+
+# Weekends and holidays have no rate and take the last one before; a longer pause means that the bank stopped quoting.
+LONGEST_HOLIDAY = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    """`day` is the day that the bank published it for: the one asked for, or the last before it that is known."""
+
+    factor: Decimal
+    day: date
+    currency: str
+
+    def convert(self, amount: Decimal) -> Decimal:
+        return rounded(amount * self.factor, self.currency)
+
+
+@cache
+def _bank() -> CurrencyConverter:
+    """Loading the bundled rates takes half a second, which a warehouse of one currency never pays."""
+    return CurrencyConverter(decimal=True)
+
+
+@lru_cache(maxsize=16384)
+def rate_on(day: date, source: str | None, target: str | None) -> Rate | None:
+    """None when either currency is unknown, or the bank did not quote it then."""
+    if not (source and target and {source, target} <= _bank().currencies):
+        return None
+    latest = min(day, _bank().bounds["EUR"].last_date)
+    for quoted in (latest - timedelta(days=back) for back in range(LONGEST_HOLIDAY)):
+        try:
+            return Rate(_bank().convert(Decimal(1), source, target, quoted), quoted, target)
+        except RateNotFoundError:
+            continue
+    return None
+
+
+def convert(amount: Decimal, source: str | None, target: str | None, day: date) -> Decimal | None:
+    """None when there is no rate: the amount then cannot be compared with those in `target`."""
+    if source == target:
+        return amount
+    rate = rate_on(day, source, target)
+    return rate.convert(amount) if rate else None
+
+
+def rounded(amount: Decimal, currency: str | None) -> Decimal:
+    return amount.quantize(Decimal(10) ** -get_currency_precision(currency or ""), ROUND_HALF_UP)
+
+
+def money(amount: Decimal, currency: str | None) -> str:
+    """As a person reads it: $1,299.00, €9.99, CHF 25.00."""
+    if not currency:
+        return f"{amount:,}"
+    text = format_currency(amount, currency, locale="en", decimal_quantization=False)
+    return text.replace(currency, f"{currency} ")
+
+
+def currency_code(typed: str, in_use: list[str]) -> str:
+    """A code in any letter case, or a sign; "$" is the first of the currencies `in_use` that is written so."""
+    typed = typed.strip()
+    if meanings := SIGNS.get(typed) or SIGNS.get(typed.upper()):
+        return next((currency for currency in in_use if currency in meanings), meanings[0])
+    if typed.upper() in in_use or is_currency(typed.upper()):
+        return typed.upper()
+    raise UsageError(f"{typed!r} is not a currency; give its three-letter code, as in USD or EUR.")
