@@ -9,7 +9,7 @@ from __future__ import annotations
 import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
@@ -37,7 +37,9 @@ _NO_NETWORK_FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
 _UNNAMED_PAGE = "https://saved-page.invalid/"
-_LOAD_SECONDS = 60
+LOAD_SECONDS = 300  # a page's scripts may be fetched one by one, with a polite delay before each
+_OFFLINE_LOAD_SECONDS = 60
+_LOST_STATUSES = {403, 408, 429, *range(500, 600)}
 # These describe one connection or one encoding of the body, and do not survive being passed on.
 _HOP_HEADERS = {"accept-encoding", "connection", "content-encoding", "content-length", "host", "transfer-encoding"}
 
@@ -57,12 +59,15 @@ def find_chromium() -> str:
 
 
 class Tab:
-    """One open page. `page` is Playwright's; `pending` counts the requests that are being fetched for it."""
+    """One open page. `page` is Playwright's; `pending` counts the requests that are being fetched for it.
+
+    `lost_data` lists the addresses from which its scripts asked for data in vain.
+    """
 
     def __init__(self, page: playwright.Page, html: str, fetch: Fetch | None, images: bool) -> None:
         self.page = page
         self.pending = 0
-        self.failures: list[FetchError] = []
+        self.lost_data: list[str] = []
         self._html: str | None = html
         self._fetch = fetch
         self._wanted = {"script", "stylesheet", "xhr", "fetch"} | ({"image"} if images else set())
@@ -87,15 +92,26 @@ class Tab:
         elif self._fetch is None or asked.resource_type not in self._wanted:
             await route.abort()
         else:
-            headers = {name: value for name, value in (await asked.all_headers()).items() if name not in _HOP_HEADERS}
-            try:
-                response = await self._fetch(Request(asked.url, asked.method, headers, asked.post_data_buffer))
-            except FetchError as error:
-                self.failures.append(error)
-                await route.abort()
-                return
-            headers = {name: value for name, value in response.headers.items() if name not in _HOP_HEADERS}
-            await route.fulfill(status=response.status, headers=headers, body=response.body)
+            await self._pass_on(route, self._fetch)
+
+    async def _pass_on(self, route: playwright.Route, fetch: Fetch) -> None:
+        asked = route.request
+        request = Request(asked.url, asked.method, _end_to_end(await asked.all_headers()), asked.post_data_buffer)
+        try:
+            response = await fetch(request)
+        except FetchError:
+            response = None
+        # A 401 or 404 is a usual answer to a script that looks for a login or for one more page.
+        if asked.resource_type in ("xhr", "fetch") and (not response or response.status in _LOST_STATUSES):
+            self.lost_data.append(asked.url)
+        if response:
+            await route.fulfill(status=response.status, headers=_end_to_end(response.headers), body=response.body)
+        else:
+            await route.abort()
+
+
+def _end_to_end(headers: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in headers.items() if name not in _HOP_HEADERS}
 
 
 class Browser:
@@ -155,7 +171,9 @@ class Browser:
             ) as context:
                 tab = Tab(await context.new_page(), html, fetch, images)
                 await context.route("**/*", tab.answer)
-                await tab.page.goto(url or _UNNAMED_PAGE, timeout=_LOAD_SECONDS * 1000)
+                await tab.page.goto(
+                    url or _UNNAMED_PAGE, timeout=(LOAD_SECONDS if fetch else _OFFLINE_LOAD_SECONDS) * 1000
+                )
                 yield tab
         except Error as error:
             message = f"Chromium could not draw {url or 'the page'}; try again, or read it without rendering."

@@ -4,8 +4,9 @@ import asyncio
 import time
 from dataclasses import dataclass
 from importlib.resources import files
+from urllib.parse import urlsplit
 
-from webominer.fetching.browser import Browser, Tab
+from webominer.fetching.browser import LOAD_SECONDS, Browser, Tab
 from webominer.fetching.messages import Fetch, FetchError
 from webominer.vocabulary.load_more import LOAD_MORE
 
@@ -28,13 +29,19 @@ class Rendered:
 async def render(browser: Browser, html: str, url: str | None = None, fetch: Fetch | None = None) -> Rendered:
     """Without `fetch`, the network is off."""
     try:
-        async with asyncio.timeout(MAX_SECONDS + _HUNG_SECONDS), browser.open(html, url, fetch) as tab:
+        async with asyncio.timeout(LOAD_SECONDS + MAX_SECONDS), browser.open(html, url, fetch) as tab:
             await _ask(tab, f"window.webominerReader = ({_READER})({LOAD_MORE!r}); null")
             complete = await _read_to_end(tab, time.monotonic() + MAX_SECONDS)
-            return Rendered(str(await _ask(tab, "webominerReader.html()")), complete and not tab.failures)
+            lost = [address for address in tab.lost_data if url and _domain(address) == _domain(url)]
+            return Rendered(str(await _ask(tab, "webominerReader.html()")), complete and not lost)
     except TimeoutError as error:
         message = f"The scripts of {url or 'the page'} never came to rest; read it without rendering."
         raise FetchError(message, "timeout") from error
+
+
+def _domain(url: str) -> list[str]:
+    """Roughly: enough to tell a shop's own API from the trackers whose failure loses nothing."""
+    return (urlsplit(url).hostname or "").split(".")[-2:]
 
 
 async def _read_to_end(tab: Tab, deadline: float) -> bool:

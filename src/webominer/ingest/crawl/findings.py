@@ -8,6 +8,7 @@ from webominer.fetching.sitemaps import read_sitemap
 from webominer.ingest.crawl.addresses import address_of, next_by_number, session_parameter, without_parameter
 from webominer.ingest.crawl.frontier import SITEMAP_DEPTH, Frontier
 from webominer.ingest.crawl.ledger import Harvest
+from webominer.ingest.crawl.patterns import Outlook, outlook_of
 from webominer.ingest.crawl.reader import Reading
 from webominer.ingest.crawl.scope import Scope
 from webominer.ingest.crawl.visits import Task, Visit
@@ -57,6 +58,8 @@ class Findings:
         if sitemap.is_index:
             wanted = (url for url in on_site if EDITORIAL.isdisjoint(_name_words(url)))
             return Visit(task, response.url, follow_ups=tuple(Task(url, "sitemap") for url in wanted))
+        if self._frontier.products.count:
+            on_site = [url for url in on_site if outlook_of(address_of(url)) is not Outlook.EDITORIAL]
         return Visit(task, response.url, links=tuple(url for url in on_site if self._is_lead(url, SITEMAP_DEPTH)))
 
     def _items(self, page: Page) -> tuple[tuple[str, str], ...]:
@@ -77,10 +80,12 @@ class Findings:
         own_items = {link for link, _ in visit.items}
         item_urls = {product.url for product in page.products if link_identity(product.url or "") in own_items}
         this_list = address_of(visit.url).base if visit.is_list else None
+        is_paged = visit.next_page is not None or visit.task.purpose == "paging"
         leads = {}
         for link in links:
             self._judged[link.url] = depth
-            if link.url in item_urls or not self._is_lead(link.url, depth, link.text):
+            is_pager = is_paged and (link.text.isdecimal() or link.url == page.next_page)
+            if is_pager or link.url in item_urls or not self._is_lead(link.url, depth, link.text):
                 continue
             if (address := address_of(link.url)).base != this_list:
                 leads[address] = clean_link(link.url).partition("#")[0]

@@ -16,7 +16,6 @@ from webominer.ingest.crawl.addresses import Address, address_of
 from webominer.ingest.crawl.paging import Items, PagedList
 from webominer.ingest.crawl.patterns import Lead, Outlook, Pattern, Patterns
 from webominer.ingest.crawl.visits import Task, Visit
-from webominer.warehouse.links import link_identity
 
 # Second chances end when barren requests outnumber both of these: a floor that lets a small shop be read whole,
 # and a share of the fruitful requests.
@@ -109,6 +108,9 @@ class Frontier:
         """Whether the page brought anything new. On a site that has products, other records do not count."""
         if not visit.has_products:
             return bool(self._records.add(visit.items)) and not self.products.count
+        if not self.products.count:
+            for lead in self._leads.values():
+                lead.withdraw_credit()
         self._item_shapes.update(address_of(f"//{link}").shape() for link, _ in visit.items[:1] if link)
         return bool(self.products.add(visit.items))
 
@@ -145,15 +147,20 @@ class Frontier:
     def _is_urgent(self, paged: PagedList) -> bool:
         if not paged.lead or (paged.next and paged.next.whole):
             return True
-        narrows = paged.lead.pattern.outlook in (Outlook.FILTER, Outlook.SUBFOLDER)
-        return paged.of_products and (paged.fruitful or (paged.pages < _BARREN_PAGES and not narrows))
+        pattern = paged.lead.pattern
+        is_doubted = pattern.outlook in (Outlook.FILTER, Outlook.SUBFOLDER) or pattern.has_disappointed
+        return paged.of_products and (paged.fruitful or (paged.pages < _BARREN_PAGES and not is_doubted))
 
     def _is_view(self, address: Address) -> bool:
         """Another page or a filter of a known list. What a home page shows is no list of everything."""
         return any(wider in self._listed and not wider.is_home for wider in (address.base, address.unfiltered))
 
     def _is_pointless(self, lead: Lead) -> bool:
-        return lead.address in self._visited or self._is_view(lead.address) or link_identity(lead.url) in self.products
+        # A home page's teasers alone do not show how deep the lists lie.
+        has_found_lists = self.products.count and self._fruitful > 1
+        if has_found_lists and not lead.branch.is_open and not lead.pattern.shows_products:
+            return True
+        return lead.address in self._visited or self._is_view(lead.address) or lead.identity in self.products
 
     def _offers(self, patterns: Iterable[Pattern]) -> Iterator[Lead]:
         return (lead for pattern in patterns if (lead := pattern.first(self._is_pointless)))

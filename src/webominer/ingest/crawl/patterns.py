@@ -7,6 +7,7 @@ from enum import Enum
 
 from webominer.ingest.crawl.addresses import Address
 from webominer.vocabulary import site_sections as words
+from webominer.warehouse.links import link_identity
 
 _PRIOR_WEIGHT = 2  # what the address's words suggest counts as much as two visits
 _FAMILY_PATIENCE = 3  # times that of one of its patterns
@@ -43,7 +44,11 @@ class Tally:
 
 @dataclass(slots=True, eq=False)
 class Lead:
-    """A link, and the link by which its page was reached."""
+    """A link, and the link by which its page was reached.
+
+    `branch` is shared by all that was reached through one link of a start page or of a fruitful page. It bounds a
+    trap whose addresses never repeat a pattern.
+    """
 
     url: str
     address: Address
@@ -52,12 +57,23 @@ class Lead:
     parent: "Lead | None"
     spent: bool = False
     credited: bool = False
+    branch: Tally = field(init=False)
+    identity: str = field(init=False)  # as the link of an item is kept
+
+    def __post_init__(self) -> None:
+        self.identity = link_identity(self.url)
+        inherited = self.parent.branch if self.parent and not self.parent.credited else None
+        self.branch = inherited or Tally(self.pattern.outlook.patience)
+
+    @property
+    def tallies(self) -> tuple[Tally, ...]:
+        return self.pattern.own, self.pattern.family, self.branch
 
     def count_visit(self, *, showed_list: bool) -> None:
         """A visit is barren until `credit` says otherwise."""
         self.pattern.failures = 0
         self.pattern.shows_lists |= showed_list
-        for tally in self.pattern.tallies:
+        for tally in self.tallies:
             tally.visits += 1
             tally.barren_streak += 1
 
@@ -66,10 +82,15 @@ class Lead:
         lead: Lead | None = self
         while lead and not lead.credited:
             lead.credited = True
-            for tally in lead.pattern.tallies:
+            for tally in lead.tallies:
                 tally.fruitful += 1
                 tally.barren_streak = 0
             lead = lead.parent
+
+    def withdraw_credit(self) -> None:
+        self.credited = False
+        for tally in self.tallies:
+            tally.fruitful = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -85,12 +106,16 @@ class Pattern:
     failures: int = 0
 
     @property
-    def tallies(self) -> tuple[Tally, Tally]:
-        return self.own, self.family
-
-    @property
     def is_open(self) -> bool:
         return self.own.is_open and (self.family.is_open or self.own.fruitful > 0)
+
+    @property
+    def shows_products(self) -> bool:
+        return self.shows_lists or self.own.fruitful > 0
+
+    @property
+    def has_disappointed(self) -> bool:
+        return self.own.barren_streak > 1 and not self.own.fruitful
 
     @property
     def promise(self) -> float:
@@ -117,14 +142,14 @@ class Patterns:
         if found_on_list and (added := address.refinement_of(found_on_list)):
             shape, family, outlook = added, "", Outlook.FILTER if added.startswith("?") else Outlook.SUBFOLDER
         else:
-            shape, family, outlook = address.shape(), address.shape(1).partition("?")[0], _outlook(address)
+            shape, family, outlook = address.shape(), address.shape(1).partition("?")[0], outlook_of(address)
         if (shape, outlook) not in self._patterns:
             shared = self._families.setdefault((family, outlook), Tally(_FAMILY_PATIENCE * outlook.patience))
             self._patterns[shape, outlook] = Pattern(shape, outlook, Tally(outlook.patience), shared)
         return self._patterns[shape, outlook]
 
 
-def _outlook(address: Address) -> Outlook:
+def outlook_of(address: Address) -> Outlook:
     said = [*address.words, *(key for key, _ in address.query)]
     if not words.SELECTION.isdisjoint(said):
         return Outlook.EDITORIAL if said[0] in words.EDITORIAL else Outlook.SELECTION

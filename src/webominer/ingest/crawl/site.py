@@ -43,7 +43,7 @@ def web_address(typed: str) -> str:
         raise ValueError(f"{typed!r} is not a web address; give it whole, as in https://shop.example/") from None
     if "@" in urlsplit(url).netloc:
         raise ValueError("addresses are stored, so give the user and password as auth in shops.toml")
-    return url
+    return url if urlsplit(url).path else urlsplit(url)._replace(path="/").geturl()
 
 
 def _currency(code: str) -> str:

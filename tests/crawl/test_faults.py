@@ -1,0 +1,134 @@
+import gzip
+import socket
+import sqlite3
+import struct
+import time
+from contextlib import closing
+from itertools import count
+
+import pytest
+
+from tests.support.crawling import goods, home_page, html_page, list_page
+from tests.support.server import Reply, redirect
+
+LAMPS, MORE_LAMPS, CHAIRS = goods("lamp", 6), goods("lamp", 6, first=7), goods("chair")
+
+
+def drip(connection):
+    connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n")
+    for _ in range(200):
+        connection.sendall(b" ")
+        time.sleep(0.05)
+
+
+def reset(connection):
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    connection.close()
+
+
+def cut_short(connection):
+    connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n" + list_page(goods("rug")).encode())
+
+
+def dump(db):
+    with closing(sqlite3.connect(db)) as connection:
+        return list(connection.iterdump())
+
+
+def test_each_fault_costs_one_page(serve, crawler):
+    faults = {
+        "/c/silent": lambda _: lambda connection: connection.recv(1),
+        "/c/drip": lambda _: drip,
+        "/c/reset": lambda _: reset,
+        "/c/short": lambda _: cut_short,
+        "/c/loop": redirect("/c/loop"),
+        "/c/bomb": Reply(gzip.compress(bytes(10**6)) * 100, headers={"Content-Encoding": "gzip"}),
+        "/c/pdf": Reply(b"%PDF-1.7", headers={"Content-Type": "application/pdf"}),
+        "/c/gone": None,
+    }
+    server = serve({"/": home_page(*faults, "/c/chairs", "http://[broken"), **faults, "/c/chairs": list_page(CHAIRS)})
+    report = crawler(server.url, timeout=2)
+    assert (report.status, crawler.prices()) == ("finished", CHAIRS)
+    once = ("connection lost", "broken response", "redirect loop", "too large", "not a page", "not found")
+    assert report.errors == {"timeout": 2, **dict.fromkeys(once, 1)}
+
+
+@pytest.mark.parametrize(("page", "cause"), [(None, "404 Not Found"), (b"%PDF-1.7", "PDF"), ("", "empty")])
+def test_a_bad_start_address_gets_one_sentence_and_leaves_the_warehouse_as_it_was(serve, crawler, page, cause):
+    before = dump(crawler.db)
+    result = crawler.command(serve({"/": page}).url, "--delay", 0)
+    assert (result.code, result.err.count("\n"), dump(crawler.db)) == (1, 1, before)
+    assert cause in result.err
+
+
+def test_a_refused_connection_names_the_address(crawler):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/lamps"
+        result = crawler.command(url)
+    assert result.code == 1
+    assert f"Could not fetch {url}: " in result.err
+    assert "refused the connection" in result.err
+
+
+@pytest.fixture
+def shop(serve, crawler):
+    """Crawled once, after which its first lamp is taken off the list."""
+    server = serve({"/": home_page("/c/lamps", "/c/chairs"), "/c/chairs": list_page(CHAIRS)})
+    server.pages |= {"/c/lamps": list_page(LAMPS, "/c/lamps?page=2"), "/c/lamps?page=2": list_page(MORE_LAMPS)}
+    crawler(server.url)
+    server.pages["/c/lamps"] = list_page(dict(list(LAMPS.items())[1:]), "/c/lamps?page=2")
+    return server
+
+
+def test_an_offer_is_gone_after_a_complete_read_of_its_list_whatever_befalls_other_lists(shop, crawler):
+    shop.pages["/c/chairs"] = None
+    assert crawler(shop.url).gone == 1
+    assert (LAMPS | MORE_LAMPS | CHAIRS).keys() - crawler.prices().keys() == {"Walnut lamp 1"}
+
+
+@pytest.mark.parametrize("second_page", [None, Reply(status=400), html_page("Goods", "<p>Please wait.</p>")])
+def test_nothing_is_gone_from_a_list_that_lost_a_page(shop, crawler, second_page):
+    shop.pages["/c/lamps?page=2"] = second_page
+    assert crawler(shop.url).gone == 0
+
+
+def test_nothing_is_gone_after_a_crawl_that_was_cut_short(shop, crawler):
+    assert crawler(shop.url, max_pages=3).gone == 0
+
+
+def test_a_pager_that_runs_past_a_short_last_page_has_still_shown_the_end(shop, crawler):
+    shop.pages["/c/lamps?page=2"] = list_page(goods("lamp", 4, first=7), "/c/lamps?page=3")
+    shop.pages["/c/lamps?page=3"] = html_page("Goods", "<p>No products found.</p>")
+    assert crawler(shop.url).gone == 3
+
+
+def test_a_list_that_was_left_unfinished_is_read_to_its_end_when_it_alone_can_tell_what_is_gone(serve, crawler):
+    stock = goods("lamp", 100)
+
+    def paged(asked):
+        page = int(asked.query.get("page", 1))
+        shown = dict(list(stock.items())[4 * page - 4 : 4 * page + 4 * (page == 24)])
+        return list_page(shown, f"{asked.path}?page={page + 1}" if page < 24 else None)
+
+    server = serve({"/": home_page("/c/lamps", "/all"), "/c/lamps": paged, "/all": paged})
+    crawler(server.url)
+    assert "/all?page=24" not in server.targets
+    del stock["Walnut lamp 1"]
+    assert crawler(server.url).gone == 1
+    assert "/all?page=24" in server.targets
+
+
+def test_a_sudden_fall_in_yield_is_a_warning_and_delists_nothing(serve, crawler):
+    sizes = count(20, -16)
+    server = serve({"/": lambda _: list_page(goods("lamp", next(sizes)))})
+    crawler(server.url)
+    result = crawler.command(server.url, "--delay", 0)
+    assert (result.code, len(crawler.prices())) == (0, 20)
+    assert "Warning: The yield fell to 4 offers from the usual 20" in result.err
+
+
+def test_a_site_without_products_says_so(serve, crawler):
+    result = crawler.command(serve({"/": home_page()}).url, "--delay", 0)
+    assert result.code == 0
+    assert "No products or other lists were found" in result.err
