@@ -31,6 +31,8 @@ def read(tmp_path):
         "Preise, März\n\nDatum;Händler;Artikel;Preis;Währung\n14.03.2025;lumo.example;Lampe für Büro;1.299,50;€",
         'sep=,\nProduct Name,PRICE (EUR),Store,Date\nLampe für Büro,"1,299.50",https://lumo.example/,3/14/25',
         "date\tshop\tname\tprice\n14 March 2025\tlumo.example\tLampe für Büro\t1 299,50 €".encode("utf-16"),
+        f"{HEADER}\n2025-03-14,lumo.example,Lampe für Büro,1.2995E+03,EUR",
+        f"{HEADER}\n2025-03-14,lumo.example,Lampe für Büro,１２９９．５０,EUR",
         "date;shop;name;price\n2025/3/14;lumo.example;Lampe für Büro;EUR 1'299.50".encode("cp1252"),
     ],
 )

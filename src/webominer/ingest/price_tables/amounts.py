@@ -11,6 +11,8 @@ from babel.numbers import get_currency_precision, is_currency
 from webominer.vocabulary.currencies import SIGNS
 
 _SIGNED = re.compile(r"(\D*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,](?:--?|–)?(?!\d))?\s*(\D*)")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE][+-]\d\d?")
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _GROUP_MARKS = re.compile(r"['’\s]")
 # Digits grouped by thousands or, as in India, by lakhs; or not grouped at all.
 _NUMBER = {
@@ -36,6 +38,9 @@ def currency_named(text: str, expected: str | None = None) -> str:
 
 def split_amount(text: str) -> tuple[str, str]:
     """The digits, and the currency sign beside them or ""."""
+    text = text.translate(_FULL_WIDTH)
+    if _SCIENTIFIC.fullmatch(text):
+        return f"{Decimal(text.replace(',', '.')):.4f}", ""
     found = _SIGNED.fullmatch(text)
     signs = [sign for sign in (found[1], found[3]) if sign] if found else []
     if not found or not all(sign in SIGNS or sign.upper() in SIGNS or is_currency(sign) for sign in signs):
