@@ -1,6 +1,6 @@
 """Chosen nodes of a page as safe HTML: headings, paragraphs, lists, tables and code, without the page's layout."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
@@ -37,21 +37,21 @@ class _Place(NamedTuple):
     owner: int
 
 
-def excerpt_html(document: Document, leaves: Iterable[int], *, links: bool = True, styles: bool = False) -> str:
+def excerpt_html(document: Document, leaves: Iterable[int], *, unlinked: Container[int] = (), styles: bool = False) -> str:
     """`leaves` are texts, images, rules and form fields, in page order.
 
-    Without `links`, a link is written as its text. With `styles`, inline colours, fonts and alignment are kept.
+    The `unlinked` anchors are written as their text. With `styles`, inline colours, fonts and alignment are kept.
     """
-    writer = _Writer(document, links, styles)
+    writer = _Writer(document, unlinked, styles)
     for leaf in leaves:
         writer.write(leaf)
     return writer.finish()
 
 
 class _Places:
-    def __init__(self, document: Document, links: bool, styles: bool) -> None:
+    def __init__(self, document: Document, unlinked: Container[int], styles: bool) -> None:
         self._document, self._tree = document, document.tree
-        self._links, self._styles = links, styles
+        self._unlinked, self._styles = unlinked, styles
         self._known = {NONE: _Place((), (), 0)}
 
     def of(self, element: int) -> _Place:
@@ -72,7 +72,7 @@ class _Places:
         inline = _INLINES.get(tag) or ("span" if self._styles and self._tree.attr(element, "style") else None)
         if not inline or any(inline == open_tag for _, open_tag in outer.inlines):
             return outer
-        if inline == "a" and not (self._links and self._document.href(element)):
+        if inline == "a" and (element in self._unlinked or not self._document.href(element)):
             return outer
         return _Place(outer.blocks, (*outer.inlines, (element, inline)), outer.owner)
 
@@ -98,9 +98,9 @@ class _Places:
 
 
 class _Writer:
-    def __init__(self, document: Document, links: bool, styles: bool) -> None:
+    def __init__(self, document: Document, unlinked: Container[int], styles: bool) -> None:
         self._document, self._tree, self._styles = document, document.tree, styles
-        self._places = _Places(document, links, styles)
+        self._places = _Places(document, unlinked, styles)
         self._parts: list[str] = []
         self._blocks: tuple[Tag, ...] = ()
         self._inlines: tuple[Tag, ...] = ()

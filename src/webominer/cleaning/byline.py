@@ -1,0 +1,138 @@
+"""A page's title, author and date, where it gives them."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from html import unescape
+from typing import Any
+
+from webominer.document import NONE, Document, facts
+from webominer.document.tree import within
+from webominer.mining.records.dates import find_date, puts_day_first
+from webominer.vocabulary import bylines
+
+_TITLE_PARTS = re.compile(r" [|–—·•»-] | :: ")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_LEAD_IN = re.compile(rf"(?:{'|'.join(bylines.LEAD_INS)})(?::\s*|\s+|$)", re.IGNORECASE)
+_AFTER_NAME = re.compile(r"\s*(?:[|·•–—(]| - |,? (?:on|am|le|el) |,? ?(?:\w+\.? )?\d).*")
+_WORKS = re.compile("Article|Posting|Report|Recipe|Review|Question|HowTo|WebPage")
+_NEAR_TITLE = 14  # texts after the title that may be its byline
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Byline:
+    title: str | None
+    author: str | None
+    date: date | None
+
+
+def read_byline(document: Document, start: int) -> Byline:
+    """`start` is the first node of the main content. Each field is the first that its sources give."""
+    tree, items = document.tree, _linked_data(document)
+    works = [item for item in items if _WORKS.search(str(item.get("@type")))]
+    works.sort(key=lambda work: "WebPage" in str(work["@type"]))
+    heading = _title_heading(document, start)
+    at = start if heading == NONE else heading
+    near = within(tree.texts, 0, at)[-3:] + within(tree.texts, at, len(tree))[:_NEAR_TITLE]
+    near = [
+        node
+        for node in near
+        if not tree.facts[node] & facts.NAV and not heading <= node < tree.end[heading] * (heading != NONE)
+    ]
+    return Byline(
+        (tree.text(heading) if heading != NONE else "") or _declared_title(document, works),
+        next(filter(None, map(_name, _authors(document, works, items, near))), None),
+        next(filter(None, _dates(document, works, near)), None),
+    )
+
+
+def _linked_data(document: Document) -> list[dict[str, Any]]:
+    pending: list[Any] = []
+    for kind, script in document.scripts:
+        if kind == "application/ld+json":
+            with suppress(ValueError, RecursionError):
+                pending.append(json.loads(script, strict=False))
+    items = []
+    for value in pending:
+        if isinstance(value, dict):
+            items.append(value)
+            pending += [value.get("@graph"), value.get("mainEntity")]
+        elif isinstance(value, list):
+            pending += value
+    return items
+
+
+def _title_heading(document: Document, start: int) -> int:
+    """The `<h1>` that the page's declared title repeats, else the one nearest to the content; or NONE."""
+    tree = document.tree
+    declared = f"{document.title} {document.meta.get('og:title')}".casefold()
+    headings = [node for node in tree.find("h1")[:10] if tree.veil[node] == NONE and tree.text(node)]
+
+    def rank(node: int) -> tuple[bool, bool, int]:
+        return document.zones.of(node) != "body", tree.text(node).casefold() not in declared, abs(node - start)
+
+    best = min(headings, key=rank, default=NONE)
+    is_logo = best != NONE and document.zones.of(best) != "body" and bool(tree.link_length(best))
+    return NONE if is_logo else best
+
+
+def _declared_title(document: Document, works: list[dict[str, Any]]) -> str | None:
+    for work in works:
+        if isinstance(headline := work.get("headline"), str) and headline.strip():
+            return " ".join(unescape(headline).split())
+    # The shorter parts of "Lamps | Shop" name the site and its section.
+    return document.meta.get("og:title") or max(_TITLE_PARTS.split(document.title or ""), key=len) or None
+
+
+def _authors(
+    document: Document, works: list[dict[str, Any]], items: list[dict[str, Any]], near: list[int]
+) -> Iterator[str]:
+    tree = document.tree
+    for work in works:
+        authors = work.get("author")
+        names = []
+        for author in authors if isinstance(authors, list) else [authors]:
+            if isinstance(author, dict):
+                known = (item for item in items if "@id" in author and item.get("@id") == author["@id"])
+                author = author.get("name") or next(known, {}).get("name")
+            if isinstance(author, str):
+                names.append(unescape(author))
+        yield ", ".join(names)
+    yield from (document.meta.get(name, "") for name in bylines.AUTHOR_META)
+    for node in near:
+        lead_in = _LEAD_IN.match(tree.value[node])
+        if lead_in and tree.gap[node] and tree.text_length(tree.parent[node]) <= 2 * _LONGEST_NAME:
+            following = within(tree.texts, node + 1, len(tree))[:1]
+            name = tree.value[node][lead_in.end() :] or tree.join(following)
+            if not name[:1].islower() and len(name := _AFTER_NAME.sub("", name)) and not name.endswith("."):
+                yield name
+        for above in (tree.parent[node], tree.parent[tree.parent[node]]):
+            marks = " ".join(tree.attr_values(above, ("class", "rel", "itemprop"))).lower()
+            if ("author" in marks or "byline" in marks) and not lead_in:
+                yield _AFTER_NAME.sub("", tree.value[node])
+
+
+def _name(text: str) -> str | None:
+    name = " ".join(text.split())
+    name = name[lead_in.end() :] if (lead_in := _LEAD_IN.match(name)) else name
+    return name if 1 < len(name) <= _LONGEST_NAME and "://" not in name and any(map(str.isalpha, name)) else None
+
+
+def _dates(document: Document, works: list[dict[str, Any]], near: list[int]) -> Iterator[date | None]:
+    tree, language = document.tree, document.language or ""
+
+    def read(text: str) -> date | None:
+        iso = _ISO_DATE.match(text)
+        return find_date(iso[0] if iso else text, language, puts_day_first([text], language))
+
+    yield from (read(str(work.get(key, ""))) for work in works for key in ("datePublished", "dateCreated"))
+    yield from (read(document.meta.get(name, "")) for name in bylines.DATE_META)
+    marked = tree.select("[itemprop=datePublished]")[:1] + (tree.find("time", near[0] - 1, near[-1]) if near else [])
+    yield from (read(tree.attr(node, "datetime") or tree.attr(node, "content") or tree.text(node)) for node in marked)
+    for node in near:
+        if len(tree.value[node]) <= 2 * _LONGEST_NAME:
+            yield from map(read, re.split(r"[|·•]| (?:on|am|le|el) ", tree.value[node]))

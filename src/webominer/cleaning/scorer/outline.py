@@ -1,0 +1,87 @@
+"""What the scorer's features are computed from: passages, their groups, and the names and records around them."""
+
+from bisect import bisect_left
+from collections import Counter
+from itertools import accumulate
+
+from webominer.cleaning.passages import Groups, Passages
+from webominer.cleaning.scorer.columns import pick
+from webominer.document import NONE, Document, facts
+
+_LEAST_RECORDS = 3
+_SECTION_SHARE = 0.3  # a group with more of the page's text than this is a column or a wrapper, not a section
+_WRAPPER_SHARE = 0.9  # the names on an element with more of the text than this describe the page, not a part of it
+
+
+class Outline:
+    """Lists have one entry per passage, but for `group_size` and `peers`. The page must have a passage."""
+
+    def __init__(self, document: Document, passages: Passages) -> None:
+        self.document = document
+        self.tree = tree = document.tree
+        self.passages = passages
+        self.groups = groups = Groups(tree, passages)
+        self.facts = pick(tree.facts, passages.first)
+        self.group_size = groups.totals(passages.size)
+        self.names = self._names()
+        # Passages that are made the same way have the same style, and mostly share their fate.
+        styles: dict[tuple[int, str], int] = {}
+        self.style = [styles.setdefault((tree.path[node], self.names[node]), len(styles)) for node in passages.holder]
+        self.heading = self._headings()
+        self.peers, self.record = self._records()
+        # Ever wider groups around each passage.
+        self.rings = {
+            "group": groups.of_passage,
+            "parent": pick(groups.parent, groups.of_passage),
+            "section": pick(self._sections(), groups.of_passage),
+        }
+
+    def _names(self) -> dict[int, str]:
+        """What the page's author calls each element that holds a passage."""
+        tree = self.tree
+        attr, tag = tree.attr, tree.tag
+        names = {node: f"<{tag[node]} {attr(node, 'class')} {attr(node, 'id')}" for node in self.groups.of_element}
+        middle = self.passages.holder[bisect_left(list(accumulate(self.passages.size)), self.group_size[0] / 2)]
+        for node in (middle, *tree.ancestors(middle)):
+            if tree.text_length(node) > _WRAPPER_SHARE * tree.text_length(0):
+                names[node] = ""
+        return names
+
+    def _headings(self) -> list[int]:
+        """For each passage, the heading that it is or stands under; or NONE."""
+        tree, first = self.tree, self.passages.first
+        found: list[int] = []
+        open_headings: list[tuple[int, int]] = []  # a heading, and the node at which its reach ends
+        for index, known in enumerate(self.facts):
+            while open_headings and open_headings[-1][1] <= first[index]:
+                open_headings.pop()
+            if known & facts.HEADING:
+                group = self.groups.of_passage[index]
+                if self.groups.stop[group] <= index + 2:  # a title bar: the heading is for what follows it
+                    group = self.groups.parent[group]
+                open_headings.append((index, tree.end[self.groups.element[group]]))
+            found.append(open_headings[-1][0] if open_headings else NONE)
+        return found
+
+    def _records(self) -> tuple[list[int], list[int]]:
+        """For each group, how many are built like it; and for each passage, the innermost record around it, or 0."""
+        groups, path, holder = self.groups, self.tree.path, self.passages.holder
+        shapes = [
+            (parent, path[element], path[holder[start]], *self.names[element].split(maxsplit=2)[1:2])
+            for parent, element, start in zip(groups.parent, groups.element, groups.start, strict=True)
+        ]
+        counts = Counter(shapes)
+        peers = [counts[shape] for shape in shapes]
+        record = [0] * len(groups)
+        for group in range(1, len(groups)):
+            record[group] = group if peers[group] >= _LEAST_RECORDS else record[groups.parent[group]]
+        return peers, pick(record, groups.of_passage)
+
+    def _sections(self) -> list[int]:
+        """For each group, the widest one at or above it that is still a small part of the page."""
+        limit = _SECTION_SHARE * self.group_size[0]
+        sections = list(range(len(self.groups)))
+        for group, parent in enumerate(self.groups.parent):
+            if self.group_size[parent] <= limit:
+                sections[group] = sections[parent]
+        return sections

@@ -1,0 +1,96 @@
+"""From each passage's chance of being main content to the passages that are kept."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
+
+from webominer.cleaning.records import listed_products
+from webominer.cleaning.scorer.outline import Outline
+from webominer.document import NONE, facts
+
+_STRUCTURES = ("table", "ul", "ol", "dl", "pre")
+_LINK_SHARE = 0.5  # a list with more of its text in links is for navigation
+_REPEAT_SIZE = 50  # characters; a longer passage that comes again is a copy for another screen size
+_FEWEST_PRICES = 2
+_TEXT_PER_PRICE = 300  # characters; a page with more is no listing, and the miner's time is saved
+_NOT_CONTENT = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG | facts.CONTROL
+
+
+def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
+    kept = _likeliest(chances, outline.passages.size)
+    _drop_repeats(outline, kept)
+    _complete_structures(outline, kept)
+    _add_products(outline, kept)
+    _add_headings(outline, kept)
+    return kept
+
+
+def _drop_repeats(outline: Outline, kept: list[bool]) -> None:
+    seen = set()
+    for index, text in enumerate(outline.passages.text):
+        if kept[index] and len(text) > _REPEAT_SIZE and not outline.facts[index] & facts.PREFORMATTED:
+            kept[index] = text not in seen
+            seen.add(text)
+
+
+def _likeliest(chances: Sequence[float], sizes: Sequence[int]) -> list[bool]:
+    """The choice with the best expected F1. On a doubtful page it reaches below even odds, and it is never empty."""
+    order = sorted(range(len(chances)), key=chances.__getitem__, reverse=True)
+    hits = list(accumulate(chances[index] * sizes[index] for index in order))
+    taken = accumulate(sizes[index] for index in order)
+    fits = [hit / (size + hits[-1]) for hit, size in zip(hits, taken, strict=True)]
+    least = chances[order[fits.index(max(fits))]]
+    return [chance >= least for chance in chances]
+
+
+def _complete_structures(outline: Outline, kept: list[bool]) -> None:
+    """Keep a table, list or code listing whole when most of it is kept, or when it stands in the kept text's flow."""
+    tree, passages = outline.tree, outline.passages
+    flows = {
+        tree.parent[node] for node, keep in zip(passages.holder, kept, strict=True) if keep and tree.tag[node] == "p"
+    }
+    for node in [node for tag in _STRUCTURES for node in tree.find(tag)]:
+        start, stop = bisect_left(passages.first, node), bisect_left(passages.first, tree.end[node])
+        size = tree.text_length(node)
+        if start == stop or not (kept[start - 1] or any(kept[start : stop + 1])):
+            continue
+        if tree.link_length(node) > _LINK_SHARE * size or tree.facts[node] & _NOT_CONTENT:
+            continue
+        if not _is_plain(outline, node, stop - start):
+            continue
+        kept_size = sum(passages.size[index] for index in range(start, stop) if kept[index])
+        if 2 * kept_size >= size or (tree.parent[node] in flows and kept[start - 1]):
+            for index in range(start, stop):
+                kept[index] |= tree.veil[passages.first[index]] < node and not outline.facts[index] & facts.CONTROL
+
+
+def _is_plain(outline: Outline, structure: int, passages: int) -> bool:
+    """Its items or cells hold a passage or two each, and so are not cards, posts or columns of the page."""
+    items = sum(len(outline.tree.find(tag, structure)) for tag in ("li", "dt", "dd", "td", "th"))
+    return passages <= 2 * max(items, 1)
+
+
+def _add_products(outline: Outline, kept: list[bool]) -> None:
+    """A product list is its products: keep each one's name and prices, however little they look like prose."""
+    document, passages = outline.document, outline.passages
+    priced = {bisect_left(passages.first, mark.first + 1) - 1 for mark in document.prices}
+    kept_size = sum(size for size, keep in zip(passages.size, kept, strict=True) if keep)
+    if len(priced) < max(_FEWEST_PRICES, kept_size / _TEXT_PER_PRICE):
+        return
+    for reading in listed_products(document):
+        for start, stop in reading.card.spans:
+            texts, name = set[str](), reading.product.name
+            for index in range(bisect_left(passages.first, start), bisect_left(passages.first, stop)):
+                text = passages.text[index]
+                is_new = text not in texts and outline.tree.veil[passages.first[index]] <= start
+                kept[index] |= is_new and (index in priced or name in text or text.rstrip(".…") in name)
+                texts.add(text)
+
+
+def _add_headings(outline: Outline, kept: list[bool]) -> None:
+    """Keep each heading that kept text follows directly, or that leads to a kept heading."""
+    tree, first = outline.tree, outline.passages.first
+    for index in reversed(range(len(kept) - 1)):
+        known = outline.facts[index]
+        if known & facts.HEADING and kept[index + 1] and not known & _NOT_CONTENT and tree.veil[first[index]] == NONE:
+            kept[index] = True

@@ -1,0 +1,143 @@
+"""`webominer clean`."""
+
+from enum import StrEnum
+from html import escape
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from webominer.cleaning.blocklist import Blocklist
+from webominer.cleaning.content import Content, feature_content, filtered_content, main_content
+from webominer.cleaning.features import Feature
+from webominer.cleaning.filters import BEFORE_CHOOSING, Filters, Ignorable
+from webominer.cli.console import printable, say
+from webominer.cli.output import Format, Output, OutputOption
+from webominer.ingest.sources import read_document
+from webominer.mining.obstacles import WARNINGS, find_obstacle
+from webominer.model import InputError, UsageError
+
+_DEFAULTS = Filters()
+
+
+class Markup(StrEnum):
+    MARKDOWN = "markdown"
+    HTML = "html"
+    TEXT = "text"
+    JSON = "json"
+
+
+_EXTENSIONS = {f".{markup}": markup for markup in Markup} | {
+    ".md": Markup.MARKDOWN,
+    ".htm": Markup.HTML,
+    ".txt": Markup.TEXT,
+}
+
+
+def _filter(*names: str, help: str, **settings: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel="Filters", **settings)
+
+
+def command(
+    source: Annotated[str, typer.Argument(help="A saved page, an address, or - for standard input.")],
+    main: Annotated[bool, typer.Option("--main", help="Keep only the main content.")] = False,
+    feature: Annotated[
+        Feature | None, typer.Option(case_sensitive=False, help="Keep only the block that is richest in this.")
+    ] = None,
+    cluster: Annotated[
+        bool, typer.Option("--cluster", help="With --feature, keep the best cluster of blocks.")
+    ] = False,
+    format: Annotated[
+        Markup | None,
+        typer.Option(
+            "--format", "-f", case_sensitive=False, help="By default what the extension of -o says, else markdown."
+        ),
+    ] = None,
+    output: OutputOption = None,
+    url: Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")] = None,
+    render: Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")] = False,
+    ignore: Annotated[
+        list[str] | None,
+        _filter(metavar="KINDS", help="Any of styles, images, links and forms, or none. By default styles,forms."),
+    ] = None,
+    ads: Annotated[bool, _filter("--remove-ads/--keep-ads", help="Advertisements, by structure and by server.")] = True,
+    blocklist: Annotated[
+        list[Path] | None, _filter(metavar="FILE", help="A hosts or EasyList file of more advertisements. Repeatable.")
+    ] = None,
+    link_lists: Annotated[
+        bool | None,
+        _filter("--remove-link-lists/--keep-link-lists", help="Removed by default, except with --main or --feature."),
+    ] = None,
+    link_ratio: Annotated[
+        float, _filter(min=0, help="A link list has more links than this for each unlinked word.")
+    ] = _DEFAULTS.link_ratio,
+    empty_tables: Annotated[
+        bool, _filter("--remove-empty-tables/--keep-empty-tables", help="Tables with next to nothing in them.")
+    ] = True,
+    table_chars: Annotated[
+        int, _filter(min=0, help="An empty table has no picture, and fewer letters and digits than this.")
+    ] = _DEFAULTS.table_chars,
+    list_links: Annotated[
+        bool | None, _filter(help="List the removed links at the end. On by default, except with --main or --feature.")
+    ] = None,
+) -> None:
+    """Take the clutter out of a page, and print the rest as Markdown, HTML or text."""
+    if main and feature:
+        raise UsageError("--main and --feature each choose what to keep; give only one of them.")
+    if cluster and not feature:
+        raise UsageError("--cluster needs a feature to score blocks by; add one, as in --feature text.")
+    output = None if output == Path("-") else output
+    if not (markup := format or (_EXTENSIONS.get(output.suffix.lower()) if output else Markup.MARKDOWN)):
+        raise UsageError(f"The name {output} does not say which format to write; add --format, as in --format text.")
+    usual = BEFORE_CHOOSING if main or feature else _DEFAULTS
+    filters = Filters(
+        ignore=_ignorables(ignore) if ignore else usual.ignore,
+        ads=ads,
+        blocklist=_read_blocklists(blocklist) if blocklist else None,
+        link_lists=(usual.link_lists or link_ratio != usual.link_ratio) if link_lists is None else link_lists,
+        link_ratio=link_ratio,
+        empty_tables=empty_tables,
+        table_chars=table_chars,
+        list_links=usual.list_links if list_links is None else list_links,
+    )
+    document = read_document(source, url=url, render=render)
+    if feature:
+        content = feature_content(document, filters, feature, cluster=cluster)
+    else:
+        content = main_content(document, filters) if main else filtered_content(document, filters)
+    if obstacle := find_obstacle(document):
+        say(WARNINGS[obstacle])
+    elif not content.html:
+        say(f"No block of the page has {feature}." if feature else "Nothing is left of the page.")
+    _write(content, markup, output)
+
+
+def _ignorables(lists: list[str]) -> frozenset[Ignorable]:
+    names = {name for listed in lists for name in listed.lower().replace(",", " ").split()} - {"none"}
+    if unknown := names - set(Ignorable):
+        raise UsageError(f"--ignore does not know {min(unknown)!r}; choose from {', '.join(Ignorable)} and none.")
+    return frozenset(map(Ignorable, names))
+
+
+def _read_blocklists(paths: list[Path]) -> Blocklist:
+    blocklist = Blocklist()
+    for path in paths:
+        try:
+            blocklist.add(path.read_bytes(), str(path))
+        except OSError as error:
+            raise InputError(f"{path} cannot be read ({error.strerror}); check the blocklist's path.") from error
+    return blocklist
+
+
+def _write(content: Content, markup: Markup, path: Path | None) -> None:
+    output = Output(Format.JSON, path)
+    if markup is Markup.JSON:
+        byline = {"title": content.title, "author": content.author, "date": content.date and content.date.isoformat()}
+        output.document(byline | {"text": content.text, "markdown": content.markdown, "html": content.html})
+        return
+    if markup is Markup.HTML:
+        text = f'<!doctype html>\n<meta charset="utf-8">\n<title>{escape(content.title or "")}</title>\n{content.html}'
+    else:
+        text = content.markdown if markup is Markup.MARKDOWN else content.text
+    with output.stream() as stream:
+        stream.write(printable(text + "\n" * bool(text)).encode(errors="replace"))
