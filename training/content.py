@@ -33,16 +33,16 @@ from webominer.cleaning.scorer.outline import Outline
 from webominer.document import NONE, parse
 
 FOLDS = 5
-TREES = 160  # more gain next to nothing, and each costs time on every page
+TREES = 120  # more gain next to nothing, and each costs time on every page
 BOOSTING = {
     "objective": "cross_entropy",
-    "learning_rate": 0.11,
-    "num_leaves": 20,
+    "learning_rate": 0.13,
+    "num_leaves": 18,
     "min_sum_hessian_in_leaf": 100,
     "lambda_l2": 300,
     "feature_fraction": 0.3,
     "extra_trees": True,
-    "max_bin": 31,
+    "max_bin": 15,
     "num_threads": 1,
     "deterministic": True,
     "force_col_wise": True,

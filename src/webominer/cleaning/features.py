@@ -11,10 +11,9 @@ from webominer.document import NONE, Document, Tree, tags
 from webominer.mining.products import Span
 from webominer.mining.records.siblings import ALIKE, likeness, shape_of
 
-_CONTAINERS = frozenset(
-    "body div section article main aside nav header footer form center table tr td ul ol dl".split()
-)
 _LISTS = frozenset(("table", "ul", "ol", "dl"))
+_LANDMARKS = frozenset(("main", "aside", "nav", "header", "footer"))
+_CONTAINERS = _LISTS | _LANDMARKS | {"body", "div", "section", "article", "form", "center", "tr", "td"}
 _FEWEST_ALIKE = 3
 # How much of a block a link and a picture take up, in words.
 _LINK_WORDS = 3

@@ -2,7 +2,7 @@
 
 import re
 
-from webominer.cleaning.passages import Passages
+from webominer.cleaning.passages import lines
 from webominer.document import NONE, Tree, tags
 
 _FEWEST_LINKS = 3
@@ -27,7 +27,7 @@ def link_list_nodes(tree: Tree, kept: bytearray, spared: bytearray, ratio: float
     for node in tree.texts:
         if kept[node] and (tree.anchor[node] == NONE or spared[node]):
             words[node] = count_words(tree.value[node])
-    for nodes in Passages(tree).nodes:
+    for nodes in lines(tree):
         unlinked = sum(words[node] for node in nodes)
         if unlinked >= _SENTENCE_WORDS and len({tree.anchor[node] for node in nodes} - {NONE}) <= ratio * unlinked:
             start = nodes[0] if tree.anchor[nodes[0]] == NONE else tree.anchor[nodes[0]]

@@ -4,50 +4,88 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import accumulate
 
-from webominer.document import NONE, Tree, facts
+from webominer.document import NONE, Tree, tags
 from webominer.document.tree import LINE
+
+_MENUS = "nav, footer, header, [role=navigation], [role=menu], [role=menubar], [role=banner], [role=contentinfo]"
+_MENU_LINKS = 8
+_TEXT_PER_LINK = 40  # characters; a landmark with more holds something besides its menu
+_TEXT_PER_CELL = 120  # a table with more lays out the page
+_NOT_IN_PLAIN_LIST = tags.BLOCKS - {"ul", "ol", "li", "br"}
+_NOT_IN_PLAIN_TABLE = tags.BLOCKS - {"caption", "thead", "tbody", "tfoot", "tr", "th", "td", "br"}
 
 
 class Passages:
-    """Parallel lists with one entry per passage: a paragraph, heading, list item, cell, button or code listing."""
+    """Parallel lists with one entry per passage: a paragraph, heading or button, or a whole menu, list, table or listing.
+
+    Taking those whole keeps them whole, and halves the number of passages.
+    """
 
     def __init__(self, tree: Tree) -> None:
-        self.nodes = _split(tree)
+        self.nodes = lines(tree, _wholes(tree))
         self.first = [nodes[0] for nodes in self.nodes]
         self.text = [tree.value[nodes[0]] if len(nodes) == 1 else tree.join(nodes) for nodes in self.nodes]
         self.size = [len(text) for text in self.text]
-        self.linked = [tree.link_length(nodes[0], nodes[-1] + 1) for nodes in self.nodes]
+        value, anchor, parent = tree.value, tree.anchor, tree.parent
+        self.linked = [sum([len(value[node]) for node in nodes if anchor[node] != NONE]) for nodes in self.nodes]
         # The lowest element that holds the whole passage.
-        self.holder = [tree.common_ancestor(tree.parent[nodes[0]], nodes[-1]) for nodes in self.nodes]
+        self.holder = [tree.common_ancestor(parent[nodes[0]], nodes[-1]) for nodes in self.nodes]
 
     def __len__(self) -> int:
         return len(self.nodes)
 
+    def at(self, node: int) -> int:
+        """The passage that holds this text, or else the last one before it."""
+        return bisect_left(self.first, node + 1) - 1
 
-def _split(tree: Tree) -> list[list[int]]:
-    gap, veil, known = tree.gap, tree.veil, tree.facts
-    choices = {node for select in tree.find("select") for node in range(select, tree.end[select])}
+
+def _wholes(tree: Tree) -> list[int]:
+    """The elements that are one passage, whatever lines they have."""
+    tag, end, found = tree.tag, tree.end, tree.find("pre")
+    for node in tree.select(_MENUS):
+        links = len(tree.find("a", node))
+        is_dense = links >= _MENU_LINKS and tree.text_length(node) < _TEXT_PER_LINK * links
+        if is_dense and not tree.find("h1", node) and not tree.find("main", node):
+            found.append(node)
+    for node in tree.find("ul") + tree.find("ol"):
+        if _NOT_IN_PLAIN_LIST.isdisjoint(tag[node : end[node]]):
+            found.append(node)
+    for node in tree.find("table"):
+        is_terse = tree.text_length(node) < _TEXT_PER_CELL * len(tree.find("td", node))
+        if is_terse and _NOT_IN_PLAIN_TABLE.isdisjoint(tag[node + 1 : end[node]]):
+            found.append(node)
+    return found
+
+
+def lines(tree: Tree, wholes: Iterable[int] = ()) -> list[list[int]]:
+    """The text nodes, grouped by line. Each of `wholes` is one group, less what is hidden inside it."""
+    gap, veil, texts = tree.gap, tree.veil, tree.texts
+    choices = set(tree.find("select"))
     runs: list[list[int]] = []
-    previous, code_end = NONE, NONE
-    for node in tree.texts:
-        if node < code_end:
-            runs[-1].append(node)
-        elif node not in choices:
-            if known[node] & facts.PREFORMATTED:
-                code_end = next(tree.end[above] for above in tree.ancestors(node) if tree.tag[above] == "pre")
-            if gap[node] == LINE or not runs or veil[node] != veil[previous]:
+    done = 0
+    for whole in [*sorted({*wholes, *choices}), len(tree)]:
+        start = bisect_left(texts, whole)
+        if start < done:
+            continue
+        previous = NONE
+        for node in texts[done:start]:
+            if gap[node] == LINE or previous == NONE or veil[node] != veil[previous]:
                 runs.append([node])
             else:
                 runs[-1].append(node)
             previous = node
+        if whole < len(tree):
+            done = bisect_left(texts, tree.end[whole])
+            if whole not in choices and (shown := [node for node in texts[start:done] if veil[node] <= whole]):
+                runs.append(shown)
     return runs
 
 
 class Groups:
     """The tree reduced to what holds text: nested elements that hold the same passages are one group.
 
-    Only groups of several passages are kept. Group `g` holds the passages `range(start[g], stop[g])`. Group 0 is the page, and is its own parent;
-    any other comes after its parent.
+    Only groups of several passages are kept. Group `g` holds the passages `range(start[g], stop[g])`.
+    Group 0 is the page, and is its own parent; any other comes after its parent.
     """
 
     def __init__(self, tree: Tree, passages: Passages) -> None:

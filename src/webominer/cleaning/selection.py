@@ -12,7 +12,8 @@ _STRUCTURES = ("table", "ul", "ol", "dl", "pre")
 _LINK_SHARE = 0.5  # a list with more of its text in links is for navigation
 _REPEAT_SIZE = 50  # characters; a longer passage that comes again is a copy for another screen size
 _FEWEST_PRICES = 2
-_TEXT_PER_PRICE = 300  # characters; a page with more is no listing, and the miner's time is saved
+_LITTLE_TEXT = 800  # characters; only when the scorer finds no more is the miner's listing worth its time
+_CARD_SIZE = 400
 _NOT_CONTENT = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG | facts.CONTROL
 
 
@@ -21,6 +22,7 @@ def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
     _drop_repeats(outline, kept)
     _complete_structures(outline, kept)
     _add_products(outline, kept)
+    _complete_records(outline, kept)
     _add_headings(outline, kept)
     return kept
 
@@ -73,18 +75,28 @@ def _is_plain(outline: Outline, structure: int, passages: int) -> bool:
 def _add_products(outline: Outline, kept: list[bool]) -> None:
     """A product list is its products: keep each one's name and prices, however little they look like prose."""
     document, passages = outline.document, outline.passages
-    priced = {bisect_left(passages.first, mark.first + 1) - 1 for mark in document.prices}
+    priced = {passages.at(mark.first) for mark in document.prices}
     kept_size = sum(size for size, keep in zip(passages.size, kept, strict=True) if keep)
-    if len(priced) < max(_FEWEST_PRICES, kept_size / _TEXT_PER_PRICE):
+    if len(document.prices) < _FEWEST_PRICES or kept_size > _LITTLE_TEXT:
         return
+    tree = outline.tree
     for reading in listed_products(document):
-        for start, stop in reading.card.spans:
-            texts, name = set[str](), reading.product.name
-            for index in range(bisect_left(passages.first, start), bisect_left(passages.first, stop)):
-                text = passages.text[index]
-                is_new = text not in texts and outline.tree.veil[passages.first[index]] <= start
-                kept[index] |= is_new and (index in priced or name in text or text.rstrip(".…") in name)
-                texts.add(text)
+        texts, name = set[str](), reading.product.name
+        shown = (node for start, stop in reading.card.spans for node in tree.visible_texts(start, stop))
+        for index in sorted({passages.at(node) for node in shown}):
+            text = passages.text[index]
+            kept[index] |= text not in texts and (index in priced or name in text or text.rstrip(".…") in name)
+            texts.add(text)
+
+
+def _complete_records(outline: Outline, kept: list[bool]) -> None:
+    """A record whose name is kept keeps its prices."""
+    passages, groups = outline.passages, outline.groups
+    for index in {passages.at(mark.first) for mark in outline.document.prices}:
+        record = outline.record[index]
+        is_card = record and outline.group_size[record] <= _CARD_SIZE
+        if is_card and outline.tree.veil[passages.first[index]] < groups.element[record]:
+            kept[index] |= any(kept[groups.start[record] : groups.stop[record]])
 
 
 def _add_headings(outline: Outline, kept: list[bool]) -> None:

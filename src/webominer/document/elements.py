@@ -10,6 +10,7 @@ from webominer.document.page import Document
 from webominer.document.tree import Tree
 
 _COUNTS = {"td": ("colspan", "rowspan"), "th": ("colspan", "rowspan"), "ol": ("start",), "img": ("width", "height")}
+_WITH_ATTRIBUTES = frozenset((*_COUNTS, "a", "input"))
 _COUNT = re.compile(r"[0-9]{1,4}")
 _MOST_COLUMNS = 50  # a wider span is a way to say "all", and would fill Markdown with empty cells
 # Looks only: nothing that loads a resource or moves the element out of its place.
@@ -24,6 +25,8 @@ _FIELD_TYPES = frozenset(("checkbox", "radio", "submit", "button", "reset"))
 
 def start_tag(document: Document, node: int, tag: str, *, styles: bool = False, extra: str = "") -> str:
     """`node`, written as a `tag`. `extra` is markup of the caller's own."""
+    if tag not in _WITH_ATTRIBUTES and not styles:
+        return f"<{tag}{extra}>"
     tree = document.tree
     values = {name: tree.attr(node, name) for name in _COUNTS.get(tag, ()) if _COUNT.fullmatch(tree.attr(node, name))}
     if int(values.get("colspan", 0)) > _MOST_COLUMNS:

@@ -10,7 +10,7 @@ from webominer.document.elements import code_listing, start_tag
 from webominer.document.page import Document
 from webominer.document.tree import JOINED, LINE, NONE, SPACE
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _LINES = frozenset((*_HEADINGS, "p", "pre"))  # no block opens inside these
 _ITEMS = frozenset(("li", "dt", "dd", "td", "th", "caption"))
 _CONTAINERS = {"li": ("ul", "ol"), "dt": ("dl",), "dd": ("dl",), "tr": ("table",), "caption": ("table",)}
@@ -37,7 +37,9 @@ class _Place(NamedTuple):
     owner: int
 
 
-def excerpt_html(document: Document, leaves: Iterable[int], *, unlinked: Container[int] = (), styles: bool = False) -> str:
+def excerpt_html(
+    document: Document, leaves: Iterable[int], *, unlinked: Container[int] = (), styles: bool = False
+) -> str:
     """`leaves` are texts, images, rules and form fields, in page order.
 
     The `unlinked` anchors are written as their text. With `styles`, inline colours, fonts and alignment are kept.
@@ -84,7 +86,7 @@ class _Places:
         if inside in _LINES or (tag == "p" and inside in _ITEMS) or (len(blocks) > _DEEPEST and tag not in _LINES):
             return False
         if tag in ("ul", "ol"):  # a list of cards that have headings reads better as sections
-            return not any(tree.find(heading, element) for heading in _HEADINGS)
+            return _HEADINGS.isdisjoint(tree.tag[element : tree.end[element]])
         return tag != "table" or self._holds_data(element)
 
     def _holds_data(self, table: int) -> bool:
@@ -177,6 +179,9 @@ class _Writer:
         }
 
     def _switch(self, inlines: tuple[Tag, ...], separator: str) -> None:
+        if inlines == self._inlines:
+            self._parts.append(separator)
+            return
         kept = _shared(self._inlines, inlines)
         self._parts += [f"</{tag}>" for _, tag in reversed(self._inlines[kept:])]
         self._parts.append(separator)
@@ -206,9 +211,7 @@ class _Writer:
 
 def _shared(first: tuple[Tag, ...], second: tuple[Tag, ...]) -> int:
     """The length of the beginning that both have."""
-    length = 0
-    for one, other in zip(first, second, strict=False):
-        if one != other:
-            break
-        length += 1
+    length = min(len(first), len(second))
+    while first[:length] != second[:length]:
+        length -= 1
     return length

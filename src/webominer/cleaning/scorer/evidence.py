@@ -10,21 +10,29 @@ from webominer.cleaning.scorer.outline import Outline
 from webominer.document import NONE, facts
 
 _PROSE_SIZE = 80  # characters, about a sentence
-_MOST_ARTICLES = 200  # bounds the work on a page that nests thousands
 _SENTENCE_ENDS = frozenset('.!?。！？।؟"”)')
 _LANDMARKS = {
-    "nav": facts.NAV,
-    "aside": facts.ASIDE,
-    "footer": facts.FOOTER,
+    "landmark": facts.NAV | facts.ASIDE | facts.FOOTER,
     "main": facts.MAIN,
-    "form": facts.FORM,
     "control": facts.CONTROL | facts.DIALOG,
-    "noscript": facts.NOSCRIPT,
 }
 _TAG_RANK = {
     tag: rank
     for rank, tags in enumerate(
-        ("a button label", "span time", "div", "li dd dt", "td th", "h1", "h2", "h3 h4 h5 h6", "p", "pre code"), 1
+        (
+            "a button label",
+            "span time",
+            "div",
+            "ul ol",
+            "li dd dt",
+            "table tbody tr td th",
+            "h1",
+            "h2",
+            "h3 h4 h5 h6",
+            "p",
+            "pre code",
+        ),
+        1,
     )
     for tag in tags.split()
 }
@@ -46,12 +54,12 @@ _ADDRESS_TYPES = {
 def evidence(outline: Outline) -> Columns:
     passages = outline.passages
     prose = [
-        size - linked if size - linked >= _PROSE_SIZE else 0
+        size - linked if size - linked >= max(_PROSE_SIZE, linked) else 0
         for size, linked in zip(passages.size, passages.linked, strict=True)
     ]
     prices = [0] * len(passages)
     for mark in outline.document.prices:
-        prices[bisect_left(passages.first, mark.first + 1) - 1] += 1
+        prices[passages.at(mark.first)] += 1
     return {
         **_wording(outline),
         **_place(outline, prose),
@@ -68,7 +76,7 @@ def _wording(outline: Outline) -> Columns:
     return {
         "size": passages.size,
         "link_share": link_share,
-        "link_share_before": [1, *link_share[:-1]],
+        "pieces": [len(nodes) for nodes in passages.nodes],
         "link_share_after": [*link_share[1:], 1],
         "ending": [2 if text[-1] in _SENTENCE_ENDS else text[-1] == ":" for text in texts],
         "unnamed": [outline.names[holder].endswith("  ") for holder in passages.holder],
@@ -93,10 +101,6 @@ def _place(outline: Outline, prose: list[int]) -> Columns:
         depth[group] = depth[parent] + holds_title
     meetings, title_depth = pick(meeting, groups.of_passage), max(depth)
     chapter_size = totals_by(outline.heading, passages.size)
-    in_article = [0.0] * count
-    for article in tree.find("article")[:_MOST_ARTICLES]:
-        start, stop = bisect_left(first, article), bisect_left(first, tree.end[article])
-        in_article[start:stop] = [tree.text_length(article) / tree.text_length(0)] * (stop - start)
     return {
         **{name: [known & fact > 0 for known in outline.facts] for name, fact in _LANDMARKS.items()},
         "hidden": [tree.veil[node] != NONE for node in first],
@@ -107,7 +111,6 @@ def _place(outline: Outline, prose: list[int]) -> Columns:
         "prose_since_title": [before - title_prose for before in prose_before],
         "title_reach": [outline.group_size[group] / outline.group_size[0] for group in meetings],
         "levels_from_title": [title_depth - depth[group] for group in meetings],
-        "article_share": in_article,
         "after_heading": [index - heading if heading != NONE else -1 for index, heading in enumerate(outline.heading)],
         "chapter_size": chapter_size,
         "chapter_link_share": shares(totals_by(outline.heading, passages.linked), chapter_size),
@@ -116,7 +119,7 @@ def _place(outline: Outline, prose: list[int]) -> Columns:
 
 def _repetition(outline: Outline) -> Columns:
     passages, groups, record = outline.passages, outline.groups, outline.record
-    copies, styles = Counter(passages.text), Counter(outline.style)
+    styles = Counter(outline.style)
     first_copy = {text: index for index, text in reversed(list(enumerate(passages.text)))}
     copied = [len(text) if first_copy[text] != index else 0 for index, text in enumerate(passages.text)]
     copied_share = shares(groups.totals(copied), outline.group_size)
@@ -124,7 +127,6 @@ def _repetition(outline: Outline) -> Columns:
     style_size, style_count = totals_by(outline.style, passages.size), [styles[style] for style in outline.style]
     page_size = outline.group_size[0]
     return {
-        "copies": [copies[text] for text in passages.text],
         "copied": copied,
         "group_copied": pick(copied_share, outline.rings["group"]),
         "section_copied": pick(copied_share, outline.rings["section"]),
@@ -146,20 +148,22 @@ def _surroundings(outline: Outline, prose: list[int], prices: list[int]) -> Colu
     def held(nodes: list[int]) -> list[int]:
         return [bisect_left(nodes, tree.end[element]) - bisect_left(nodes, element) for element in groups.element]
 
-    measures = {
-        "link_share": shares(groups.totals(outline.passages.linked), size),
-        "prose_share": [part / (group_prose[0] or 1) for part in group_prose],
-        "mean_size": shares(size, counts),
-        "count": counts,
-        "prices": shares(groups.totals(prices), counts),
-        "images": shares(held(images), counts),
-        "fields": held(fields),
-    }
+    link_share = shares(groups.totals(outline.passages.linked), size)
+    prose_share = [part / (group_prose[0] or 1) for part in group_prose]
+    price_density = shares(groups.totals(prices), counts)
+    group, parent, section = outline.rings["group"], outline.rings["parent"], outline.rings["section"]
     return {
-        f"{ring}_{name}": pick(values, around)
-        for ring, around in outline.rings.items()
-        for name, values in measures.items()
-        if ring != "group" or name in ("link_share", "prose_share", "prices")
+        "group_prose_share": pick(prose_share, group),
+        "parent_prose_share": pick(prose_share, parent),
+        "parent_link_share": pick(link_share, parent),
+        "parent_count": pick(counts, parent),
+        "parent_prices": pick(price_density, parent),
+        "section_prose_share": pick(prose_share, section),
+        "section_link_share": pick(link_share, section),
+        "section_count": pick(counts, section),
+        "section_prices": pick(price_density, section),
+        "section_images": pick(shares(held(images), counts), section),
+        "section_fields": pick(held(fields), section),
     }
 
 
@@ -174,7 +178,7 @@ def _page(outline: Outline, prose: list[int], prices: list[int]) -> Columns:
         "prose": sum(prose),
         "prose_share": sum(prose) / size,
         "prices": sum(prices),
-        "has_main": any(known & facts.MAIN for known in outline.facts),
+        "has_main": any(known & facts.MAIN for known in set(outline.facts)),
         **{
             kind: 2 * bool(declared & types) + bool(_ADDRESS_TYPES[kind].search(address))
             for kind, types in _PAGE_TYPES.items()

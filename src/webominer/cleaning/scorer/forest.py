@@ -38,7 +38,7 @@ class Forest:
 
         def evaluate(tree: Any) -> int:
             test, low, high = tree
-            below = leaves[low] if type(low) is int else evaluate(low)
+            below: int = leaves[low] if type(low) is int else evaluate(low)
             if not (mask := masks[test]):
                 return below
             return below ^ ((below ^ (leaves[high] if type(high) is int else evaluate(high))) & mask)

@@ -11,11 +11,12 @@ from webominer.document import NONE
 
 _NAME_WORD = re.compile(r"<\w+|[A-Z]?[a-z]{2,}")
 _TEXT_WORD = re.compile(r"[^\W\d]+|[\d©$%|@?]")
-_OPENING = 80  # characters: boilerplate gives itself away in its first words
+_LONGEST_NAME = 100  # characters: the rest of a longer list of classes is styling
+_OPENING = 60  # characters: boilerplate gives itself away in its first words
 
 
 def name_words(name: str) -> list[str]:
-    return [word.lower() for word in _NAME_WORD.findall(name)]
+    return [word.lower() for word in _NAME_WORD.findall(name[:_LONGEST_NAME])]
 
 
 def text_words(text: str) -> list[str]:
@@ -27,7 +28,7 @@ class Lexicon:
 
     def __init__(self, tables: Mapping[str, Mapping[str, float]]) -> None:
         self._names, self._texts, self._headings = tables["names"], tables["texts"], tables["headings"]
-        self._name_weight = lru_cache(maxsize=4096)(self._weigh_name)
+        self._name_weight = lru_cache(maxsize=8192)(self._weigh_name)
 
     def _weigh_name(self, name: str) -> float:
         return sum(map(self._names.get, set(name_words(name)), repeat(0)))
