@@ -16,7 +16,7 @@ _NOT_IN_PLAIN_TABLE = tags.BLOCKS - {"caption", "thead", "tbody", "tfoot", "tr",
 
 
 class Passages:
-    """Parallel lists with one entry per passage: a paragraph, heading or button, or a whole menu, list, table or listing.
+    """Parallel lists, with an entry for each paragraph, heading or button, or whole menu, list, table or listing.
 
     Taking those whole keeps them whole, and halves the number of passages.
     """
