@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from webominer.document import Tree
+from webominer.document import Tree, facts
 from webominer.mining.records.fields import Field, Record
 
 _DIGITS = re.compile(r"\d[\d.,]*")
@@ -26,7 +26,7 @@ class Symbol(NamedTuple):
     """All that alignment sees of a field.
 
     `wording` is a text that recurs in the region, with its figures masked: "# reviews", "Add to cart".
-    `position` is a hash of the field's index among its siblings, and of theirs up to the record's root.
+    `position` is the field's index among its siblings, then its parent's, where the path alone does not place it.
     """
 
     kind: str
@@ -35,15 +35,24 @@ class Symbol(NamedTuple):
     label: str = ""
     wording: str = ""
     position: str = ""
+    struck: bool = False
 
 
 @dataclass(slots=True, eq=False)
 class Slot:
-    """One place in the aligned records: the symbols seen there, and each record's field, by the record's index."""
+    """One place in the aligned records: the symbols seen there, and each record's field, by the record's index.
+
+    A loop's items are records too, and `inner` holds their slots.
+    """
 
     symbols: dict[Symbol, None] = field(default_factory=dict)
     fields: dict[int, Field] = field(default_factory=dict)
+    inner: list["Slot"] = field(default_factory=list)
     _known: dict[Symbol, float] = field(default_factory=dict)
+
+    @property
+    def items(self) -> list[Record]:
+        return [record for item in self.fields.values() for record in item.items]
 
     def add(self, symbol: Symbol) -> None:
         if symbol not in self.symbols:
@@ -73,6 +82,7 @@ def spell(tree: Tree, records: Sequence[Record]) -> list[tuple[Symbol, ...]]:
                     item.label,
                     wording if counts[wording] >= often else "",
                     _position(tree, item) if paths[item.path] > 1 or "." not in item.path else "",
+                    item.type == "money" and bool(tree.facts[item.node] & facts.STRUCK),
                 )
                 for item, wording in zip(record, row, strict=True)
             )
@@ -102,7 +112,7 @@ def likeness(one: Symbol, other: Symbol) -> float:
     if one.kind != other.kind:
         return 0.0
     score = path_likeness(one.path, other.path)
-    if score < 0:
+    if score < 0 or one.struck != other.struck:
         return 0.0
     if one.label or other.label:
         score += 1.0 if one.label == other.label else -1.0 if one.label and other.label else -0.2
@@ -179,7 +189,15 @@ def match(string: Sequence[Symbol], slots: Sequence[Slot]) -> list[Slot | None]:
     return found
 
 
-def _as_before(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots: list[Slot]) -> list[Slot] | None:
+def homes_of(slots: Sequence[Slot]) -> dict[Symbol, list[Slot]]:
+    homes: dict[Symbol, list[Slot]] = {}
+    for slot in slots:
+        for symbol in slot.symbols:
+            homes.setdefault(symbol, []).append(slot)
+    return homes
+
+
+def as_before(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots: Sequence[Slot]) -> list[Slot] | None:
     """The quick way: every symbol has been seen in just one slot, and these are in order."""
     if not all(len(homes.get(symbol, ())) == 1 for symbol in string):
         return None
@@ -188,16 +206,15 @@ def _as_before(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots:
     return found if all(slot in remaining for slot in found) else None
 
 
-def align(tree: Tree, records: Sequence[Record]) -> list[Slot]:
-    """The slots in page order. Every field of every record is in one, unless there would be too many."""
+def align(tree: Tree, records: Sequence[Record], seed: Sequence[Slot] = ()) -> list[Slot]:
+    """The slots in page order, `seed` among them. Every field of every record is in one, unless there would be too many."""
     strings = spell(tree, records)
     counts = Counter(strings)
-    slots: list[Slot] = []
-    homes: dict[Symbol, list[Slot]] = {}
+    slots, homes = list(seed), homes_of(seed)
     placed: dict[tuple[Symbol, ...], Sequence[Slot]] = {}
     for string in sorted(counts, key=lambda string: (-len(string), -counts[string])):
         head = string[:_MOST_SLOTS]
-        placed[string] = _as_before(head, homes, slots) or _grow(slots, head)
+        placed[string] = as_before(head, homes, slots) or _grow(slots, head)
         for symbol, slot in zip(head, placed[string], strict=True):
             if symbol not in slot.symbols:
                 homes.setdefault(symbol, []).append(slot)
@@ -205,6 +222,9 @@ def align(tree: Tree, records: Sequence[Record]) -> list[Slot]:
     for index, (record, string) in enumerate(zip(records, strings, strict=True)):
         for item, slot in zip(record, placed[string], strict=False):
             slot.fields[index] = item
+    for slot in slots:
+        if items := slot.items:
+            slot.inner = align(tree, items, slot.inner)
     return slots
 
 
@@ -242,10 +262,12 @@ def join_moved(slots: Sequence[Slot]) -> list[list[Slot]]:
 
 def _moved_likeness(slot: Slot, other: Slot) -> float:
     symbol, main = next(iter(slot.symbols)), next(iter(other.symbols))
-    if symbol.kind == main.kind == "text" and symbol.type == main.type and symbol.label == main.label:
+    if symbol.kind == "loop":
+        return 0.0
+    if symbol.kind == "text" and (symbol.type, symbol.label, symbol.struck) == (main.type, main.label, main.struck):
         # The same sort of value, or a plain text where the other slot's records have none: the tags were swapped.
         bare = "." not in symbol.path.rpartition("/")[2] and "." not in main.path.rpartition("/")[2]
         same_sort = bare if symbol.type == "text" else symbol.wording == main.wording or symbol.type != "integer"
-        if same_sort and path_likeness(symbol.path, main.path) >= 0:
+        if same_sort and main.kind == "text" and path_likeness(symbol.path, main.path) >= 0:
             return max(1.0, other.fit(symbol))
     return other.fit(symbol)

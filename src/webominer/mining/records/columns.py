@@ -7,14 +7,14 @@ from typing import Literal
 
 from webominer.document import NONE, facts
 from webominer.mining.records import naming
-from webominer.mining.records.alignment import Slot, align, join_moved
-from webominer.mining.records.fields import Field, FieldReader, Record
+from webominer.mining.records.alignment import Slot, join_moved
+from webominer.mining.records.fields import Field, FieldReader
 from webominer.mining.records.labels import COLONS
 from webominer.mining.records.values import column_type, is_media_file, shared_label, unit_of
 from webominer.model import Cell, ColumnType
 from webominer.vocabulary.columns import LEAD_INS
 
-Part = Literal["text", "url"]
+Part = Literal["text", "url", "section"]
 
 _DESCRIPTION = 60  # mean characters from which an unnamed text is a description
 _NAME_OF_TYPE = {"money": "price", "integer": "number", "link": "url"}
@@ -25,7 +25,7 @@ class Draft:
     """A column with its origin: one part of the fields in some slots.
 
     `heading` is what the page itself calls it.
-    A loop's draft has the drafts of its items in `inner`, and their slots in `inner_slots`.
+    A loop's draft has the drafts of its items in `inner`.
     """
 
     slots: list[Slot]
@@ -35,8 +35,8 @@ class Draft:
     type: ColumnType = "text"
     heading: str = ""
     inner: list["Draft"] = field(default_factory=list)
-    inner_slots: list[Slot] = field(default_factory=list)
     cells: dict[int, Cell] = field(default_factory=dict)
+    is_list: bool = False
 
     @property
     def first(self) -> Field:
@@ -51,18 +51,17 @@ class Draft:
         return len(self.cells) > 1 and len(set(map(str, self.cells.values()))) == 1
 
 
-def draft_columns(reader: FieldReader, records: Sequence[Record]) -> tuple[list[Slot], list[Draft]]:
-    """Align records. Returns the slots, and the columns in page order, but for the constant ones, which come last."""
-    slots = align(reader.tree, records)
+def draft_columns(reader: FieldReader, slots: Sequence[Slot], count: int) -> list[Draft]:
+    """The columns of `count` aligned records: in page order, but for the constant ones, which come last."""
     drafts = []
-    for group in join_moved(slots):
+    for group in join_moved([slot for slot in slots if slot.fields]):
         fields = dict(sorted((index, item) for slot in group for index, item in slot.fields.items()))
         drafts.append(_draft(reader, group, fields))
     drafts = _without_copies(drafts)
-    title = _title(reader, drafts, len(records))
+    title = _title(reader, drafts, count)
     _name(reader, drafts, title)
     drafts = _with_links(drafts, title)
-    return slots, sorted(drafts, key=lambda draft: draft.is_constant and not draft.heading and len(records) > 2)
+    return sorted(drafts, key=lambda draft: draft.is_constant and not draft.heading and count > 2)
 
 
 def rows_of(drafts: Sequence[Draft], count: int) -> list[dict[str, Cell]]:
@@ -81,9 +80,9 @@ def _draft(reader: FieldReader, slots: list[Slot], fields: dict[int, Field]) -> 
 
 
 def _fill_loop(reader: FieldReader, draft: Draft) -> None:
-    items = [record for item in draft.fields.values() for record in item.items]
-    draft.inner_slots, draft.inner = draft_columns(reader, items)
-    rows = iter(rows_of(draft.inner, len(items)))
+    count = len(draft.slots[0].items)
+    draft.inner = draft_columns(reader, draft.slots[0].inner, count)
+    rows = iter(rows_of(draft.inner, count))
     draft.cells = {index: [next(rows) for _ in item.items] for index, item in draft.fields.items()}
 
 
@@ -138,7 +137,7 @@ def _name(reader: FieldReader, drafts: list[Draft], title: Draft | None) -> None
 def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bool) -> list[str]:
     """In order of evidence: the page's own word, a known word in the markup, the values, any word, the type."""
     tree, item = reader.tree, draft.first
-    draft.heading = draft.heading or _table_header(reader, draft)
+    draft.heading = draft.heading or table_header(reader, item)
     known, described = naming.attribute_names(tree, item)
     if item.kind not in ("text", "loop"):
         draft.type = item.type
@@ -153,9 +152,9 @@ def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bo
     return [stated, known, *from_values, _NAME_OF_TYPE.get(draft.type, draft.type)]
 
 
-def _table_header(reader: FieldReader, draft: Draft) -> str:
-    cell = reader.grid.cell_of(draft.first.node)
-    return reader.grid.header(cell) if cell != NONE and "td[" in draft.first.path and draft.first.path[0] != "+" else ""
+def table_header(reader: FieldReader, item: Field) -> str:
+    cell = reader.grid.cell_of(item.node) if "td[" in item.path and item.path[0] != "+" else NONE
+    return reader.grid.header(cell) if cell != NONE else ""
 
 
 def _type(draft: Draft, meaning: str) -> ColumnType:
@@ -229,9 +228,7 @@ def _as_lists(draft: Draft, taken: set[str]) -> list[Draft]:
                 name,
                 inner.type,
                 draft.heading,
-                [inner],
-                draft.inner_slots,
-                cells,
+                [inner], cells, is_list=True,
             )
         )
     return lists

@@ -84,6 +84,19 @@ def column_type(texts: Sequence[str], meaning: str = "") -> ColumnType:
     return "date" if types["date"] >= needed else "text"
 
 
+def has_type(texts: Sequence[str], kind: ColumnType, earlier: Sequence[str], share: float) -> bool:
+    """Whether this share of a column's texts are still of the type that its `earlier` ones gave it."""
+    if kind in ("link", "image", "media"):
+        return True
+    allowed = {kind, *map(value_type, earlier)}
+    if kind != "text":
+        allowed.discard("text")
+    for family in ({"integer", "number"}, {"time", "duration"}):
+        allowed |= family if allowed & family else set()
+    texts = [text for text in texts if not _NO_VALUE.fullmatch(text)]
+    return sum(value_type(text) in allowed for text in texts) >= share * len(texts)
+
+
 def _time_or_duration(texts: Sequence[str], types: Counter[ColumnType], meaning: str) -> ColumnType:
     if meaning == "duration" or types["duration"]:
         return "duration"

@@ -1,0 +1,137 @@
+"""Running a wrapper over a list page, as it stands, with no judgement of the result."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from webominer.document import Document, Tree
+from webominer.mining.records.alignment import Slot
+from webominer.mining.records.fields import Field, FieldReader, Record
+from webominer.mining.records.labels import fold_labels
+from webominer.mining.records.loops import squeeze
+from webominer.mining.records.siblings import Span
+from webominer.mining.records.table import section_fields
+from webominer.model import Cell, Column, RecordSet
+from webominer.wrappers.automaton import Automaton, Run, accepts, loop_paths, run
+from webominer.wrappers.locator import locate
+from webominer.wrappers.overrides import selected_fields
+from webominer.wrappers.wrapper import Cut, Wrapper, WrapperColumn
+
+# A record that the automaton does not accept exactly still passes with this share of its fields placed, and of the
+# required states filled: pages of one template differ in badges and extras all the time.
+_NEARLY = 0.65
+_HALF = 0.5  # and one with this share is still read, though it counts against the wrapper
+
+Fields = dict[int, Field]  # by the record's index
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`fields` and `cells` are by column key. `rejected` stood where records should, and were not read."""
+
+    reader: FieldReader
+    spans: Sequence[Span]
+    records: Sequence[Record]
+    fields: Mapping[str, Fields]
+    cells: Mapping[str, Mapping[int, Cell]]
+    left_over: Sequence[Record]
+    rejected: Sequence[Span] = ()
+    acceptance: float = 1.0
+
+    def record_set(self, wrapper: Wrapper) -> RecordSet:
+        columns = wrapper.shown
+        rows = ({column.name: self.cells[column.key].get(row) for column in columns} for row in range(len(self.spans)))
+        return RecordSet(tuple(Column(column.name, column.type) for column in columns), tuple(rows))
+
+
+def spell_records(wrapper: Wrapper, reader: FieldReader) -> list[Record]:
+    loops = frozenset(loop_paths(wrapper.automaton))
+    return [squeeze(reader, fold_labels(reader.tree, record, wrapper.captions), loops) for record in reader.fields()]
+
+
+def read_list(wrapper: Wrapper, document: Document) -> Reading:
+    tree = document.tree
+    spans = locate(wrapper.locator, tree)
+    reader = FieldReader(document, spans, wrapper.texture)
+    records = spell_records(wrapper, reader)
+    consumed = run(wrapper.automaton, tree, records)
+    fits = [_fit(wrapper.automaton, consumed, index, record) for index, record in enumerate(records)]
+    kept = [index for index, fit in enumerate(fits) if fit >= _HALF]
+    # A lone text among records is a heading or a notice, and a list with no record at all is another list.
+    holders = {tree.parent[spans[index][0]] for index in kept}
+    rejected = [
+        span
+        for span, record, fit in zip(spans, records, fits, strict=True)
+        if fit < _HALF and len(record) > 1 and (tree.parent[span[0]] in holders or not kept)
+    ]
+    acceptance = sum(fit >= _NEARLY for fit in fits) / max(len(kept) + len(rejected), 1)
+    if len(kept) < len(spans):
+        spans, records = [spans[index] for index in kept], [records[index] for index in kept]
+        consumed = run(wrapper.automaton, tree, records)
+    fields, cells = read_columns(wrapper.columns, consumed.slots, document, spans)
+    return Reading(reader, spans, records, fields, cells, consumed.left_over, rejected, acceptance)
+
+
+def _fit(automaton: Automaton, consumed: Run, index: int, record: Record) -> float:
+    filled = [(state, index in slot.fields) for state, slot in zip(automaton, consumed.slots, strict=True)]
+    required = [is_filled for state, is_filled in filled if not state.optional]
+    placed = sum(is_filled for _, is_filled in filled)
+    fit = min(placed / max(len(record), 1), sum(required) / len(required) if required else 1)
+    if len(record) == 1 < len(required):
+        return 0.0
+    return 1.0 if fit < _NEARLY and record and accepts(automaton, record) else fit
+
+
+def read_columns(
+    columns: Sequence[WrapperColumn], slots: Sequence[Slot], document: Document, spans: Sequence[Span]
+) -> tuple[dict[str, Fields], dict[str, dict[int, Cell]]]:
+    fields, cells = {}, {}
+    for column in columns:
+        if column.selector:
+            found = selected_fields(document, column, spans)
+        elif column.part == "section":
+            found = section_fields(document.tree, spans, expected=True) if spans else {}
+        else:
+            found = _consumed(column, slots)
+        fields[column.key], cells[column.key] = found, _cells(column, found, slots)
+    return fields, cells
+
+
+def _consumed(column: WrapperColumn, slots: Sequence[Slot]) -> Fields:
+    if len(column.states) == 1:
+        return slots[column.states[0]].fields
+    return dict(sorted({row: item for at in reversed(column.states) for row, item in slots[at].fields.items()}.items()))
+
+
+def _cells(column: WrapperColumn, fields: Fields, slots: Sequence[Slot]) -> dict[int, Cell]:
+    if column.columns and column.states and not column.selector:
+        return _loop_cells(column, slots[column.states[0]])
+    values = {row: item.url if column.part == "url" else cut_out(item.text, column.cut) for row, item in fields.items()}
+    return {row: [value] if column.is_list else value for row, value in values.items() if value}
+
+
+def _loop_cells(column: WrapperColumn, slot: Slot) -> dict[int, Cell]:
+    shown = [inner for inner in column.columns if not inner.hidden]
+    values = {inner.name: _cells(inner, _consumed(inner, slot.inner), slot.inner) for inner in shown}
+    cells: dict[int, Cell] = {}
+    first = 0
+    for row, loop in slot.fields.items():
+        items = range(first, first := first + len(loop.items))
+        if column.is_list:
+            cells[row] = [str(own[item]) for own in values.values() for item in items if item in own]
+        else:
+            cells[row] = [{name: own.get(item) for name, own in values.items()} for item in items]
+    return {row: cell for row, cell in cells.items() if cell}
+
+
+def cut_out(text: str, cut: Cut | None) -> str:
+    """Nothing when what should stand before the value is missing, as the value could then be anything."""
+    if not cut:
+        return text
+    start = text.find(cut.before)
+    rest = text[start + len(cut.before) :] if start >= 0 else ""
+    return (rest.partition(cut.after)[0] if cut.after else rest).strip()
+
+
+def outline(reading: Reading, tree: Tree) -> list[list[int]]:
+    """The elements that make up each record."""
+    return [[node for node in tree.children(tree.parent[start]) if start <= node < stop] for start, stop in reading.spans]

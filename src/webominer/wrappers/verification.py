@@ -1,0 +1,98 @@
+"""Whether a wrapper still fits a page. Selectors that match prove nothing: the values must be what they were."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from webominer.mining.records.columns import table_header
+from webominer.mining.records.values import has_type
+from webominer.wrappers.induction import profiled
+from webominer.wrappers.pairing import content_likeness
+from webominer.wrappers.profiles import texts_in
+from webominer.wrappers.reading import Reading
+from webominer.wrappers.wrapper import Wrapper, WrapperColumn
+
+_ACCEPTANCE_KEPT = 0.8  # of the rate on the pages it was learned from
+_USUALLY = 0.9  # a column this full is one that every record has
+_TYPE_KEPT = 0.5  # of a column's values
+_ENOUGH_VALUES = 3  # to judge how a column looks
+_SWAP_MARGIN = 1.0  # by which two columns must resemble each other's past more than their own
+
+
+@dataclass(frozen=True, slots=True)
+class Misfit:
+    """`misleading` is set when values have moved under unchanged markup, whose names then cannot be trusted."""
+
+    reason: str
+    misleading: bool = False
+
+
+def verify(wrapper: Wrapper, reading: Reading) -> Misfit | None:
+    if not reading.spans and not reading.rejected:
+        return Misfit("no record is where the records were")
+    if not reading.spans or reading.acceptance < _ACCEPTANCE_KEPT * wrapper.acceptance:
+        return Misfit(f"it accepts {reading.acceptance:.0%} of the records", _types_moved(wrapper, reading))
+    document, count = reading.reader.document, len(reading.spans)
+    present = profiled(wrapper.columns, document, reading.fields, reading.cells, count)
+    pairs = [(old, new) for old, new in zip(wrapper.columns, present, strict=True) if old.states or old.selector]
+    misfits = (misfit for old, new in pairs if not old.hidden and (misfit := _column_misfit(old, new, reading)))
+    return next(misfits, None) or _swap(pairs)
+
+
+def _types_moved(wrapper: Wrapper, reading: Reading) -> bool:
+    """Rejected records whose fields are all in known places can only have had their values moved."""
+    known = {symbol.path for state in wrapper.automaton for symbol in state.seen}
+    return bool(reading.records) and all(item.path in known for record in reading.records for item in record)
+
+
+def _column_misfit(old: WrapperColumn, new: WrapperColumn, reading: Reading) -> Misfit | None:
+    fields = reading.fields[old.key]
+    if old.profile.filled >= _USUALLY and new.profile.filled < 0.5 and _matters(old, reading):
+        return Misfit(f"{old.name} is missing from most records", True)
+    if old.columns and not old.is_list:
+        return _loop_misfit(old, reading)
+    texts = [text for cell in reading.cells[old.key].values() for text in texts_in(cell)]
+    if old.part == "text" and texts and (len(texts) >= _ENOUGH_VALUES or old.profile.filled >= _USUALLY):
+        if not has_type(texts, old.type, old.profile.samples, _TYPE_KEPT):
+            return Misfit(f"{old.name} no longer holds {old.type} values", True)
+    header = table_header(reading.reader, next(iter(fields.values()))) if fields and not old.selector else ""
+    if old.heading and header and header != old.heading and not any(item.label for item in fields.values()):
+        return None if ":" in texts[0] else Misfit(f"the column headed {old.heading} is now headed {header}")
+    return None
+
+
+def _matters(column: WrapperColumn, reading: Reading) -> bool:
+    """A page may lack a badge or a picture. It is a change when the value is wanted, or may have gone elsewhere."""
+    if column.named or column.selector:
+        return True
+    is_data = column.profile.distinct > 0.5 and column.part == "text" and column.type != "image"
+    return is_data and (column.type == "money" or any(reading.left_over))
+
+
+def _loop_misfit(column: WrapperColumn, reading: Reading) -> Misfit | None:
+    rows = [row for cell in reading.cells[column.key].values() for row in cell or () if not isinstance(row, str)]
+    for inner in column.columns:
+        if inner.hidden or inner.columns or inner.part != "text" or inner.profile.filled < _USUALLY:
+            continue
+        texts = [text for row in rows for text in texts_in(row[inner.name])]
+        if len(rows) >= _ENOUGH_VALUES and (
+            2 * len(texts) < len(rows) or not has_type(texts, inner.type, inner.profile.samples, _TYPE_KEPT)
+        ):
+            return Misfit(f"{inner.name} of {column.name} no longer holds {inner.type} values", True)
+    return None
+
+
+def _swap(pairs: list[tuple[WrapperColumn, WrapperColumn]]) -> Misfit | None:
+    """Two columns of one type that have changed places keep their types, but not their content."""
+    judged = [
+        (old, new)
+        for old, new in pairs
+        if old.part == "text" and old.type != "image" and min(old.profile.filled, new.profile.filled) >= 0.5
+        and max(len(old.profile.samples), len(new.profile.samples)) > 1
+    ]  # fmt: skip
+    for (one, one_now), (other, other_now) in combinations(judged, 2):
+        if one.type == other.type and not (one.hidden and other.hidden):
+            stayed = content_likeness(one, one_now), content_likeness(other, other_now)
+            crossed = content_likeness(one, other_now), content_likeness(other, one_now)
+            if sum(crossed) > sum(stayed) + _SWAP_MARGIN and min(crossed) > min(stayed):
+                return Misfit(f"{one.name} and {other.name} have changed places", True)
+    return None
