@@ -1,10 +1,24 @@
 """`webominer.extract`."""
 
+from os import PathLike
+from typing import TYPE_CHECKING
+
 from webominer.document import parse
 from webominer.mining import mine
 from webominer.model import Page
 
+if TYPE_CHECKING:
+    from webominer.wrappers import Wrapper
 
-def extract(html: bytes | str, url: str | None = None) -> Page:
-    """Mine one page. `url` is the page's address, used to make links absolute; no connection is opened."""
-    return mine(parse(html, url))
+
+def extract(html: bytes | str, url: str | None = None, wrapper: "Wrapper | str | PathLike[str] | None" = None) -> Page:
+    """Mine one page. `url` is the page's address, used to make links absolute; no connection is opened.
+
+    With a `wrapper`, or the path of a saved one, only its records are read. If the page has changed, the wrapper is
+    repaired for this call and `warnings` says so; if it cannot be, a `WebOMinerError` is raised.
+    """
+    if wrapper is None:
+        return mine(parse(html, url))
+    from webominer.wrappers import Wrapper, apply  # plain mining starts faster without them
+
+    return apply(wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper), parse(html, url))

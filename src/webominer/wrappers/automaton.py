@@ -1,4 +1,4 @@
-"""The automaton of a record: a chain of states, with an ε-edge past each optional one and an inner chain in each loop."""
+"""A record's automaton: a chain of states, with an ε-edge past each optional one and an inner chain in each loop."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -40,7 +40,7 @@ def _step(tree: Tree, node: int) -> str:
 
 
 def _list_path(tree: Tree, holder: int) -> str:
-    steps = []
+    steps: list[str] = []
     while holder != NONE and len(steps) < _ABOVE:
         steps.append(tree.tag[holder] if tree.tag[holder] in ("html", "body") else _step(tree, holder))
         holder = tree.parent[holder]

@@ -13,7 +13,7 @@ _SAME_NAME = 1.5
 _SAME_TELLING_TYPE = 0.8  # both are dates, say, rather than both just text
 _OTHER_MEANING = -1.0  # one is called an author and the other a venue
 _SAME_ORDER = 0.2
-_ENOUGH = 1.0
+ENOUGH = 1.0
 
 _FAMILIES = {"integer": "number", "rating": "number", "media": "link"}
 _VAGUE = frozenset(("text", "label", "number", "items", "section"))
@@ -52,16 +52,23 @@ def _name_likeness(one: WrapperColumn, other: WrapperColumn) -> float:
     return _OTHER_MEANING if all(known) else 0.0
 
 
+def column_likeness(one: WrapperColumn, other: WrapperColumn, by_name: bool = True) -> float:
+    """Without `by_name`, names only break ties."""
+    if one.selector and one.selector == other.selector:
+        return _SAME_VALUES + _SAME_LOOK + _SAME_NAME
+    score = content_likeness(one, other) + _SAME_TELLING_TYPE * (one.type != "text")
+    return score + _name_likeness(one, other) * (1 if by_name else 0.05)
+
+
 def pair_columns(
-    old: Sequence[WrapperColumn], new: Sequence[WrapperColumn], *, by_name: bool = True, enough: float = _ENOUGH
+    old: Sequence[WrapperColumn], new: Sequence[WrapperColumn], *, by_name: bool = True, enough: float = ENOUGH
 ) -> dict[int, int]:
-    """Indexes in `old` to indexes in `new`, the surest pairs first. Without `by_name` only the values count."""
+    """Indexes in `old` to indexes in `new`, the surest pairs first."""
     scored = []
     for left, one in enumerate(old):
         for right, other in enumerate(new):
             if comparable(one, other):
-                score = content_likeness(one, other) + _SAME_TELLING_TYPE * (one.type != "text")
-                score += _name_likeness(one, other) * (1 if by_name else 0.05)
+                score = column_likeness(one, other, by_name)
                 score += _SAME_ORDER * (1 - abs(left / len(old) - right / len(new)))
                 scored.append((-score, left, right))
     pairs: dict[int, int] = {}

@@ -127,11 +127,13 @@ def cut_out(text: str, cut: Cut | None) -> str:
     """Nothing when what should stand before the value is missing, as the value could then be anything."""
     if not cut:
         return text
-    start = text.find(cut.before)
+    start = text.rfind(cut.before) if cut.last and cut.before else text.find(cut.before)
     rest = text[start + len(cut.before) :] if start >= 0 else ""
     return (rest.partition(cut.after)[0] if cut.after else rest).strip()
 
 
 def outline(reading: Reading, tree: Tree) -> list[list[int]]:
     """The elements that make up each record."""
-    return [[node for node in tree.children(tree.parent[start]) if start <= node < stop] for start, stop in reading.spans]
+    return [
+        [node for node in tree.children(tree.parent[start]) if start <= node < stop] for start, stop in reading.spans
+    ]

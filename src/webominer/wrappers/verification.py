@@ -30,30 +30,32 @@ def verify(wrapper: Wrapper, reading: Reading) -> Misfit | None:
     if not reading.spans and not reading.rejected:
         return Misfit("no record is where the records were")
     if not reading.spans or reading.acceptance < _ACCEPTANCE_KEPT * wrapper.acceptance:
-        return Misfit(f"it accepts {reading.acceptance:.0%} of the records", _types_moved(wrapper, reading))
+        return Misfit(f"it accepts {reading.acceptance:.0%} of the records", _markup_is_unchanged(wrapper, reading))
     document, count = reading.reader.document, len(reading.spans)
     present = profiled(wrapper.columns, document, reading.fields, reading.cells, count)
     pairs = [(old, new) for old, new in zip(wrapper.columns, present, strict=True) if old.states or old.selector]
-    misfits = (misfit for old, new in pairs if not old.hidden and (misfit := _column_misfit(old, new, reading)))
+    misfits = (
+        misfit for old, new in pairs if not old.hidden and (misfit := _column_misfit(wrapper, old, new, reading))
+    )
     return next(misfits, None) or _swap(pairs)
 
 
-def _types_moved(wrapper: Wrapper, reading: Reading) -> bool:
-    """Rejected records whose fields are all in known places can only have had their values moved."""
+def _markup_is_unchanged(wrapper: Wrapper, reading: Reading) -> bool:
+    """Then records that do not fit can only have had their values moved."""
     known = {symbol.path for state in wrapper.automaton for symbol in state.seen}
     return bool(reading.records) and all(item.path in known for record in reading.records for item in record)
 
 
-def _column_misfit(old: WrapperColumn, new: WrapperColumn, reading: Reading) -> Misfit | None:
+def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, reading: Reading) -> Misfit | None:
     fields = reading.fields[old.key]
     if old.profile.filled >= _USUALLY and new.profile.filled < 0.5 and _matters(old, reading):
-        return Misfit(f"{old.name} is missing from most records", True)
+        return Misfit(f"{old.name} is missing from most records", _markup_is_unchanged(wrapper, reading))
     if old.columns and not old.is_list:
         return _loop_misfit(old, reading)
     texts = [text for cell in reading.cells[old.key].values() for text in texts_in(cell)]
-    if old.part == "text" and texts and (len(texts) >= _ENOUGH_VALUES or old.profile.filled >= _USUALLY):
-        if not has_type(texts, old.type, old.profile.samples, _TYPE_KEPT):
-            return Misfit(f"{old.name} no longer holds {old.type} values", True)
+    can_be_judged = len(texts) >= _ENOUGH_VALUES or old.profile.filled >= _USUALLY
+    if can_be_judged and not has_type(texts, old.type, old.profile.samples, _TYPE_KEPT):
+        return Misfit(f"{old.name} no longer holds {old.type} values", True)
     header = table_header(reading.reader, next(iter(fields.values()))) if fields and not old.selector else ""
     if old.heading and header and header != old.heading and not any(item.label for item in fields.values()):
         return None if ":" in texts[0] else Misfit(f"the column headed {old.heading} is now headed {header}")

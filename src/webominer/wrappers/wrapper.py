@@ -13,15 +13,20 @@ from webominer.wrappers.automaton import Automaton, State
 from webominer.wrappers.locator import Locator
 from webominer.wrappers.profiles import Profile
 
-Kind = Literal["products", "records", "detail"]
+# An `embedded` wrapper is for products that are not repeated markup. It has no automaton, and leaves them to mining.
+Kind = Literal["products", "records", "detail", "embedded"]
 
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """The value is the part of a field's text between these two; "" is the text's start or end."""
+    """The value is the part of a field's text between these two; "" is the text's start or end.
+
+    `last` means the last `before` in the text, not the first.
+    """
 
     before: str = ""
     after: str = ""
+    last: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +59,8 @@ class Wrapper:
     """Made by `webominer.learn`, and given to `webominer.extract`. `warnings` are from learning, and are not saved."""
 
     kind: Kind
-    columns: tuple[WrapperColumn, ...]
-    automaton: Automaton
+    columns: tuple[WrapperColumn, ...] = ()
+    automaton: Automaton = ()
     locator: Locator = field(default_factory=Locator)
     texture: Texture = field(default_factory=Texture)
     captions: frozenset[str] = frozenset()
@@ -124,7 +129,9 @@ def _schema(name: str, automaton: Automaton, columns: Sequence[WrapperColumn]) -
         if column.is_list:
             children.append(TableSchema(column.name, (TableColumn(column.name, column.type, nullable=False),)))
         elif column.columns:
-            children.append(_schema(column.name, automaton[column.states[0]].loop if column.states else (), column.columns))
+            children.append(
+                _schema(column.name, automaton[column.states[0]].loop if column.states else (), column.columns)
+            )
         else:
             always = any(not automaton[at].optional for at in column.states if at < len(automaton))
             plain.append(TableColumn(column.name, column.type, not always or column.profile.filled < 1))

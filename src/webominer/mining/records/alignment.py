@@ -207,7 +207,7 @@ def as_before(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots: 
 
 
 def align(tree: Tree, records: Sequence[Record], seed: Sequence[Slot] = ()) -> list[Slot]:
-    """The slots in page order, `seed` among them. Every field of every record is in one, unless there would be too many."""
+    """The slots in page order, `seed` among them. Every field is in one, unless there would be too many."""
     strings = spell(tree, records)
     counts = Counter(strings)
     slots, homes = list(seed), homes_of(seed)

@@ -17,7 +17,6 @@ from webominer.vocabulary.columns import LEAD_INS
 Part = Literal["text", "url", "section"]
 
 _DESCRIPTION = 60  # mean characters from which an unnamed text is a description
-_NAME_OF_TYPE = {"money": "price", "integer": "number", "link": "url"}
 
 
 @dataclass(slots=True, eq=False)
@@ -141,7 +140,7 @@ def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bo
     known, described = naming.attribute_names(tree, item)
     if item.kind not in ("text", "loop"):
         draft.type = item.type
-        return ["", "", "", "", _NAME_OF_TYPE.get(draft.type, draft.type)]
+        return ["", "", "", "", naming.name_of_type(draft.type)]
     stated = naming.as_name(draft.heading) or naming.declared_name(tree, item)
     draft.type = _type(draft, naming.meaning_of(stated) or known)
     if not naming.suits(known, draft.type) or (is_title and known == "description"):
@@ -149,7 +148,7 @@ def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bo
     if before and before.is_constant and before.texts and draft.type == "text":
         known = LEAD_INS.get(before.texts[0].lower(), known)
     from_values = _names_from_values(reader, draft, is_title, described)
-    return [stated, known, *from_values, _NAME_OF_TYPE.get(draft.type, draft.type)]
+    return [stated, known, *from_values, naming.name_of_type(draft.type)]
 
 
 def table_header(reader: FieldReader, item: Field) -> str:
@@ -228,7 +227,9 @@ def _as_lists(draft: Draft, taken: set[str]) -> list[Draft]:
                 name,
                 inner.type,
                 draft.heading,
-                [inner], cells, is_list=True,
+                [inner],
+                cells,
+                is_list=True,
             )
         )
     return lists

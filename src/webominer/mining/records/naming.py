@@ -45,6 +45,10 @@ def suits(name: str, kind: ColumnType) -> bool:
     return kind in _TYPES_OF[name] if name in _TYPES_OF else kind in ("text", "integer", "number")
 
 
+def name_of_type(kind: ColumnType) -> str:
+    return {"money": "price", "integer": "number", "link": "url"}.get(kind, kind)
+
+
 def unique(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
     return name if name not in taken else next(other for other in numbered if other not in taken)

@@ -40,6 +40,10 @@ def step_of(tag: str, classes: str) -> str:
     return ".".join([tag, *filter(None, steady if len(steady) <= 3 else [*steady[:2], steady[-1]])])
 
 
+def element_key(tree: Tree, node: int) -> str:
+    return f"{tree.tag[tree.parent[node]]} > {step_of(tree.tag[node], tree.attr(node, 'class'))}"
+
+
 def _shown_texts(tree: Tree, start: int, stop: int) -> list[int]:
     texts = tree.visible_texts(start, stop)
     for menu in tree.find("select", start, stop):
@@ -95,10 +99,6 @@ class Runs:
             return all(value_type(line) == "text" and ":" not in line for line in lines)
         return self._words[holder] > 3 * _PROSE and tree.tag[holder] in ("p", "span", "blockquote")
 
-    def _key(self, node: int) -> str:
-        tree = self._tree
-        return f"{tree.tag[tree.parent[node]]} > {step_of(tree.tag[node], tree.attr(node, 'class'))}"
-
     def _holder(self, node: int, start: int) -> int:
         """The element whose value a text belongs to: its parent, or the running text that this only formats."""
         tree, words, holder = self._tree, self._words, node
@@ -107,7 +107,7 @@ class Runs:
             if parent in words:
                 if tree.tag[node] == "a" and (words[parent] < _PROSE or node == parent + 1):
                     break
-                if self._key(node) in self.texture.inline_fields:
+                if element_key(self._tree, node) in self.texture.inline_fields:
                     break
                 holder = parent
             elif tree.tag[node] not in tags.FORMATTING:
@@ -118,14 +118,29 @@ class Runs:
             node = parent
         return holder
 
-    def _inline_fields(self) -> frozenset[str]:
+    def _inline_elements(self) -> dict[str, dict[int, None]]:
+        """The elements amid running text, by their key."""
         tree, found = self._tree, defaultdict[str, dict[int, None]](dict)
         for node in self._words:
             while tree.tag[node] in _INLINE and tree.parent[node] not in self._words:
                 node = tree.parent[node]
             if tree.tag[node] in _INLINE:
-                found[self._key(node)][node] = None
+                found[element_key(self._tree, node)][node] = None
+        return found
+
+    def _inline_fields(self) -> frozenset[str]:
+        found = self._inline_elements()
         return frozenset(key for key, nodes in found.items() if self._act_as_a_field(list(nodes), "." in key))
+
+    def parts_of_short_texts(self) -> frozenset[str]:
+        """On a detail page nothing recurs, so any element that opens a text or shares a short one is a field."""
+        tree, found = self._tree, self._inline_elements()
+        return frozenset(
+            key
+            for key, nodes in found.items()
+            if all(node == tree.parent[node] + 1 or self._words[tree.parent[node]] < _PROSE for node in nodes)
+            and tree.tag[tree.parent[min(nodes)]] != "h1"
+        )
 
     def _act_as_a_field(self, nodes: list[int], has_class: bool) -> bool:
         """A field recurs once in most records, or always at one end of its text; a highlight comes anywhere."""
@@ -155,13 +170,13 @@ class Runs:
             long_ones.update(tree.parent[node] for node in plain if tree.text_length(node) > _PROSE)
             for holder, count in Counter(tree.parent[node] for node in plain).items():
                 if holder > start and tree.tag[holder + 1] not in ("h1", "h2", "h3", "h4", "h5", "a"):
-                    found[self._key(holder)].append(count)
-        wordy = {self._key(holder) for holder, count in long_ones.items() if count > 1}
+                    found[element_key(self._tree, holder)].append(count)
+        wordy = {element_key(self._tree, holder) for holder, count in long_ones.items() if count > 1}
         return frozenset(key for key in wordy & found.keys() if min(found[key]) == 1 < max(found[key]))
 
     def _passage_above(self, node: int, start: int) -> int:
         while node > start:
-            if self._tree.tag[node] not in _INLINE and self._key(node) in self.texture.passages:
+            if element_key(self._tree, node) in self.texture.passages:
                 return node
             node = self._tree.parent[node]
         return NONE

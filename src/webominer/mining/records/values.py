@@ -13,6 +13,7 @@ from webominer.vocabulary.columns import OUT_OF, STARS
 _LONGEST_TYPED = 48  # characters; anything longer is text
 _AROUND_A_PRICE = 16  # characters such as "from" or "per night" that may share a price's text
 _TYPED_SHARE = 0.75  # of a column's values, for it to have their type
+_FAMILIES: tuple[set[ColumnType], ...] = ({"integer", "number"}, {"time", "duration"})
 _DIGIT = re.compile(r"\d")
 _NO_VALUE = re.compile(r"[-–—?.]*|n/?a|tb[ad]", re.IGNORECASE)
 _MEDIA_FILE = re.compile(r"\.(?:mp3|m4a|aac|ogg|oga|opus|wav|flac|mp4|m4v|webm|ogv|mov|m3u8)(?:$|[?#])", re.IGNORECASE)
@@ -91,7 +92,7 @@ def has_type(texts: Sequence[str], kind: ColumnType, earlier: Sequence[str], sha
     allowed = {kind, *map(value_type, earlier)}
     if kind != "text":
         allowed.discard("text")
-    for family in ({"integer", "number"}, {"time", "duration"}):
+    for family in _FAMILIES:
         allowed |= family if allowed & family else set()
     texts = [text for text in texts if not _NO_VALUE.fullmatch(text)]
     return sum(value_type(text) in allowed for text in texts) >= share * len(texts)

@@ -1,0 +1,154 @@
+"""Learning a wrapper from pages of one template."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from webominer.document import Document
+from webominer.mining.findings import Findings, find_products
+from webominer.mining.products import Context
+from webominer.mining.records import has_support
+from webominer.mining.records.table import read_table
+from webominer.model import UsageError
+from webominer.wrappers.by_example import is_on_page, learn_by_example, not_on_page
+from webominer.wrappers.candidates import Candidate, candidates, listing_spans
+from webominer.wrappers.details import learn_template, read_detail
+from webominer.wrappers.editing import checked_name
+from webominer.wrappers.errors import WrapperError
+from webominer.wrappers.examples import Example, choose_columns, name_columns
+from webominer.wrappers.induction import extend, induce
+from webominer.wrappers.reading import read_list
+from webominer.wrappers.verification import verify
+from webominer.wrappers.wrapper import Wrapper
+
+_TEASERS = 8  # more product cards than this on every page are a listing, not recommendations
+_LABELLED_FIELDS = 2  # that vary outside any list, for several pages to be detail pages whatever lists they have
+
+
+def learn(
+    documents: Sequence[Document], examples: Sequence[Mapping[str, object]] = (), detail: bool = False
+) -> Wrapper:
+    """From list pages, or from detail pages, which `detail` insists on."""
+    if not documents:
+        raise UsageError("There is nothing to learn from; give at least one page.")
+    if examples:
+        return _from_examples(documents, _checked(documents, examples), detail)
+    findings = [] if detail else [find_products(Context.of(document)) for document in documents]
+    if findings and all(found.source in ("embedded", "listing") and not listing_spans(found) for found in findings):
+        warning = "These products are not a run of blocks in the page's markup, so the wrapper will mine them afresh."
+        return Wrapper("embedded", url=documents[0].url, warnings=(warning,))
+    lists = list(map(_main_list, documents, findings))
+    if len(documents) > 1 and (detail or _are_details(documents, lists)):
+        wrapper = learn_template(documents)
+        if wrapper.columns:
+            return wrapper
+        if not any(lists):
+            raise WrapperError("Nothing varies between these pages; give pages of one template about different things.")
+    found = [(len(one.spans), -at, one) for at, one in enumerate(lists) if one]
+    if not found:
+        cure = "give several detail pages of one template, or an example of what is wanted"
+        raise WrapperError(f"There is no {'second page to compare with' if detail else 'list on the page'}; {cure}.")
+    _, first, fullest = max(found)  # it shows the most of what repeats and what is optional
+    return _refined(induce(read_table(documents[-first], fullest.spans), fullest.kind), documents, -first)
+
+
+def _main_list(document: Document, findings: Findings) -> Candidate | None:
+    found = next(candidates(document, findings), None)
+    return replace(found, is_tabular=False) if found and findings.source == "detail" else found
+
+
+def _are_details(documents: Sequence[Document], lists: Sequence[Candidate | None]) -> bool:
+    """Pages are list pages when a list carries most of them, and they have no labelled data beside a short one."""
+    carried = [
+        (document, found)
+        for document, found in zip(documents, lists, strict=True)
+        if found and found.is_tabular and (found.kind == "products" or has_support(document, found.spans))
+    ]
+    if 2 * len(carried) <= len(documents) or _is_fact_sheet(carried):
+        return True
+    document, found = carried[0]
+    if found.kind == "products" and min(len(other.spans) for _, other in carried) > _TEASERS:
+        return False
+    template = learn_template(documents)
+    fields = read_detail(template, document).fields
+    usual = [column for column in template.columns if column.heading and column.profile.filled == 1]
+    labelled = (item for column in usual for item in fields[column.key].values())
+    return sum(not found.spans[0][0] <= item.node < found.spans[-1][1] for item in labelled) > _LABELLED_FIELDS
+
+
+def _is_fact_sheet(lists: Sequence[tuple[Document, Candidate]]) -> bool:
+    """Rows that begin with the same words on every page, but go on differently, are one thing's labelled facts."""
+    rows = [[document.tree.visible_texts(*span) for span in found.spans] for document, found in lists]
+    trees = [document.tree for document, _ in lists]
+    firsts = [{tree.value[texts[0]] for texts in page if texts} for tree, page in zip(trees, rows, strict=True)]
+    wholes = [{tree.join(texts) for texts in page} for tree, page in zip(trees, rows, strict=True)]
+    shared = set.intersection(*firsts)
+    is_short = all(len(texts) <= 4 for texts in rows[0]) and not any(text[0].isdigit() for text in shared)
+    return is_short and 2 * len(shared) > len(rows[0]) and len(set.intersection(*wholes)) < len(shared)
+
+
+def _refined(wrapper: Wrapper, documents: Sequence[Document], first: int) -> Wrapper:
+    for at, document in enumerate(documents):
+        if at == first:
+            continue
+        reading = read_list(wrapper, document)
+        if misfit := verify(wrapper, reading):
+            warning = f"Page {at + 1} was left out, as it is not of page {first + 1}'s template: {misfit.reason}."
+            wrapper = replace(wrapper, warnings=(*wrapper.warnings, warning))
+        else:
+            wrapper = extend(wrapper, reading)
+    return wrapper
+
+
+def _checked(documents: Sequence[Document], examples: Sequence[Mapping[str, object]]) -> list[Example]:
+    checked: list[Example] = []
+    for example in [examples] if isinstance(examples, Mapping) else examples:
+        if not isinstance(example, Mapping) or not example:
+            raise UsageError(
+                'An example is the values of one record by name, such as {"name": "Desk", "price": "$90"}.'
+            )
+        checked.append({checked_name(name): " ".join(str(value).split()) for name, value in example.items()})
+        for name, value in checked[-1].items():
+            if not value:
+                raise UsageError(f"The example's {name} is empty; give the value as the page shows it.")
+            if not any(is_on_page(document, value) for document in documents):
+                raise not_on_page(documents, name, value)
+    return checked
+
+
+def _from_examples(documents: Sequence[Document], examples: Sequence[Example], detail: bool) -> Wrapper:
+    shown = [[one for one in examples if all(is_on_page(page, value) for value in one.values())] for page in documents]
+    first = max(range(len(documents)), key=lambda at: len(shown[at]))
+    if shown[first]:
+        if not detail and len(documents) > 1:
+            detail = _are_details(documents, [_main_list(page, find_products(Context.of(page))) for page in documents])
+        wrapper = None if detail else learn_by_example(documents[first], shown[first])
+        if wrapper:
+            return _refined(wrapper, documents, first)
+        if len(shown[first]) == 1 and (wrapper := _template_by_example(documents, first, shown[first])):
+            return wrapper
+    raise WrapperError(
+        "The examples' values are on the page, but no list has each example in one record and each name in one column; "
+        "give the values of one record together."
+    )
+
+
+def _template_by_example(documents: Sequence[Document], first: int, examples: Sequence[Example]) -> Wrapper | None:
+    """What varies between the pages, if the examples are among it; else just the examples' fields."""
+    for keep_constants in (False, True):
+        wrapper = learn_template(documents, keep_constants)
+        reading = read_detail(wrapper, documents[first])
+        if choice := choose_columns(wrapper, reading, examples):
+            wrapper = name_columns(wrapper, reading, choice, examples)
+            return _only_named(wrapper) if keep_constants else wrapper
+    return None
+
+
+def _only_named(wrapper: Wrapper) -> Wrapper:
+    named = [column for column in wrapper.columns if column.named]
+    states = sorted({column.states[0] for column in named})
+    return replace(
+        wrapper,
+        automaton=tuple(wrapper.automaton[at] for at in states),
+        columns=tuple(replace(column, states=(states.index(column.states[0]),)) for column in named),
+        warnings=(*wrapper.warnings, "The example is in no list, so the wrapper reads one record from a page."),
+    )
