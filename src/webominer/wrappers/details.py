@@ -15,6 +15,7 @@ from webominer.mining.records.runs import Runs, Texture
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.values import column_type, has_type, shared_label, without_label
 from webominer.model import Cell
+from webominer.vocabulary.columns import LEAD_INS
 from webominer.wrappers.automaton import State
 from webominer.wrappers.overrides import selected_fields
 from webominer.wrappers.profiles import profile_of, texts_in
@@ -53,7 +54,8 @@ def page_fields(reader: FieldReader, captions: Collection[str]) -> Record:
             if not item.label:
                 continue
         fields.append(item)
-    fields = fold_labels(tree, fields)
+    # A text with a colon that is not the template's own is data, such as a title before its subtitle.
+    fields = fold_labels(tree, fields, {text for text in captions if text[-1] in COLONS}, only_captions=True)
     for item in fields:
         if not item.label and item.kind == "text" and len(item.text) < 4 * _LONGEST_CAPTION:
             prefix = item.text.removesuffix(without_label(item.text))
@@ -63,7 +65,15 @@ def page_fields(reader: FieldReader, captions: Collection[str]) -> Record:
             caption, scope = item.label, _siblings_like(tree, item.node)
         elif item.node in scope and item.kind == "text" and tree.tag[item.node] == tree.tag[scope.start]:
             item.label = caption  # a second author
-    return fields
+    return _without_repeats(fields)
+
+
+def _without_repeats(fields: Record) -> Record:
+    """A page may state its facts twice, in two tabs or for two screen sizes."""
+    first: dict[object, Field] = {}
+    for item in fields:
+        first.setdefault((item.label, item.text) if item.label else item, item)
+    return list(first.values())
 
 
 def _siblings_like(tree: Tree, node: int) -> range:
@@ -100,7 +110,8 @@ def find_captions(readers: Sequence[FieldReader]) -> frozenset[str]:
         for item, following in pairwise(fields):
             if item.text in captions and counts[following.text] < counts[item.text]:
                 values.add(following.text)
-    return frozenset((captions - values) | {text for text, rests in prefixed.items() if len(rests) > 1})
+    labels = {text for text, count in counts.items() if count > 1 and text[-1:] in tuple(COLONS)}
+    return frozenset((captions - values) | labels | {text for text, rests in prefixed.items() if len(rests) > 1})
 
 
 def _places(fields: Record, ambiguous: Collection[str]) -> dict[Place, Record]:
@@ -122,14 +133,19 @@ def learn_template(documents: Sequence[Document], keep_constants: bool = False) 
     for place in dict.fromkeys(place for found in places for place in found):
         found = {page: own[place] for page, own in enumerate(places) if place in own}
         for position, runs in _split(found):
-            texts = {tuple(item.text for item in run) for run in runs.values()}
             is_common = len(runs) >= min(len(pages), max(2, len(pages) * (0 if place[1] else _CONSTANT_SHARE)))
-            if keep_constants or (len(texts) > 1 and is_common):
-                state, column = _column(documents[next(iter(runs))].tree, place, position, runs, len(pages))
+            if keep_constants or (is_common and _varies(list(runs.values()))):
+                state, column = _column(documents, place, position, runs)
                 columns.append(replace(column, states=(len(states),)))
                 states.append(state)
     columns = _named(columns, states, None if keep_constants else _MOST_COLUMNS)
     return Wrapper("detail", tuple(columns), tuple(states), texture=texture, captions=captions, url=documents[0].url)
+
+
+def _varies(runs: Sequence[Record]) -> bool:
+    """A row of buttons may differ in length from page to page, but has nothing that is one page's own."""
+    pages = Counter(text for run in runs for text in {item.text for item in run})
+    return len(pages) > 1 and min(pages.values()) < (2 if max(map(len, runs)) > 1 else len(runs))
 
 
 def _labels_in_several_places(fields: Record) -> list[str]:
@@ -147,14 +163,20 @@ def _split(found: dict[int, Record]) -> list[tuple[str, dict[int, Record]]]:
 
 
 def _column(
-    tree: Tree, place: Place, position: str, runs: dict[int, Record], count: int
+    documents: Sequence[Document], place: Place, position: str, runs: dict[int, Record]
 ) -> tuple[State, WrapperColumn]:
     items = [item for run in runs.values() for item in run]
     first, texts = items[0], [item.text for item in items]
+    tree, count = documents[next(iter(runs))].tree, len(documents)
+    in_title = [run[0].text in (documents[page].title or "") for page, run in runs.items()]
+    is_title = tree.tag[first.node] == "h1" or (
+        2 * sum(in_title) > count and not first.label and first.text[0].isalnum()
+    )
     known, described = naming.attribute_names(tree, first)
     stated = naming.as_name(first.label or shared_label(texts)) or naming.declared_name(tree, first)
+    stated = LEAD_INS.get(stated, stated)
     kind = column_type(texts, naming.meaning_of(stated) or known) if first.kind == "text" else first.type
-    by_look = "title" if tree.tag[first.node] == "h1" else known if naming.suits(known, kind) else ""
+    by_look = "title" if is_title and position != "*" else known if naming.suits(known, kind) else ""
     by_type = "description" if kind == "text" and fmean(map(len, texts)) > _LONG else naming.name_of_type(kind)
     name = stated or by_look or (described if by_type in ("text", "number") else "") or by_type
     seen = tuple(dict.fromkeys(Symbol(item.kind, item.path, item.type, place[1], "", position) for item in items))

@@ -42,18 +42,19 @@ def _is_alone_with(tree: Tree, item: Field, value: Field) -> bool:
     return "/" in item.path and tree.tag[holder] != "tr" and tree.text_length(holder) <= len(item.text + value.text) + 2
 
 
-def fold_labels(tree: Tree, record: Record, captions: Collection[str] = ()) -> Record:
+def fold_labels(tree: Tree, record: Record, captions: Collection[str] = (), *, only_captions: bool = False) -> Record:
     """The record with each label moved into the field that it names. A label of nothing is dropped."""
     fields: Record = []
     label = None
     for item in record:
-        if item.kind == "text" and (item.text in captions or is_label(tree, item)):
+        if item.kind == "text" and (item.text in captions or (not only_captions and is_label(tree, item))):
             if label and label.text.count(" ") > 2:  # a title that happens to end with a colon
                 fields.append(label)
             label = item
             continue
         if item.text.startswith(": "):  # as in <b>ISBN</b>: 978…
-            label = label or (fields.pop() if fields and fields[-1].kind == "text" else None)
+            if not (label or item.label or only_captions) and fields and fields[-1].kind == "text":
+                label = fields.pop()
             item.text = item.text[2:]
             item.type = value_type(item.text)
         if label and item.kind == "text":
