@@ -1,11 +1,11 @@
 """What `--format` and `-o` mean for every command that prints rows."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import datetime
-from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
@@ -16,10 +16,11 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from webominer.cli.console import printable
+from webominer.cli.console import printable, say
 from webominer.exporting import Row, as_text, new_file, write_document, write_rows
 from webominer.model import UsageError
 
+_NUMBER = re.compile(r"-?[\d,.]+")
 _FILE_WIDTH = 200  # of a table that no terminal constrains
 _NARROW = 16  # a column of values no longer than this, such as prices and times, is never wrapped
 
@@ -78,6 +79,15 @@ class Output:
         with self.stream() as stream:
             write_rows(columns, rows, self.format, stream)
 
+    def records(
+        self, record_type: type[Any], records: Sequence[Any], *, brief: Sequence[str] | None = None, if_none: str
+    ) -> None:
+        """Write dataclasses as rows. Where there are none, a person is told so and a program gets an empty table."""
+        if records or self.format is not Format.TABLE or self.path:
+            self.rows(columns_of(record_type), map(row_of, records), brief=brief)
+        if not records:
+            say(if_none)
+
     def document(self, value: Any) -> None:
         """Write one nested value as JSON; it may hold dataclasses, amounts and times."""
         with self.stream() as stream:
@@ -115,8 +125,7 @@ def table(columns: Sequence[str], rows: Iterable[Row], *, title: str | None = No
     cells = {column: [cell(row.get(column)) for row in listed] for column in columns}
     shown = [column for column in columns if not listed or any(cells[column])]
     for column in shown:
-        values = (row.get(column) for row in listed)
-        numeric = all(value is None or type(value) in (int, float, Decimal) for value in values)
+        numeric = all(_NUMBER.fullmatch(text.plain) for text in cells[column] if text)
         narrow = all(len(text) <= _NARROW for text in cells[column])
         grid.add_column(cell(column), justify="right" if numeric else "left", no_wrap=narrow, overflow="fold")
     for line in zip(*(cells[column] for column in shown), strict=True):

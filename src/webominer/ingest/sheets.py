@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,11 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from webominer.model import InputError
+from webominer.vocabulary.table_headings import NO, YES
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
+_YES, _NO = (frozenset(words.split(", ")) for words in (YES, NO))
 _SEPARATORS = ",;\t|"
 _MAX_PREAMBLE = 30  # rows of titles and notes above the header
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -36,6 +39,21 @@ class Sheet:
 def heading_key(heading: str) -> str:
     """`Regular_Price` and `regular price` are one heading."""
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", heading.casefold()))
+
+
+def cell_text(cell: Any) -> str:
+    """A workbook keeps every number as a float, SKUs and GTINs too."""
+    if isinstance(cell, float):
+        return format(Decimal(f"{cell:.15g}"), "f")
+    return " ".join(str(cell).split())
+
+
+def yes_or_no(text: str) -> bool | None:
+    """A count is a yes unless it is zero or less. None for anything else."""
+    word = text.casefold()
+    if word.removeprefix("-").isdecimal():
+        return int(word) > 0
+    return True if word in _YES else False if word in _NO else None
 
 
 def read_sheets(path: Path, is_header: IsHeader) -> list[Sheet]:

@@ -105,7 +105,11 @@ def rebuild(connection: Connection, offer_ids: Iterable[int]) -> None:
                 continue
             held = holds(seen)
             history = intervals_of(sighting for sighting in seen if sighting.id not in held)
-            verdicts += [{"id": s.id, "held": held.get(s.id)} for s in seen if s.held != held.get(s.id)]
+            verdicts += [
+                {"id": s.id, "held": held.get(s.id), "released_at": None if s.id in held else present[-1].seen_at}
+                for s in seen
+                if s.held != held.get(s.id)
+            ]
             derived += [_interval_row(id, interval) for interval in history]
             states.append({"id": id, **_latest_state(history), **_presence(seen, present, held)})
         connection.execute(delete(intervals).where(intervals.c.offer_id.in_(ids)))

@@ -160,6 +160,13 @@ def usual_yield_if_fallen(connection: Connection, summary: RunSummary) -> int | 
     return median_high(recent) if has_fallen(summary.offers, recent) else None
 
 
+def time_span(connection: Connection, run_id: int) -> tuple[datetime, datetime] | None:
+    """From the run's first sighting to its last; for a load, that may be long before it ran."""
+    span = select(func.min(sightings.c.seen_at), func.max(sightings.c.seen_at)).where(sightings.c.run_id == run_id)
+    first, last = connection.execute(span).one()
+    return (first, last) if first else None
+
+
 def last_ended_run(connection: Connection, shop: Shop) -> RunSummary | None:
     """The last crawl, since a load in between says nothing of the site; for a shop never crawled, the last load."""
     ended = runs.c.status.not_in(("running", "undone"))

@@ -18,7 +18,7 @@ _NAMES_SHOWN = 10
 
 @dataclass(frozen=True, slots=True)
 class Shop:
-    """`tax_rate` is in percent. `own` marks the user's own shop."""
+    """`tax_rate` is in percent. `own` marks the user's own shop, of which there is at most one."""
 
     id: int
     name: str
@@ -50,6 +50,8 @@ def ensure_shop(connection: Connection, name: str, **settings: Any) -> Shop:
     named = select(shops).where(shops.c.name == name)
     if connection.execute(named).first() is None:
         connection.execute(upsert(connection, shops).values(name=name).on_conflict_do_nothing())
+    if settings.get("own"):
+        connection.execute(update(shops).where(shops.c.own, shops.c.name != name).values(own=False))
     if given := {setting: value for setting, value in settings.items() if value is not None}:
         connection.execute(update(shops).where(shops.c.name == name).values(given))
     return Shop(**connection.execute(named).one()._mapping)

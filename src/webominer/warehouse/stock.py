@@ -1,9 +1,10 @@
-"""How much the warehouse holds, shop by shop."""
+"""What each shop has in the warehouse."""
 
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from webominer.warehouse.schema.offers import offers
 
@@ -28,3 +29,30 @@ def stock_by_shop(connection: Connection) -> dict[int, Stock]:
 def count_products(connection: Connection) -> int:
     query = select(func.count(offers.c.product_id.distinct())).where(offers.c.gone_at.is_(None))
     return connection.execute(query).scalar_one()
+
+
+@dataclass(frozen=True, slots=True)
+class OwnOffer:
+    """An offer with the codes by which its own shop knows it."""
+
+    id: int
+    product_id: int | None
+    sku: str | None
+    gtin: str | None
+    name: str
+    price: Decimal
+    currency: str | None
+    confirmed_at: datetime
+
+
+def own_offers(connection: Connection, among: Select[int]) -> list[OwnOffer]:
+    columns = offers.c[tuple(OwnOffer.__dataclass_fields__)]
+    query = select(*columns).where(offers.c.id.in_(among), offers.c.price.is_not(None))
+    return [OwnOffer(*row) for row in connection.execute(query)]
+
+
+def offers_named(connection: Connection, shop_id: int, name: str, url: str | None) -> list[int]:
+    """The shop's offers of this name and link; failing that of this link, or of this name."""
+    in_shop = select(offers.c.id).where(offers.c.shop_id == shop_id)
+    clues = [{"name": name, "url": url}, {"url": url}, {"name": name}] if url else [{"name": name}]
+    return next(filter(None, (list(connection.scalars(in_shop.filter_by(**clue))) for clue in clues)), [])

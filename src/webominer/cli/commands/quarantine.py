@@ -6,7 +6,7 @@ import typer
 
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
-from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, counted, row_of
+from webominer.cli.output import FormatOption, Output, OutputOption, counted
 from webominer.ingest.after_run import after_run
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
@@ -36,10 +36,7 @@ def list_held(
     out = Output.choose(format, output)
     with Warehouse.open(db) as warehouse, warehouse.read() as connection:
         held = held_prices(connection, shop=find_shop(connection, shop) if shop else None, settled=all)
-    if held or out.format is not Format.TABLE or out.path:
-        out.rows(columns_of(HeldPrice), map(row_of, held), brief=(*_BRIEF, "waiting") if all else _BRIEF)
-    else:
-        say("No price is held.")
+    out.records(HeldPrice, held, brief=(*_BRIEF, "waiting") if all else _BRIEF, if_none="No price is held.")
 
 
 @command.command()

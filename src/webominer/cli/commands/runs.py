@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import FormatOption, Output, OutputOption, columns_of, row_of
+from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.warehouse import Warehouse
 from webominer.warehouse.runs import RunSummary, run_summaries
 from webominer.warehouse.shops import find_shop
@@ -24,4 +24,4 @@ def command(
     out = Output.choose(format, output)
     with Warehouse.open(db) as warehouse, warehouse.read() as connection:
         runs = run_summaries(connection, shop=find_shop(connection, shop) if shop else None, limit=limit)
-    out.rows(columns_of(RunSummary), map(row_of, runs), brief=_BRIEF)
+    out.records(RunSummary, runs, brief=_BRIEF, if_none="There has been no run.")

@@ -8,7 +8,7 @@ import typer
 
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import FormatOption, Output, OutputOption, columns_of, counted, row_of
+from webominer.cli.output import FormatOption, Output, OutputOption, counted
 from webominer.model import UsageError
 from webominer.model.times import parse_span
 from webominer.warehouse import Warehouse
@@ -25,7 +25,7 @@ def list_shops(format: FormatOption = None, output: OutputOption = None, db: DbO
     """Show every shop's settings."""
     out = Output.choose(format, output)
     with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        out.rows(columns_of(Shop), map(row_of, all_shops(connection)))
+        out.records(Shop, all_shops(connection), if_none="There is no shop.")
 
 
 @command.command("set")

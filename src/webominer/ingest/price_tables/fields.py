@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from webominer.ingest.sheets import heading_key
+from webominer.ingest.sheets import heading_key, yes_or_no
 from webominer.mining.phrases import Phrases
 from webominer.model import Availability, Condition
 from webominer.vocabulary.shop_words import BRAND_NEW, IN_STOCK, REFURBISHED, SOLD_OUT, USED
-from webominer.vocabulary.table_headings import NEW, NO, UNKNOWN, YES
+from webominer.vocabulary.table_headings import NEW, UNKNOWN
 
-_YES, _NO, _UNKNOWN = (frozenset(words.split(", ")) for words in (YES, NO, UNKNOWN))
+_UNKNOWN = frozenset(UNKNOWN.split(", "))
 _SOLD_OUT, _IN_STOCK = Phrases(SOLD_OUT), Phrases(IN_STOCK)
 _CONDITIONS: dict[Condition, Phrases] = {
     "refurbished": Phrases(REFURBISHED),
@@ -30,15 +30,8 @@ def is_unknown(text: str) -> bool:
     return not text or text.casefold() in _UNKNOWN
 
 
-def _yes_or_no(text: str) -> bool | None:
-    word = text.casefold()
-    if word.removeprefix("-").isdecimal():
-        return int(word) > 0
-    return True if word in _YES else False if word in _NO else None
-
-
 def _availability(text: str) -> Availability:
-    if (answer := _yes_or_no(text)) is not None:
+    if (answer := yes_or_no(text)) is not None:
         return "InStock" if answer else "OutOfStock"
     if code := _STOCK_CODES.get(heading_key(text.rpartition("/")[2])):
         return code
@@ -108,7 +101,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "review_count": _count,
     "seller": str,
     "condition": _condition,
-    "sponsored": _yes_or_no,
+    "sponsored": yes_or_no,
     "confidence": _number_up_to(1, "confidence"),
 }
 

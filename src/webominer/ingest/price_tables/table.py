@@ -12,7 +12,7 @@ from webominer.ingest.price_tables.amounts import currency_named, read_amount, s
 from webominer.ingest.price_tables.columns import find_columns, is_header, sign_in_heading
 from webominer.ingest.price_tables.dates import DateOrder, read_date, shown_date_order
 from webominer.ingest.price_tables.fields import is_unknown, optional_fields
-from webominer.ingest.sheets import Sheet, read_sheets
+from webominer.ingest.sheets import Sheet, cell_text, read_sheets
 from webominer.model import InputError, Product, UsageError
 from webominer.warehouse.schema.base import MAX_AMOUNT
 from webominer.warehouse.shops import shop_name
@@ -84,13 +84,6 @@ def _complaint(path: Path, faults: Sequence[tuple[str, ValueError]]) -> str:
     return f"{path} was not loaded: {place}: {error}{also}."
 
 
-def _text(cell: Any) -> str:
-    """A workbook keeps every number as a float, SKUs and GTINs too."""
-    if isinstance(cell, float):
-        return format(Decimal(f"{cell:.15g}"), "f")
-    return " ".join(str(cell).split())
-
-
 def _shop(text: str) -> str:
     try:
         return shop_name(text) if "://" in text else text.removeprefix("www.")
@@ -138,7 +131,7 @@ class _SheetReader:
         if any(cell != "" for cell in cells[self._width :]):
             raise ValueError("it has more cells than the header; put quotes round a value that holds the separator")
         raw = {field: cells[place] for field, place in self._columns.items() if place < len(cells)}
-        row = {field: _text(cell) for field, cell in raw.items()}
+        row = {field: cell_text(cell) for field, cell in raw.items()}
         shop = _shop(row.get("shop") or self._defaults.shop or "")
         for field, value in (("name", row.get("name")), ("shop", shop)):
             if not value:

@@ -5,6 +5,7 @@ from sqlalchemy import Boolean, Column, Index, Table, text
 from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
 
 _HELD = text("held IS NOT NULL")
+_RELEASED = text("released_at IS NOT NULL")
 
 sightings = Table(
     "sightings",
@@ -21,7 +22,9 @@ sightings = Table(
     Column("doubt", Text),  # what spoke against it when it was read
     Column("ruling", Text),  # the user's: accepted or rejected
     Column("held", Text),  # derived: why it is kept out of the intervals
+    Column("released_at", Moment),  # when it was let in, if it was held: the day on which it is news
     Index(None, "offer_id", "seen_at"),
+    Index("ix_sightings_released_at", "released_at", sqlite_where=_RELEASED, postgresql_where=_RELEASED),
     Index("ix_sightings_held", "held", sqlite_where=_HELD, postgresql_where=_HELD),
     sqlite_autoincrement=True,
 )

@@ -1,0 +1,49 @@
+"""`webominer matches`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from webominer.cli.console import say
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.output import FormatOption, Output, OutputOption, counted
+from webominer.comparison.grouping import catch_up
+from webominer.comparison.review import Pair, decided_pairs, doubtful_pairs
+from webominer.ingest.match_corrections import apply_corrections
+from webominer.warehouse import Warehouse
+
+command = typer.Typer(help="List the matches in doubt. Write them to a sheet, fill in `same`, and apply it.")
+
+_BRIEF = ("same", "joined", "probability", "offer_id", "shop", "name", "other_id", "other_shop", "other_name")
+
+
+@command.callback(invoke_without_command=True)
+def list_pairs(
+    context: typer.Context,
+    decided: Annotated[bool, typer.Option("--decided", help="List your corrections instead.")] = False,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"db": db}}
+        return
+    out = Output.choose(format, output)
+    with Warehouse.open(db) as warehouse:
+        catch_up(warehouse)
+        with warehouse.read() as connection:
+            pairs = decided_pairs(connection) if decided else doubtful_pairs(connection)
+    out.records(
+        Pair, pairs, brief=_BRIEF, if_none="No match has been corrected." if decided else "No match is in doubt."
+    )
+
+
+@command.command()
+def apply(
+    file: Annotated[Path, typer.Argument(help="CSV or xlsx, with yes or no under `same`.")], db: DbOption = DEFAULT_DB
+) -> None:
+    """Merge the pairs marked yes and split those marked no. Later crawls leave them so."""
+    with Warehouse.open(db) as warehouse:
+        count = apply_corrections(warehouse, file)
+    say(f"{counted(count, 'correction')} applied." if count else "Nothing to apply: write yes or no under `same`.")

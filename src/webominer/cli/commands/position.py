@@ -1,0 +1,86 @@
+"""`webominer position`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Annotated, Any
+
+import typer
+from rich.text import Text
+
+from webominer.cli import filters
+from webominer.cli.console import say
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.output import Format, FormatOption, Output, OutputOption, cell, table
+from webominer.comparison.grouping import catch_up
+from webominer.comparison.position import USUAL_MARGIN, Position, position
+from webominer.comparison.position_sheet import PositionSheet
+from webominer.comparison.query import Query
+from webominer.exporting.workbook import write_xlsx
+from webominer.model.times import now, parse_span
+from webominer.warehouse import Warehouse
+from webominer.warehouse.shops import ensure_shop, find_shop
+
+_SHOWN = ("name", "price", "standing", "rank", "cheapest_rival", "gap", "gap_percent", "age")
+_COLUMNS_OF_A_SCREEN = 4  # competitors; with more, a terminal shows only the cheapest
+_STYLES = {"bad": "red", "good": "green", "faint": "dim"}
+
+
+def command(
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Only your products like this.")] = None,
+    own: Annotated[str | None, typer.Option(metavar="SHOP", help="Mark this shop as yours; it is remembered.")] = None,
+    margin: Annotated[
+        float, typer.Option(min=0, max=100, metavar="PERCENT", help="Further below all rivals is needlessly cheap.")
+    ] = USUAL_MARGIN,
+    max_age: Annotated[
+        timedelta | None, typer.Option(parser=parse_span, metavar="SPAN", help="Leave out older prices, as in 3d.")
+    ] = None,
+    category: filters.CategoryOption = None,
+    brand: filters.BrandOption = None,
+    shops: filters.ShopsOption = None,
+    region: filters.RegionOption = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Show where your shop is undercut and where it is needlessly cheap. --shop and --region choose the rivals."""
+    out = Output.choose(format, output)
+    query = Query(" ".join(words or ()), category=category, brand=brand, shops=tuple(shops or ()), region=region)
+    with Warehouse.open(db) as warehouse:
+        if own:
+            with warehouse.write() as connection:
+                ensure_shop(connection, find_shop(connection, own).name, own=True)
+        catch_up(warehouse)
+        with warehouse.read() as connection:
+            report = position(connection, query, margin=margin, max_age=max_age)
+    _write(out, report)
+    standings = Counter(product.standing for product in report.products)
+    summary = ", ".join(f"{count:,} {standing}" for standing, count in standings.items())
+    for line in (f"{report.shop}: {summary or 'no product with a price matches'}.", *report.remarks):
+        say(line)
+
+
+def _write(out: Output, report: Position) -> None:
+    sheet = PositionSheet(report)
+    if out.format is Format.JSON:
+        out.document(report.products)
+    elif out.format is Format.XLSX:
+        with out.stream() as stream:
+            write_xlsx(sheet.columns, sheet.rows(), stream, sheet.highlight)
+    elif out.format is Format.TABLE:
+        few = len(sheet.price_columns) <= _COLUMNS_OF_A_SCREEN
+        out.show(table([*_SHOWN, *(sheet.price_columns if few else ["rival_price"]), "notes"], _styled(sheet)))
+    else:
+        out.rows(sheet.columns, sheet.rows())
+
+
+def _styled(sheet: PositionSheet) -> Iterator[dict[str, Any]]:
+    for row in sheet.rows():
+        styles = {name: colour for name in ("standing", *sheet.price_columns) if (colour := sheet.highlight(row, name))}
+        row |= {name: Text(cell(row[name]).plain, _STYLES[colour]) for name, colour in styles.items()}
+        yield row | {"age": row["rival_seen"] and _age(now() - row["rival_seen"])}
+
+
+def _age(span: timedelta) -> str:
+    hours = max(span // timedelta(hours=1), 0)
+    return f"{hours} h" if hours < 48 else f"{span.days} d"

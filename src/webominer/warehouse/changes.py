@@ -1,0 +1,105 @@
+"""What happened to offers in a span of time, read off their intervals."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, and_, func, select, union_all
+
+from webominer.warehouse.schema.history import intervals, sightings
+from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.schema.shops import shops
+
+ChangeKind = Literal["price_drop", "price_rise", "out_of_stock", "back_in_stock", "new", "gone", "returned"]
+
+_OFFER = (
+    shops.c.name.label("shop"),
+    *offers.c["name", "currency", "url", "product_id"],
+    offers.c.id.label("offer_id"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Amounts are in the shop's own currency. `percent` is a price move's size, negative for a drop."""
+
+    at: datetime
+    kind: ChangeKind
+    shop: str
+    name: str
+    old_price: Decimal | None
+    price: Decimal | None
+    percent: float | None
+    currency: str | None
+    url: str | None
+    offer_id: int
+    product_id: int | None
+
+
+def _change(
+    row: Row[*tuple[Any, ...]], kind: ChangeKind, at: datetime, old: Decimal | None, new: Decimal | None
+) -> Change:
+    percent = round(float(100 * (new - old) / old), 1) if old and new and old != new else None
+    return Change(at, kind, row.shop, row.name, old, new, percent, row.currency, row.url, row.offer_id, row.product_id)
+
+
+def changes_between(
+    connection: Connection, since: datetime, until: datetime | None, among: Select[int]
+) -> list[Change]:
+    """The changes to the offers `among`, in no order. Both ends are included.
+
+    A price that was held counts from when it was let in as well as from when it was seen, so no morning misses it.
+    """
+
+    def within(moment: ColumnElement[datetime]) -> ColumnElement[bool]:
+        return moment.between(since, until) if until else moment >= since
+
+    described = select(*_OFFER, offers.c.price).join_from(offers, shops).where(offers.c.id.in_(among))
+    first = select(intervals.c.price).where(intervals.c.offer_id == offers.c.id).order_by(intervals.c.valid_from)
+    new = described.add_columns(offers.c.first_seen, first.limit(1).scalar_subquery().label("first_price"))
+    gone = described.add_columns(offers.c.gone_at).where(within(offers.c.gone_at))
+    found = [
+        _change(row, "new", row.first_seen, None, row.first_price)
+        for row in connection.execute(new.where(within(offers.c.first_seen)))
+    ]
+    found += [_change(row, "gone", row.gone_at, row.price, None) for row in connection.execute(gone)]
+
+    begun = select(intervals.c.offer_id, intervals.c.valid_from).where(within(intervals.c.valid_from))
+    released = select(sightings.c.offer_id, sightings.c.seen_at).where(
+        sightings.c.released_at.is_not(None), within(sightings.c.released_at), sightings.c.seen_at < since
+    )
+    starts = union_all(begun, released.distinct()).subquery()
+    for row in connection.execute(_steps(starts).where(offers.c.id.in_(among))):
+        found += (change for change in _changes_of(row) if change.kind != "gone" or change.at >= since)
+    return found
+
+
+def _steps(starts: Any) -> Select[*tuple[Any, ...]]:
+    """Each interval that begins at one of `starts`, beside the one before it."""
+    this, last, earlier = intervals.alias(), intervals.alias(), intervals.alias()
+    before = select(func.max(earlier.c.valid_from)).where(
+        earlier.c.offer_id == this.c.offer_id, earlier.c.valid_from < this.c.valid_from
+    )
+    old = (last.c.price.label("old_price"), last.c.availability.label("old_availability"), last.c.valid_to)
+    return (
+        select(*_OFFER, this.c.valid_from, this.c.price, this.c.availability, *old)
+        .join_from(starts, this, and_(this.c.offer_id == starts.c.offer_id, this.c.valid_from == starts.c.valid_from))
+        .join(last, and_(last.c.offer_id == this.c.offer_id, last.c.valid_from == before.scalar_subquery()))
+        .join(offers, offers.c.id == this.c.offer_id)
+        .join(shops)
+    )
+
+
+def _changes_of(step: Row[*tuple[Any, ...]]) -> Iterator[Change]:
+    at, old, new = step.valid_from, step.old_price, step.price
+    if step.valid_to != at:
+        yield _change(step, "gone", step.valid_to, old, None)
+        yield _change(step, "returned", at, old, new)
+        return
+    if old and new and old != new:
+        yield _change(step, "price_drop" if new < old else "price_rise", at, old, new)
+    sold_out = step.availability == "OutOfStock"
+    if sold_out != (step.old_availability == "OutOfStock"):
+        yield _change(step, "out_of_stock" if sold_out else "back_in_stock", at, None, new)
