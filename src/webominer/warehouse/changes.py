@@ -56,15 +56,18 @@ def changes_between(
     def within(moment: ColumnElement[datetime]) -> ColumnElement[bool]:
         return moment.between(since, until) if until else moment >= since
 
-    described = select(*_OFFER, offers.c.price).join_from(offers, shops).where(offers.c.id.in_(among))
+    described = select(*_OFFER).join_from(offers, shops).where(offers.c.id.in_(among))
     first = select(intervals.c.price).where(intervals.c.offer_id == offers.c.id).order_by(intervals.c.valid_from)
     new = described.add_columns(offers.c.first_seen, first.limit(1).scalar_subquery().label("first_price"))
-    gone = described.add_columns(offers.c.gone_at).where(within(offers.c.gone_at))
+    # An offer that has since returned is not gone now, so this reads the sightings that found it gone.
+    went = described.add_columns(sightings.c.seen_at, intervals.c.price.label("last_price")).join(sightings)
+    closed = and_(intervals.c.offer_id == offers.c.id, intervals.c.valid_to == sightings.c.seen_at)
+    gone = went.join(intervals, closed).where(sightings.c.gone, within(sightings.c.seen_at))
     found = [
         _change(row, "new", row.first_seen, None, row.first_price)
         for row in connection.execute(new.where(within(offers.c.first_seen)))
     ]
-    found += [_change(row, "gone", row.gone_at, row.price, None) for row in connection.execute(gone)]
+    found += [_change(row, "gone", row.seen_at, row.last_price, None) for row in connection.execute(gone)]
 
     begun = select(intervals.c.offer_id, intervals.c.valid_from).where(within(intervals.c.valid_from))
     released = select(sightings.c.offer_id, sightings.c.seen_at).where(
@@ -72,7 +75,7 @@ def changes_between(
     )
     starts = union_all(begun, released.distinct()).subquery()
     for row in connection.execute(_steps(starts).where(offers.c.id.in_(among))):
-        found += (change for change in _changes_of(row) if change.kind != "gone" or change.at >= since)
+        found += _changes_of(row)
     return found
 
 
@@ -95,7 +98,6 @@ def _steps(starts: Any) -> Select[*tuple[Any, ...]]:
 def _changes_of(step: Row[*tuple[Any, ...]]) -> Iterator[Change]:
     at, old, new = step.valid_from, step.old_price, step.price
     if step.valid_to != at:
-        yield _change(step, "gone", step.valid_to, old, None)
         yield _change(step, "returned", at, old, new)
         return
     if old and new and old != new:

@@ -25,6 +25,7 @@ sightings = Table(
     Column("released_at", Moment),  # when it was let in, if it was held: the day on which it is news
     Index(None, "offer_id", "seen_at"),
     Index("ix_sightings_released_at", "released_at", sqlite_where=_RELEASED, postgresql_where=_RELEASED),
+    Index("ix_sightings_gone", "seen_at", sqlite_where=text("gone = 1"), postgresql_where=text("gone")),
     Index("ix_sightings_held", "held", sqlite_where=_HELD, postgresql_where=_HELD),
     sqlite_autoincrement=True,
 )

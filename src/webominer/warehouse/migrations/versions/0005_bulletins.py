@@ -1,4 +1,4 @@
-"""Subscriptions to digests and health alerts, and when a held price was let in."""
+"""Subscriptions to digests and health alerts, and what finds the changes of a span of time."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -30,4 +30,11 @@ def upgrade() -> None:
     released = sa.text("released_at IS NOT NULL")
     op.create_index(
         "ix_sightings_released_at", "sightings", ["released_at"], sqlite_where=released, postgresql_where=released
+    )
+    op.create_index(
+        "ix_sightings_gone",
+        "sightings",
+        ["seen_at"],
+        sqlite_where=sa.text("gone = 1"),
+        postgresql_where=sa.text("gone"),
     )
