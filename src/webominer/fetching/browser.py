@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from webominer.fetching.messages import USER_AGENT, Fetch, FetchError, Request
+from webominer.fetching.messages import USER_AGENT, Fetch, FetchError, Request, Response
 from webominer.model import MissingExtraError, WebOMinerError
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ _NO_NETWORK_FLAGS = (
 _UNNAMED_PAGE = "https://saved-page.invalid/"
 LOAD_SECONDS = 300  # a page's scripts may be fetched one by one, with a polite delay before each
 _OFFLINE_LOAD_SECONDS = 60
+_REFUSED_EVERY_TIME = ("robots.txt", "private address")
 _LOST_STATUSES = {403, 408, 429, *range(500, 600)}
 # These describe one connection or one encoding of the body, and do not survive being passed on.
 _HOP_HEADERS = {"accept-encoding", "connection", "content-encoding", "content-length", "host", "transfer-encoding"}
@@ -97,12 +98,14 @@ class Tab:
     async def _pass_on(self, route: playwright.Route, fetch: Fetch) -> None:
         asked = route.request
         request = Request(asked.url, asked.method, _end_to_end(await asked.all_headers()), asked.post_data_buffer)
+        response: Response | None
         try:
             response = await fetch(request)
-        except FetchError:
-            response = None
-        # A 401 or 404 is a usual answer to a script that looks for a login or for one more page.
-        if asked.resource_type in ("xhr", "fetch") and (not response or response.status in _LOST_STATUSES):
+            # A 401 or 404 is a usual answer to a script that looks for a login or for one more page.
+            is_lost = response.status in _LOST_STATUSES
+        except FetchError as error:
+            response, is_lost = None, error.cause not in _REFUSED_EVERY_TIME
+        if is_lost and asked.resource_type in ("xhr", "fetch"):
             self.lost_data.append(asked.url)
         if response:
             await route.fulfill(status=response.status, headers=_end_to_end(response.headers), body=response.body)

@@ -1,26 +1,34 @@
 """Which host an address names, and which network addresses are private."""
 
+import re
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 from webominer.fetching.messages import FetchError
 
+_ORIGIN = re.compile(r"https?://[^/?#]+", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAT64 = ip_network("64:ff9b::/96")  # RFC 6052: the last four bytes are the IPv4 address that is reached
 
 
 def host_of(url: str) -> str:
     """The host in lower-case ASCII, with its port unless that is the scheme's default."""
-    try:
-        parts = urlsplit(url)
-        name, port = (parts.hostname or "").encode("idna").decode(), parts.port
-    except ValueError:
-        name = ""
-    if not name or parts.scheme not in _DEFAULT_PORTS:
+    if not (origin := _ORIGIN.match(url)) or not (host := _host(origin[0])):
         message = f"{url!r} is not a web address; give it whole, as in https://shop.example/monitors."
         raise FetchError(message, "bad address")
+    return host
+
+
+@lru_cache(maxsize=1024)  # asked for every link of every page, and nearly always of the same origin
+def _host(origin: str) -> str | None:
+    try:
+        parts = urlsplit(origin)
+        name, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        return None
     name = f"[{name}]" if ":" in name else name
-    return name if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{name}:{port}"
+    return name if not name or port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{name}:{port}"
 
 
 def site_of(url: str) -> str:

@@ -47,24 +47,26 @@ class HttpClient:
         self._named = {site_of(url) for url in named}
         self._limits = limits or Limits()
         self._proxies = getproxies()
+        self._sessions: dict[tuple[str, bool], aiohttp.ClientSession] = {}
 
     async def __aenter__(self) -> Self:
-        cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits hosts given as IP addresses
-        self._unguarded, self._guarded = (
-            aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(socket_factory=factory),
-                cookie_jar=cookies,
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+    def _session(self, site: str, guarded: bool) -> aiohttp.ClientSession:
+        """One for each site, so that its cookies reach no other, not even another port of its host."""
+        if (site, guarded) not in self._sessions:
+            self._sessions[site, guarded] = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(socket_factory=_public_socket if guarded else None),
+                cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # "unsafe" admits IP addresses as hosts
                 headers=_HEADERS,
                 timeout=aiohttp.ClientTimeout(total=self._limits.seconds),
                 max_field_size=_MAX_HEADER_BYTES,
             )
-            for factory in (None, _public_socket)
-        )
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._unguarded.close()
-        await self._guarded.close()
+        return self._sessions[site, guarded]
 
     async def fetch(self, request: Request) -> Response:
         return await follow(request, self.send)
@@ -75,7 +77,7 @@ class HttpClient:
         named, proxy = site_of(url) in self._named, self._proxy(url)
         if proxy and not named and await _resolves_to_private(url):
             raise _private_address(url)
-        session = self._unguarded if named or proxy else self._guarded
+        session = self._session(site_of(url), guarded=not named and not proxy)
         try:
             async with session.request(
                 request.method, url, headers=request.headers, data=request.body, proxy=proxy, allow_redirects=False

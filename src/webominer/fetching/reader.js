@@ -110,11 +110,11 @@
       remember();
       return scroll() || press();
     },
-    html: () => {
+    finish: () => {
       remember();
       restore();
       document.querySelectorAll("noscript").forEach((notice) => notice.remove());
-      return `<!doctype html>${document.documentElement.outerHTML}`;
     },
+    html: () => `<!doctype html>${document.documentElement.outerHTML}`,
   };
 }

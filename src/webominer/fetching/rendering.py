@@ -7,6 +7,7 @@ from importlib.resources import files
 from urllib.parse import urlsplit
 
 from webominer.fetching.browser import LOAD_SECONDS, Browser, Tab
+from webominer.fetching.layout import mark_layout
 from webominer.fetching.messages import Fetch, FetchError
 from webominer.vocabulary.load_more import LOAD_MORE
 
@@ -32,6 +33,8 @@ async def render(browser: Browser, html: str, url: str | None = None, fetch: Fet
         async with asyncio.timeout(LOAD_SECONDS + MAX_SECONDS), browser.open(html, url, fetch) as tab:
             await _ask(tab, f"window.webominerReader = ({_READER})({LOAD_MORE!r}); null")
             complete = await _read_to_end(tab, time.monotonic() + MAX_SECONDS)
+            await _ask(tab, "webominerReader.finish()")
+            await asyncio.wait_for(mark_layout(tab.page), _HUNG_SECONDS)
             lost = [address for address in tab.lost_data if url and _domain(address) == _domain(url)]
             return Rendered(str(await _ask(tab, "webominerReader.html()")), complete and not lost)
     except TimeoutError as error:

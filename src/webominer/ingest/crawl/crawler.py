@@ -149,7 +149,7 @@ class _SiteCrawl:
             if task.purpose == "sitemap":
                 response = await self._reader.fetch(task)
                 response.raise_for_status()
-                return self._findings.of_sitemap(task, response), None
+                return await self._worker.call(self._findings.of_sitemap, task, response), None
             reading = await self._reader.read(task)
         except FetchError as error:
             return Visit(task, task.url, error=error.cause, message=str(error)), None

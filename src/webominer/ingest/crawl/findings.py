@@ -1,5 +1,6 @@
 """What a mined page means for the crawl, and what of it is to be stored."""
 
+import math
 from dataclasses import replace
 
 from webominer.fetching.manners import PoliteClient
@@ -23,12 +24,11 @@ class Findings:
         self._scope = scope
         self._frontier = frontier
         self._client = client
-        self._judged: dict[str, int] = {}  # link to the least depth it was met at; menus repeat on every page
+        self._lead_depths: dict[str, int] = {}  # spares judging the same menu again on every page
 
     def of_page(self, task: Task, reading: Reading) -> tuple[Visit, Harvest | None]:
         url = reading.response.url
         page, links = _without_session(_as_meant(task, reading.page), reading.document.links())
-        on_site = [link for link in links if link.url not in self._judged and self._scope.is_on_site(link.url)]
         visit = Visit(task, url, page.kind, self._items(page))
         if visit.is_list:
             numbered = (link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url))
@@ -39,8 +39,7 @@ class Findings:
         if not reading.whole:
             visit = replace(visit, error="browser", message=f"The list at {url} could not be loaded to its end.")
         if task.explores:
-            deeper = [link for link in links if self._judged.get(link.url, 0) > task.depth + 1]
-            visit = replace(visit, links=self._leads(on_site + deeper, task.depth + 1, page, visit))
+            visit = replace(visit, links=self._leads(links, page, visit))
         # A product that a list has shown, met again under another address, would become a second offer.
         is_echo = (
             task.purpose == "link" and page.kind == "product" and not self._frontier.products.count_new(visit.items)
@@ -59,7 +58,8 @@ class Findings:
             wanted = (url for url in on_site if EDITORIAL.isdisjoint(_name_words(url)))
             return Visit(task, response.url, follow_ups=tuple(Task(url, "sitemap") for url in wanted))
         if self._frontier.products.count:
-            on_site = [url for url in on_site if outlook_of(address_of(url)) is not Outlook.EDITORIAL]
+            unlisted = (url for url in on_site if link_identity(url) not in self._frontier.products)
+            on_site = [url for url in unlisted if outlook_of(address_of(url)) is not Outlook.EDITORIAL]
         return Visit(task, response.url, links=tuple(url for url in on_site if self._is_lead(url, SITEMAP_DEPTH)))
 
     def _items(self, page: Page) -> tuple[tuple[str, str], ...]:
@@ -76,19 +76,19 @@ class Findings:
             items.append((link, digest(f"{product.name} {product.price}")))
         return tuple(items)
 
-    def _leads(self, links: list[Link], depth: int, page: Page, visit: Visit) -> tuple[str, ...]:
-        own_items = {link for link, _ in visit.items}
-        item_urls = {product.url for product in page.products if link_identity(product.url or "") in own_items}
+    def _leads(self, links: list[Link], page: Page, visit: Visit) -> tuple[str, ...]:
+        depth = visit.task.depth + 1
+        item_urls = {product.url for product, (link, _) in zip(page.products, visit.items, strict=False) if link}
         this_list = address_of(visit.url).base if visit.is_list else None
         is_paged = visit.next_page is not None or visit.task.purpose == "paging"
         leads = {}
         for link in links:
-            self._judged[link.url] = depth
             is_pager = is_paged and (link.text.isdecimal() or link.url == page.next_page)
-            if is_pager or link.url in item_urls or not self._is_lead(link.url, depth, link.text):
+            if is_pager or link.url in item_urls or self._lead_depths.get(link.url, math.inf) <= depth:
                 continue
-            if (address := address_of(link.url)).base != this_list:
+            if self._is_lead(link.url, depth, link.text) and (address := address_of(link.url)).base != this_list:
                 leads[address] = clean_link(link.url).partition("#")[0]
+                self._lead_depths[link.url] = depth
         return tuple(leads.values())
 
     def _is_lead(self, url: str, depth: int, text: str = "") -> bool:

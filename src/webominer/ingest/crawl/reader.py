@@ -103,6 +103,8 @@ class Reader:
         document, page = await self._worker.call(_mined, response, self._ledger.mine)
         if page.obstacle == "challenge":
             raise _challenged(url)
+        if page.obstacle == "shell":
+            raise FetchError(f"{url} stayed empty in Chromium; see whether robots.txt forbids its scripts.", "browser")
         return replace(reading, response=response, document=document, page=page, whole=drawn.complete)
 
     async def _fetch_for_browser(self, request: Request) -> Response:

@@ -65,7 +65,7 @@ def _percent(rate: Any) -> Any:
 
 def _whole_percent(rate: Decimal) -> Decimal:
     if 0 < rate < 1:
-        raise ValueError(f"the rate is in percent, so write {rate * 100:g} for {rate * 100:g}%")
+        raise ValueError(f"the rate is in percent, so write {float(rate * 100):g} if that is meant")
     return rate
 
 
