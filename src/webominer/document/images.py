@@ -1,33 +1,36 @@
 """An image's real address, wherever lazy loading has put it."""
 
 import re
+from collections.abc import Iterator
+from itertools import filterfalse
 
 from webominer.document.tree import Tree
 
-_LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-lazy-img", "data-image", "data-url")
+_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-lazy-img", "data-image", "src")
 _SOURCE_SETS = ("srcset", "data-srcset", "data-lazy-srcset")
+# Some words always name a stand-in; others, like "grey" or "clear", only when the file's name says nothing else.
 _PLACEHOLDER = re.compile(
-    r"^data:|^about:|(?:^|[/_.-])(?:blank|spacer|pixel|placeholder|loading|loader|lazy(?:load)?|transparent|trans|clear|"
-    r"1x1|grey|gray|empty|spinner)[\w-]{0,12}\.(?:gif|png|svg|jpe?g|webp)(?:$|\?)",
+    r"(?:placeholder|spacer|lazy-?load|no[-_]?(?:image|photo|picture))[\w-]{0,16}\.\w{3,4}(?:$|\?)"
+    r"|(?:^|/)(?:(?:blank|pixel|px|loading|loader|lazy|transparent|trans|clear|1x1|gr[ae]y|empty|spinner|dot|ajax)"
+    r"[\d_-]{0,6}){1,3}\.(?:gif|png|svg|jpg)(?:$|\?)",
     re.IGNORECASE,
 )
 _IMAGE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:[?_]\S*)?", re.IGNORECASE)
 _BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;(]{0,80}url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
 
 
-def image_source(tree: Tree, image: int) -> str:
-    """A lazy attribute, else `src`, else a source set, else any attribute that names an image file; or ""."""
-    for name in (*_LAZY_SOURCES, "src"):
-        if (source := tree.attr(image, name).strip()) and not _is_placeholder(source):
-            return source
+def image_sources(tree: Tree, image: int) -> Iterator[str]:
+    """Lazy attributes, then `src`, then source sets, then any attribute that names an image file."""
+    yield from filterfalse(_is_placeholder, map(str.strip, tree.attr_values(image, _SOURCES)))
     parent = tree.parent[image]
     for node in [image, *(tree.find("source", parent) if tree.tag[parent] == "picture" else ())]:
-        for name in _SOURCE_SETS:
-            candidates = tree.attr(node, name).split()
-            if candidates and not _is_placeholder(candidates[0]):
-                return candidates[0].rstrip(",")
-    values = tree.attrs(image).items()
-    return next((v for k, v in values if k != "alt" and not _is_placeholder(v) and _IMAGE_FILE.fullmatch(v)), "")
+        firsts = (
+            candidates.strip().partition(" ")[0].rstrip(",") for candidates in tree.attr_values(node, _SOURCE_SETS)
+        )
+        yield from filterfalse(_is_placeholder, firsts)
+    for name, value in tree.attrs(image).items():
+        if name not in ("alt", "title", "src") and not _is_placeholder(value) and _IMAGE_FILE.fullmatch(value[:2000]):
+            yield value
 
 
 def background_source(tree: Tree, node: int) -> str:
@@ -39,4 +42,9 @@ def background_source(tree: Tree, node: int) -> str:
 
 
 def _is_placeholder(source: str) -> bool:
-    return source.startswith("data:") or "{width}" in source or bool(_PLACEHOLDER.search(source[-80:]))
+    return (
+        not source
+        or source.startswith(("data:", "about:"))
+        or "{width}" in source
+        or bool(_PLACEHOLDER.search(source[-80:]))
+    )

@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from webominer.document.addresses import Addresses
 from webominer.document.flow import Flow
-from webominer.document.images import image_source
+from webominer.document.images import image_sources
 from webominer.document.prices import PriceMark, spot_prices
 from webominer.document.tree import Tree
 from webominer.document.zones import Zones, find_zones
@@ -37,6 +37,7 @@ class Document:
         assert self.dom.root is not None  # the parser always makes an <html>
         self.tree = Tree(self.dom.root)
         self.url = url
+        self._images: dict[int, str | None] = {}
         base = self.dom.select_one("base[href]")
         self._addresses = Addresses(url or self._own_address(), (base.attr("href") or "") if base else "")
 
@@ -57,7 +58,9 @@ class Document:
         return self._addresses.absolute(self.tree.attr(node, "href"))
 
     def image(self, node: int) -> str | None:
-        return self._addresses.absolute(image_source(self.tree, node))
+        if node not in self._images:
+            self._images[node] = self._addresses.absolute(next(image_sources(self.tree, node), ""))
+        return self._images[node]
 
     def link(self, anchor: int) -> Link | None:
         """An anchor's text, target and picture; None when it leads nowhere."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from webominer.document import facts
 from webominer.document.flow import BREAK, Flow
 from webominer.document.tree import Tree
-from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
+from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, MAGNITUDES, SIGNS
 
 # Letters of the scripts that part words by spaces; a sign made of them must stand clear of its neighbours.
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u06ff\u1e00-\u1eff"
@@ -31,13 +31,15 @@ def _sign_pattern() -> re.Pattern[str]:
 SIGN = _sign_pattern()
 # Thousands, lakh groups or plain digits, then decimals. A space groups digits only inside one text node.
 NUMBER = r"(?:\d{1,3}(?:[.,'’ ٬]\d{3}){1,4}|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,12})(?:[.,٫]\d{1,4})?(?!\d)|\.\d\d(?!\d)"
-_SPLIT_CENTS = r"(?:[.,]\s|\s[.,]\s?|[\x1f\x1e\n])(?P<cents>\d{2,3})"
+_SPLIT_CENTS = r"(?:[.,]\s|\s[.,]\s?|[\x1f\x1e\n](?=\d\d))(?P<cents>\d{1,3})"
 _NO_CENTS = r"\s?[.,]\s?(?:--?|[–—])"
 _AFTER = re.compile(rf"(?P<gap>\s?)(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}(?=[\x1f\x1e\n*]|\s?[^\w\s%.,]))?")
 _BEFORE = re.compile(rf"(?<![\d{_LETTER}])(?<!\d[.,])(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}|{_NO_CENTS})?(?P<gap>\s?)\Z")
+_RANGE_START = re.compile(rf"(?<=[\x1f\x1e\n])(?P<digits>{NUMBER})\s?[-–~]\s?\Z")
 _CENTS_AFTER_SIGN = re.compile(r"[\x1f\x1e]?(\d\d)(?=[\x1f\x1e\n*]| [A-Za-z])")
 _CODE_AFTER = re.compile(r"\s?([A-Z]{3})\b(?!\s?\d)")
 _CODE_BEFORE = re.compile(r"\b([A-Z]{2,3})\s\Z")
+_MAGNITUDE = re.compile(rf"(?:{MAGNITUDES})(?![{_LETTER}])")
 _HAS_DECIMALS = re.compile(r"[.,]\d{1,2}\Z")
 _LONGEST_NUMBER = 32
 # Beside a doubtful sign, more letters than this make the text a sentence or a name, not a price tag.
@@ -71,7 +73,7 @@ class _Spotter:
         floor = 0
         for sign in SIGN.finditer(self.text):
             if sign.start() >= floor and (mark := self._mark(sign, floor)):
-                if sign[0] in DOUBTFUL_SIGNS and not self._is_tag(mark):
+                if (sign[0] in DOUBTFUL_SIGNS and not self._is_tag(mark)) or _MAGNITUDE.match(self.text, mark.stop):
                     continue
                 marks.append(mark)
                 floor = mark.stop
@@ -98,8 +100,17 @@ class _Spotter:
                 return self._make(before.start("cents"), stop, sign[0], before["cents"], None)
             if sign[0] == ",-" and (real := SIGN.match(text, stop + 1) or SIGN.match(text, stop)):
                 return self._make(before.start(), real.end(), real[0], before["digits"], None)
-            return self._coded(before.start(), stop, sign[0], before["digits"], before["cents"])
+            low = None if before["cents"] else self._range_start(before, floor)
+            return self._coded((low or before).start(), stop, sign[0], (low or before)["digits"], before["cents"])
         return None
+
+    def _range_start(self, high: re.Match[str], floor: int) -> re.Match[str] | None:
+        """In `48–60 €` one sign serves both ends. In `Size 42 - 59 €` the first number is no amount."""
+        low = _RANGE_START.search(self.text, max(floor, high.start() - _LONGEST_NUMBER), high.start())
+        if not low or bool(_HAS_DECIMALS.search(low["digits"])) != bool(_HAS_DECIMALS.search(high["digits"])):
+            return None
+        ends = [int(re.sub(r"\D", "", end["digits"])) for end in (low, high)]
+        return low if ends[0] < ends[1] < 20 * ends[0] else None
 
     def _leading_sign(self, sign: re.Match[str], number: re.Match[str]) -> PriceMark:
         start, name = sign.start(), sign[0]
@@ -137,7 +148,7 @@ class _Spotter:
         tree = self.tree
         whole, cents = self.flow.node_at(number.start("digits")), self.flow.node_at(number.start("cents"))
         between = self.text[number.end("digits") : number.start("cents")]
-        if whole == cents:
+        if whole == cents or (tree.facts[whole] ^ tree.facts[cents]) & facts.STRUCK:
             return False
         if between.strip() or tree.facts[cents] & ~tree.facts[whole] & (facts.RAISED | facts.SMALL):
             return True

@@ -78,12 +78,13 @@ class Tree:
                         veil = index
                 if attr("hidden") is not None:
                     veil = index
+                before = gap
                 if tag in blocks:
                     gap = LINE
                 elif tag == "a" and attr("href") is not None:
                     anchor = index
                 path = paths.setdefault((path, tag), len(paths))
-                rows.append([tag, parent, index + 1, path, inherited, veil, anchor, "", JOINED, node])
+                rows.append([tag, parent, index + 1, path, inherited, veil, anchor, "", before, node])
                 by_tag.setdefault(tag, []).append(index)
                 parent = index
                 children = iter(() if tag in tags.OPAQUE else node.flattened_children)
@@ -94,6 +95,8 @@ class Tree:
                 rows[parent][2] = len(rows)
                 if rows[parent][0] in blocks:
                     gap = LINE
+                elif veil == parent:
+                    gap = max(gap, rows[parent][8])  # a hidden text must not use up the space before it
                 children, parent, path, inherited, veil, anchor = stack.pop()
         (self.tag, self.parent, self.end, self.path, self.facts, self.veil, self.anchor, self.value, self.gap,
          self.source) = map(list, zip(*rows, strict=True))  # fmt: skip

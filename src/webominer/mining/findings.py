@@ -10,6 +10,8 @@ from webominer.mining.products import Context, Listing, Reading, find_listing
 from webominer.mining.support import Support, measure_support
 from webominer.model import Product
 
+# Detail pages have shelves too, so a listing's score counts only in part against the one product's.
+_RIVALRY = 0.4
 _LEAST_EMBEDDED = 2
 _DECLARED_CONFIDENCE = 0.9
 
@@ -40,14 +42,14 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
         return Findings("listing", _merged(listing.main, markup, states), (), listing, markup)
     listing = find_listing(context)
     subject = find_subject(context, listing, markup)
-    if subject.is_product:
+    support = measure_support(context, listing, markup)
+    if subject.score > _RIVALRY * max(support.score, 0):
         detail = read_detail(context, subject, markup)
         others = [r for r in _teasers(listing) if not r.card.holds(subject.title) and r.product.url]
         related = _merged(others, markup, ())
-        return Findings("detail", [detail.product], related, listing, markup, subject, detail=detail, teasers=others)
-    support = measure_support(context, listing)
+        return Findings("detail", [detail.product], related, listing, markup, subject, support, detail, others)
     states = state_lists(context.document, context.money)
-    if support.is_enough:
+    if support.score > 0:
         products, related = _merged(listing.main, markup, states), _merged(listing.related, markup, states)
         return Findings("listing", products, related, listing, markup, subject, support)
     teasers = _teasers(listing)
@@ -59,7 +61,7 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
 
 
 def _teasers(listing: Listing) -> list[Reading]:
-    main = [reading for reading in listing.main if reading.product.price and reading.product.url and reading.photo]
+    main = [reading for reading in listing.main if reading.has_price_tag and reading.product.url and reading.photo]
     return sorted([*main, *listing.related], key=lambda reading: reading.card)
 
 

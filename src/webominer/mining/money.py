@@ -19,6 +19,7 @@ from webominer.vocabulary.currencies import SIGNS
 
 _LAST_GROUP = re.compile(r"([.,])(\d+)\Z")
 _NOT_DIGITS = re.compile(r"\D")
+_KANA, _HAN = re.compile("[\u3041-\u30fa]{2}"), re.compile("[\u4e00-\u9fff]{5}")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
 _LOCALE_PATH = re.compile(r"/(?:[a-z]{2}[-_]([a-z]{2})|([a-z]{2})/[a-z]{2})(?:/|$)")
 _DECLARED_CURRENCY = re.compile(
@@ -133,6 +134,24 @@ def money_format(
     return MoneyFormat(mark, tuple(dict.fromkeys(likely)))
 
 
+def _localised_address(document: Document) -> str:
+    """The page's address, or, when that names no country, a link's if most of them name the same one."""
+    if not _countries_in(document.base_url):
+        anchors = document.tree.find("a")
+        links = [document.href(anchor) or "" for anchor in anchors[:: len(anchors) // 12 + 1]]
+        named = Counter(country for link in links for country in _countries_in(link)[:1])
+        for country, count in named.most_common(1):
+            if count > max(len(links) / 2, 3):
+                return next(link for link in links if _countries_in(link)[:1] == [country])
+    return document.base_url
+
+
+def _script_language(document: Document) -> str | None:
+    """Enough to tell yen from yuan on a page that declares no language."""
+    text = document.flow.string[:5000]
+    return None if text.isascii() else "ja" if _KANA.search(text) else "zh" if _HAN.search(text) else None
+
+
 def page_money_format(document: Document, language: str | None = None, currency: str | None = None) -> MoneyFormat:
     """The user's currency, else codes beside the prices, else the one the markup declares, else the country's."""
     signs = Counter(mark.sign for mark in document.prices)
@@ -145,4 +164,6 @@ def page_money_format(document: Document, language: str | None = None, currency:
         declared = []
     known = [*([currency] if currency else []), *shown, *(code for code, _ in declared[:1])]
     digits = (_ascii(mark.digits) for mark in document.prices)
-    return money_format(document.base_url, language or document.language, known, digits)
+    return money_format(
+        _localised_address(document), language or document.language or _script_language(document), known, digits
+    )

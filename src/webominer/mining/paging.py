@@ -21,6 +21,7 @@ WEIGHTS = {
     "in a pager": 1.2,
     "the address counts one on": 1.8,
     "the address counts on": 0.8,
+    "the same list's address": 1.0,
     "the address counts back": -4.0,
     "says previous or last": -3.0,
     "leads to another item": -3.0,
@@ -151,4 +152,4 @@ def _address_evidence(here: str, url: str) -> Evidence:
                 return {"the address counts back": 1}
             is_one_on = step == 1 or (pattern is _OFFSET and step > 0)
             return {"the address counts one on" if is_one_on else "the address counts on": 1}
-    return {}
+    return {"the same list's address": 1} if "?" in url and here.partition("?")[0] == url.partition("?")[0] else {}

@@ -47,6 +47,9 @@ class Phrases:
     def starts(self, text: str) -> re.Match[str] | None:
         return self._anywhere.match(text)
 
+    def sub(self, replacement: str, text: str) -> str:
+        return self._anywhere.sub(replacement, text)
+
     def is_all(self, text: str) -> bool:
         """The text is one phrase and at most some punctuation."""
         return bool(self._anywhere.fullmatch(text.strip(" :.!-–|*()[]#")))

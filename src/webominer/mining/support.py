@@ -4,19 +4,22 @@ from dataclasses import dataclass
 
 from webominer.document import facts
 from webominer.document.tree import within
+from webominer.mining.embedded import Markup
 from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.phrases import Phrases
 from webominer.mining.products import Context, Listing
 from webominer.vocabulary.shop_words import NO_RESULTS
 
 WEIGHTS = {
-    "base": -6.5,
+    "base": -8.0,
     "many cards": 3.5,
     "share of the body's text": 4.0,
     "cards have a link and a photo of their own": 3.0,
-    "prices stand as tags, not in sentences": 3.0,
+    "prices stand as tags, not in sentences": 4.0,
     "cards are as long as articles": -4.0,
+    "follows a long text": -2.0,
     "stands aside": -2.5,
+    "the page is declared an article": -2.5,
     "headed as a recommendation": -3.0,
     "the page says that nothing was found": -6.0,
 }
@@ -36,8 +39,9 @@ class Support:
     prose: int
 
     @property
-    def is_enough(self) -> bool:
-        return weigh(self.evidence, WEIGHTS) > 0
+    def score(self) -> float:
+        """Above 0, the page is a product list."""
+        return weigh(self.evidence, WEIGHTS)
 
     @property
     def is_sparse(self) -> bool:
@@ -49,12 +53,13 @@ class Support:
         return "the page says that nothing was found" in self.evidence
 
 
-def measure_support(context: Context, listing: Listing) -> Support:
+def measure_support(context: Context, listing: Listing, markup: Markup) -> Support:
     tree, zones, readings = context.tree, context.document.zones, listing.main
     body = within(tree.texts, zones.body_start, zones.body_stop)
     in_cards = {node for reading in readings for node in within(tree.texts, reading.card.start, reading.card.stop)}
     outside = [node for node in body if node not in in_cards and tree.veil[node] < 0]
-    prose = sum(size for node in outside if (size := len(tree.value[node])) >= _LONG_TEXT)
+    long_texts = [(node, size) for node in outside if (size := len(tree.value[node])) >= _LONG_TEXT]
+    prose = sum(size for _, size in long_texts)
     evidence: Evidence = {"base": 1}
     if len(readings) < _MANY and any(_says_nothing_found(context, node) for node in outside[:200]):
         evidence["the page says that nothing was found"] = 1
@@ -63,14 +68,19 @@ def measure_support(context: Context, listing: Listing) -> Support:
     shelves = [shelf for shelf in listing.shelves if shelf.is_main]
     lead = max(shelves, key=lambda shelf: shelf.worth)
     carried = sum(len(tree.value[node]) for node in in_cards)
-    tags = sum("in a sentence" not in r.pricing.price.evidence for r in readings if r.pricing.price)
+    tags = sum(reading.has_price_tag for reading in readings)
     evidence |= {
-        "many cards": min(len(readings) / _MANY, 1),
+        "many cards": min(len(readings) / _MANY, 1) * min(0.3 + lead.region.completeness, 1),
         "share of the body's text": min(carried / (carried + prose + 1) / _ENOUGH_SHARE, 1),
         "cards have a link and a photo of their own": min(lead.region.completeness, 1),
         "prices stand as tags, not in sentences": 2 * min(tags / len(readings) / 0.6, 1) - 1,
+        "follows a long text": min(
+            sum(size for node, size in long_texts if node < readings[0].card.start) / _ARTICLE_PAGE, 1
+        ),
         "cards are as long as articles": min(carried / len(readings) / _ARTICLE_CARD, 1) ** 2,
     }
+    if markup.is_article and prose + carried > _ARTICLE_PAGE:
+        evidence["the page is declared an article"] = 1
     if lead.doubts.keys() - {"headed as a recommendation"} and len(readings) < 2 * _MANY:
         evidence["stands aside"] = 1
     if all("headed as a recommendation" in shelf.doubts for shelf in shelves):

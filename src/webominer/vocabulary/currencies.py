@@ -111,6 +111,9 @@ _CODES = (
     "UZS VES VND XAF XCD XOF ZAR ZMW"
 )
 
+# After these, as in "$7.7 billion" or "$90k", the digits are not the amount.
+MAGNITUDES = r"[kKMB]|bn| ?(?:[mMbB]illion|[tT]rillion|Mio|Mrd|Milliard|millones|lakh|Lakh|crore|Crore)s?"
+
 
 def _table(signs: dict[str, str], codes: str) -> dict[str, tuple[str, ...]]:
     table = {sign: tuple(currencies.split()) for group, currencies in signs.items() for sign in group.split()}

@@ -12,6 +12,14 @@ internet, online, preço promocional, preço especial, agora, à vista, a vista,
 voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас, новая цена, 現在価格, 现价, 판매가, 할인가
 """
 
+# Words that leave an amount a plain price.
+NEUTRAL = """
+price, from, starting at, starting from, starts at, as low as, each, tax, taxes, vat, gst, buy it now, preis, ab,
+mwst, prix, dès, à partir de, ttc, precio, desde, iva, preço, a partir de, prezzo, a partire da, prijs, vanaf, btw,
+cena, od, dph, pris, från, fra, moms, hinta, alkaen, цена, ціна, от, від, fiyat, kdv, giá, harga, 価格, 税込, 价格,
+가격, السعر, מחיר
+"""
+
 REGULAR_BEFORE = """
 was, were, reg, regular, regularly, orig, original*, list, list price, msrp, rrp, srp, mrp, m.r.p, retail, compare at,
 compare to, compared at, compared to, comp. value, comparable value, value, valued at, previous*, before, old price,
@@ -41,17 +49,18 @@ korting, taniej, indirim*, 引き, オフ, 할인
 
 # Money that comes with the product, or that is asked for something else.
 EXTRA = """
-cashback, cash back, reward*, gift card, gift, bonus, credit back, store credit, earn, voucher, deposit, trade-in,
-protection plan, warranty, orders over, orders of, orders above, spend, purchase of, min. spend, installation, fee,
-fees, import charges, pfand, gutschein, éco-part*, eco-part*, écotaxe, ecotaxe, cagnott*, bon d'achat, reprise,
-regalo, acima de, compras superiores, quà, trả trước, бонус*, кешб*, кэшб*, балл*, 적립, ポイント, 返, 满,
-lowest price in, lowest price of, #-day lowest, #-day low, last # days, # tage*, niedrigster, najniższa cena, z # dni,
-prezzo più basso, prix le plus bas, lägsta pris, laagste prijs, sin impuestos nacionales, son # gün*
+cashback, cash back, includes free, estimate, reward*, gift card, gift, bonus, credit back, store credit, earn,
+voucher, deposit, trade-in, protection plan, warranty, orders over, orders of, orders above, spend, purchase of,
+min. spend, installation, fee, fees, import charges, pfand, gutschein, éco-part*, eco-part*, écotaxe, ecotaxe,
+cagnott*, bon d'achat, reprise, regalo, acima de, compras superiores, quà, trả trước, бонус*, кешб*, кэшб*, балл*,
+적립, ポイント, 返, 满, lowest price in, lowest price of, #-day lowest, #-day low, last # days, # tage*, niedrigster,
+najniższa cena, z # dni, prezzo più basso, prix le plus bas, lägsta pris, laagste prijs, sin impuestos nacionales,
+son # gün*
 """
 SHIPPING = """
 shipping, ship, delivery, postage, p&p, s&h, freight, versand*, lieferung, porto, livraison, frais de port, envío,
 envio, despacho, frete, entrega, spedizione, consegna, verzend*, bezorg*, dostaw*, wysyłk*, doprava, frakt, fragt,
-доставк*, kargo, vận chuyển, ongkir, 送料, 配送料, 运费, 運費, 배송비, شحن
+доставк*, kargo, vận chuyển, ongkir, 送料, 配送料, 运费, 運費, 배송비, شحن, משלוח
 """
 # With these, a word of SHIPPING is a note on the price, not the name of a charge.
 NOT_A_CHARGE = """
@@ -99,11 +108,11 @@ con codice, leden, z kodem, z kartą, s kódem, s kartou, medlem*, с карто
 üye*, thành viên, 会員, 会员, 會員, クーポン, 券后, 회원, 쿠폰
 """
 OTHER_SELLERS = """
-more buying choices, more options, used, pre-owned, otra opción, outra opção, other sellers, other offers, new offers,
-used offers, new & used, used & new, used from, new from, open box, open-box, pre-owned from, refurbished from,
-buy used, marketplace from, andere angebote, weitere angebote, gebraucht ab, b-ware, b-stock, autres vendeurs,
-autres offres, d'occasion dès, otras opciones, otros vendedores, outras opções, altri venditori, 中古品,
-こちらからもご購入, 최저
+more buying choices, more options, used for, otra opción, outra opção, other sellers, other offers, new offers,
+used offers, new & used, used & new, used from, new from, open box from, open-box from, open box as low as,
+open-box as low as, pre-owned from, refurbished from, buy used, marketplace from, andere angebote, weitere angebote,
+gebraucht ab, b-ware, b-stock, autres vendeurs, autres offres, d'occasion dès, otras opciones, otros vendedores,
+outras opções, altri venditori, 中古品, こちらからもご購入, 최저
 """
 MULTI_BUY_BEFORE = """
 # for, # or more, buy #, any #, #+, case of, case price, bulk, # für, ab # st*, # pour, # por, # voor, vanaf # *,
@@ -114,8 +123,8 @@ MULTI_BUY_AFTER = "for #, when you buy, when buying, ab # st*, bei abnahme, от
 NET_OF_TAX = """
 ex vat, ex. vat, ex.vat, excl vat, excl. vat, exc vat, exc. vat, excluding vat, + vat, +vat, ex tax, excl. tax,
 excl tax, ex gst, ex. gst, excl. gst, netto, exkl. mwst, zzgl. mwst, ohne mwst, ht, hors taxe*, sin iva, + iva, +iva,
-iva esclusa, sem iva, excl. btw, ex. btw, excl btw, bez dph, bez vat, exkl. moms, ekskl. moms, eks. mva, без ндс,
-+ kdv, kdv hariç, 税抜, 税別
+iva esclusa, sem iva, excl. btw, ex. btw, excl btw, bez dph, brez ddv, bez pdv, fără tva, áfa nélkül, nettó, bez vat,
+exkl. moms, ekskl. moms, eks. mva, без ндс, + kdv, kdv hariç, 税抜, 税別
 """
 
 RANGE_JOINS = frozenset(("-", "–", "—", "~", "～", "〜", "to", "bis", "à", "a", "al", "até", "tot", "do", "till", "до"))

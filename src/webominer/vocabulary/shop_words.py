@@ -1,13 +1,14 @@
 """What shops write on and around product cards. The notation is that of `price_labels`."""
 
 BUY = """
-add to cart, add to bag, add to basket, add to trolley, add to shopping *, add to order, add to my *, buy now, buy,
-buy it now, order now, pre-order, preorder, in den warenkorb, in den einkaufswagen, zum warenkorb hinzufügen, kaufen,
-bestellen, ajouter au panier, acheter, commander, añadir al carrito, añadir a la cesta, agregar al carr*, agregar,
-comprar, adicionar, aggiungi al carrello, acquista, in winkelwagen, in winkelmand*, do koszyka, kup teraz, do košíku,
-do košíka, koupit, kúpiť, lägg i varukorg*, köp, læg i kurv*, legg i handlekurv*, kjøp, ostoskoriin, kosárba,
-adaugă în coș, adauga in cos, в корзину, купить, купити, до кошика, в кошик, купи, sepete ekle, satın al, στο καλάθι,
-thêm vào giỏ, mua ngay, beli, カートに入れる, カートに追加, 加入购物车, 加入購物車, 立即购买, 장바구니, 구매하기,
+add to cart, add to bag, add to basket, add to trolley, add to shopping *, add to order, add to my *, add to your *,
+buy now, buy, buy it now, order now, pre-order, preorder, in den warenkorb, in den einkaufswagen,
+zum warenkorb hinzufügen, kaufen, bestellen, ajouter au panier, acheter, commander, añadir al carrito,
+añadir a la cesta, agregar al carr*, agregar, comprar, adicionar, aggiungi al carrello, acquista, in winkelwagen,
+in winkelmand*, do koszyka, kup teraz, do košíku, do košíka, koupit, kúpiť, lägg i varukorg*, köp, læg i kurv*,
+legg i handlekurv*, kjøp, ostoskoriin, kosárba, adaugă în coș, adauga in cos, в корзину, купить, купити, до кошика,
+в кошик, купи, sepete ekle, satın al, στο καλάθι, thêm vào giỏ, mua ngay, beli, カートに入れる, カートに追加,
+加入购物车, 加入購物車, 立即购买, 立即購買, 直接購買, 我要購買, 馬上購買, 放入購物車, 장바구니, 구매하기,
 أضف إلى السلة
 """
 
@@ -18,8 +19,8 @@ learn more, read more, see more, show more, shop now, compare, add to compare, w
 favourite*, select options, choose options, see options, new, sale, hot, best seller, bestseller, sponsored,
 free shipping, free delivery, opens in a new *, new listing, merken, merkzettel, vergleichen, zum produkt, mehr, neu,
 voir, aperçu rapide, comparer, nouveau, ver, ver detalles, ver más, vista rápida, comparar, nuevo, oferta,
-envío gratis, frete grátis, dettagli, bekijk, подробнее, сравнить, быстрый просмотр, новинка, # review*, # rating*,
-# colo*, #% off, out of # stars
+envío gratis, frete grátis, dettagli, bekijk, подробнее, сравнить, быстрый просмотр, новинка, # review*, # * reviews,
+# rating*, # colo*, #% off, out of # stars
 """
 BADGES = """
 new, new!, new listing, sale, hot, sponsored, sponsored ad, ad, best seller, bestseller, exclusive, neu, nouveau,
@@ -33,11 +34,11 @@ not available, no longer available, discontinued, ausverkauft, nicht verfügbar,
 nicht vorrätig, nicht mehr verfügbar, vergriffen, épuisé*, rupture, indisponible, non disponible, plus disponible,
 agotado, sin stock, sin existencias, no disponible, fuera de stock, esgotado, indisponível, sem estoque,
 fora de estoque, esaurito, non disponibile, uitverkocht, niet op voorraad, niet leverbaar, niet beschikbaar,
-niedostępn*, wyprzedan*, brak w magazynie, vyprodáno, není skladem, nedostupn*, vypredané, slutsåld, slut i lager,
-ej i lager, udsolgt, utsolgt, ikke på lager, loppuunmyyty, elfogyott, nincs készleten, stoc epuizat, indisponibil,
-нет в наличии, распродан*, нет на складе, снят с производства, немає в наявності, изчерпан*, tükendi, stokta yok,
-εξαντλ*, hết hàng, stok habis, 売り切れ, 在庫切れ, 在庫なし, 完売, 缺货, 无货, 售罄, 缺貨, 품절, غير متوفر,
-نفذت الكمية, אזל
+niedostępn*, wyprzedan*, brak w magazynie, vyprodáno, není skladem, nedostupn*, vypredané, nie je na sklade,
+ni na zalogi, nema na stanju, otsas, nav pieejam*, slutsåld, slut i lager, ej i lager, udsolgt, utsolgt,
+ikke på lager, loppuunmyyty, elfogyott, nincs készleten, stoc epuizat, indisponibil, нет в наличии, распродан*,
+нет на складе, снят с производства, немає в наявності, изчерпан*, tükendi, stokta yok, εξαντλ*, hết hàng, stok habis,
+売り切れ, 在庫切れ, 在庫なし, 完売, 缺货, 无货, 售罄, 缺貨, 품절, غير متوفر, نفذت الكمية, אזל
 """
 IN_STOCK = """
 in stock, instock, available now, available online, only # left, # left, low stock, ready to ship, auf lager,
@@ -76,7 +77,7 @@ SKU_LABELS = """
 sku, sku code, item, item no, item number, item code, item id, asin, post id, listing id, id produto, id producto,
 numero oggetto, numéro de l'objet, šifra, sifra, קוד מוצר, product code, product id, product no, product number,
 stock code, stock no, stock number, article, article no, article number, art, art no, art. no, catalog no, cat. no,
-code, style, style no, style number, ref, reference, art-nr, art.-nr, art.nr, art. nr, artnr, artikelnummer,
+code, style, style no, style number, ref, nr ref, reference, art-nr, art.-nr, art.nr, art. nr, artnr, artikelnummer,
 artikel-nr, artikelnr, bestellnummer, best.-nr, produktnummer, réf, référence, code article, code produit, referencia,
 código, cód, codigo, cod, código do produto, referência, codice, codice articolo, codice prodotto, cod. art, kod,
 kod produktu, indeks, symbol, kód, kód produktu, kód zboží, varenr, varenummer, tuotenumero, cikkszám, cod produs,
@@ -106,9 +107,9 @@ popular *, customers who, complete the look, goes well with, more from, more to,
 you may, picked for you, ähnliche, kunden kauften, zuletzt angesehen, empfehl*, auch gefallen, auch interessieren,
 topseller, similaire*, aimerez, consultés, meilleures ventes, recommand*, relacionado*, similares, recomend*,
 más vendido*, mais vendido*, vistos recientemente, también, também, correlati, simili, consigliati, più venduti,
-gerelateerd*, aanbevolen, ook leuk, podobne, polecane, ostatnio oglądane, doporuč*, nejprodávanější, похожие,
-рекоменд*, вы смотрели, хиты продаж, популярные, benzer, önerilen, tương tự, おすすめ, 関連, 最近チェック, 推荐,
-猜你喜欢, 추천
+gerelateerd*, aanbevolen, ook leuk, podobne, polecane, ostatnio oglądane, doporuč*, nejprodávanější, najpredávanejšie,
+bestsellery, çok satan*, meest verkocht*, populära, bästsäljare, похожие, рекоменд*, вы смотрели, хиты продаж,
+популярные, benzer, önerilen, tương tự, おすすめ, 関連, 最近チェック, 推荐, 猜你喜欢, 추천
 """
 NO_RESULTS = """
 no results, no products found, no products were found, no matches, nothing found, did not match any,
@@ -127,13 +128,13 @@ BRAND_MARKUP = r"brand|vendor|manufactur|marque|marca|marke"
 SELLER_MARKUP = r"seller|merchant|shop-?name|store-?name"
 DESCRIPTION_MARKUP = r"desc|summary|excerpt|teaser"
 RATING_MARKUP = r"rating|stars?(?![a-z])|review|score"
-CAROUSEL_MARKUP = r"carousel|caroussel|slider|swiper|slick|splide|flickity|glide__|owl-"
+CAROUSEL_MARKUP = r"carousel|caroussel|slider|swiper|slick|splide|flickity|glide--|owl-|translate(?:3d|x)?\("
 RELATED_MARKUP = (
     r"related|recommend|upsell|up-sell|cross-?sell|recently|similar|also-|suggest|best-?sell|sidebar|mini-?cart|"
     r"cart-?drawer|mega-?menu"
 )
 ACTION_ADDRESS = (
-    r"add[-_]?to|(?<![a-z])(?:cart|basket|checkout|warenkorb|panier|carrito|carrinho|koszyk|wishlist|wish-list|compare|"
+    r"add[-_]?to[-_]?(?:cart|bag|basket|wish|compar|fav|list)|(?:[/=]|shopping[-_]?)(?:cart|basket|checkout|warenkorb|panier|carrito|carrinho|koszyk|wishlist|wish-list|compare|"
     r"favou?rites?|login|signin|sign-in|buy_now|quick[-_]?(?:view|shop|look))(?=[/?.&=_]|$)|[?&](?:add|action)="
 )
 ICON_ADDRESS = r"\.svg|icon|badge|sprite|logo|stars?[-_./\d]|rating|flag|swatch|button|btn|label|sticker"

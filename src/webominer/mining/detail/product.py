@@ -11,10 +11,10 @@ from webominer.mining.detail.variants import shown_variants
 from webominer.mining.embedded import Markup, fill_gaps, state_lists
 from webominer.mining.evidence import overlap, words
 from webominer.mining.products import Card, Context
-from webominer.mining.products.amounts import card_amounts
+from webominer.mining.products.amounts import Amount, card_amounts
 from webominer.mining.products.names import Text, card_texts
 from webominer.mining.products.pricing import Pricing, choose_prices
-from webominer.mining.products.traits import BUY, IN_STOCK, SOLD_OUT, text_traits
+from webominer.mining.products.traits import BUY, IN_STOCK, is_disabled, says_sold_out, text_traits
 from webominer.model import Availability, Product, Review
 
 # The offer stands within this many characters of text before and after the title.
@@ -43,9 +43,13 @@ def read_detail(context: Context, subject: Subject, markup: Markup) -> Detail:
     shown = Product(
         name=subject.name,
         url=document.url or document.absolute(document.head_link("canonical")),
-        sku=codes.get("sku"),
+        sku=embedded.sku
+        if embedded.sku and " " not in embedded.sku and embedded.sku in document.flow.string
+        else codes.get("sku"),
     )
-    if price := pricing.price if not (pricing.is_doubtful and embedded.price) else None:
+    # With the declared price nowhere in sight, an amount that nothing marks as the price is likelier another product's.
+    is_sure = pricing.price and not pricing.is_doubtful and (not embedded.price or _is_marked(pricing.price))
+    if (price := pricing.price) and (is_sure or not embedded.price or price.value == embedded.price):
         currency = embedded.currency if price.value == embedded.price and len(price.mark.sign) < 2 else None
         shown = replace(shown, price=price.value, regular_price=pricing.regular, currency=currency or price.currency)
     guessed = Product(
@@ -65,6 +69,10 @@ def read_detail(context: Context, subject: Subject, markup: Markup) -> Detail:
     declared = subject.declared
     variants = (declared.variants if declared else ()) or shown_variants(context, subject, product)
     return Detail(product, variants, (declared.reviews if declared else ()) or shown_reviews(context), pricing)
+
+
+def _is_marked(amount: Amount) -> bool:
+    return amount.evidence["near the title"] > (0.45 if "marked as a price" in amount.evidence else 0.9)
 
 
 def _embedded(context: Context, subject: Subject, markup: Markup) -> Product:
@@ -131,19 +139,24 @@ def _id_in_address(context: Context) -> str | None:
 def _availability(
     context: Context, near: list[Text], title: int, declared: Availability | None, *, is_priced: bool
 ) -> Availability | None:
-    """The markup, else the first word on stock or buy button after the title. A price alone is an offer to sell."""
-    if declared:
-        return declared
-    tree = context.tree
+    """The first word on stock after the title, else the markup, else a buy button or a price: an offer to sell."""
+    has_button = False
     for text in near:
         lower = text.text.lower()
-        if text.holder > title and len(lower) < 60 and not context.is_hidden(text.holder):
-            if (found := SOLD_OUT.search(lower)) and 3 * len(found[0]) > len(lower):
-                return "OutOfStock"
-            is_disabled = any(tree.has_attr(node, "disabled") for node in (text.holder, tree.parent[text.holder]))
-            if IN_STOCK.starts(lower) or (BUY.is_all(lower) and not is_disabled):
-                return "InStock"
-    return "InStock" if is_priced else None
+        if text.holder < title or len(lower) > 60 or context.is_hidden(text.holder):
+            continue
+        # After a working buy button, or against the markup, "sold out" is about some other size or store.
+        if says_sold_out(lower) and not has_button and (declared != "InStock" or not _has_buy_button(near)):
+            return "OutOfStock"
+        if IN_STOCK.starts(lower) and not declared:
+            return "InStock"
+        if BUY.is_all(lower):
+            has_button |= not is_disabled(context, text)
+    return declared or ("InStock" if is_priced or has_button else None)
+
+
+def _has_buy_button(texts: list[Text]) -> bool:
+    return any(len(text.text) < 40 and BUY.is_all(text.text.lower()) for text in texts)
 
 
 def _confidence(product: Product, pricing: Pricing, embedded: Product) -> float:

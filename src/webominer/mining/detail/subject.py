@@ -3,36 +3,45 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from urllib.parse import urlsplit
 
 from webominer.document import NONE, facts
 from webominer.document.tree import within
 from webominer.mining.embedded import Declared, Markup
 from webominer.mining.evidence import Evidence, overlap, weigh, words
 from webominer.mining.products import Context, Listing, Span
-from webominer.mining.products.traits import BUY, IN_STOCK, SOLD_OUT, labelled
+from webominer.mining.products.listing import PROMOTIONAL, Shelf
+from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
 
 WEIGHTS = {
-    "base": -3.5,
-    "one product is declared": 3.0,
-    "the declared product has an offer": 1.0,
+    "base": -3.8,
+    "one product is declared": 3.5,
+    "the declared product has an offer": 2.0,
     "OpenGraph calls it a product": 2.0,
     "a price tag is near the title": 2.0,
     "a buy button": 2.0,
-    "a product code": 1.0,
-    "a word on stock": 1.0,
+    "a product code": 2.0,
+    "a word on stock": 1.5,
     "a quantity field": 1.0,
+    "a picture of what the title names": 1.0,
+    "a shelf of related products": 0.5,
     "the title is a card's name": -4.0,
-    "a listing follows the title": -5.0,
+    "the declared product is one of the cards": -2.5,
+    "the title is the site's name": -2.5,
+    "a grid of products": -2.5,
+    "a grid follows the title": -3.0,
+    "a choice of sort order": -0.5,
     "declared as a list": -1.5,
     "declared as an article": -2.0,
     "no offer at all": -2.5,
 }
-_ARTICLE_TYPES = frozenset(("article", "newsarticle", "blogposting", "discussionforumposting", "techarticle", "recipe"))
-_LIST_TYPES = frozenset(("collectionpage", "searchresultspage", "offercatalog"))
 _QUANTITY = "input[name*=quantity i], input[name*=qty i], select[name*=quantity i], select[name*=qty i]"
 _TITLE_PARTS = re.compile(r"\s[|–—·:-]+\s")
 _NEAR = 1500  # characters of text from the title to its price
 _TAG_LENGTH = 40
+_FULL_GRID = 16
+_SORTING = "select[name*=sort i], select[id*=sort i], [class*=sort-by i], [class*=sortby i], a[href*='sort=']"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +55,9 @@ class Subject:
     evidence: Evidence
 
     @property
-    def is_product(self) -> bool:
-        return bool(self.name) and weigh(self.evidence, WEIGHTS) > 0
+    def score(self) -> float:
+        """Above 0, the page may be about this one product."""
+        return weigh(self.evidence, WEIGHTS) if self.name else WEIGHTS["base"]
 
     def nodes(self, nodes: list[int]) -> list[int]:
         """Those of a sorted list of nodes that belong to the subject."""
@@ -63,16 +73,38 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
     name = context.tree.text(title) if title != NONE else _TITLE_PARTS.split(names[0])[0] if names else ""
     if declared and declared.product.name and (declared.product.name in name or not words(name) & words(names[0])):
         name = declared.product.name
-    subject = Subject(title, name, _spans(context, listing, title), declared, {"base": 1})
-    subject.evidence.update(_declared_evidence(markup, declared) | _listing_evidence(context, listing, title))
+    shelves = _shelves_of_others(listing, title)
+    subject = Subject(title, name, _spans(context, shelves, title), declared, {"base": 1})
+    evidence = subject.evidence
+    evidence |= _declared_evidence(markup, declared) | _listing_evidence(context, listing, shelves, title)
+    if _is_site_name(context, title, name):
+        evidence["the title is the site's name"] = 1
+    if declared and any(r.product.name == declared.product.name and not r.card.holds(title) for r in listing.main):
+        evidence["the declared product is one of the cards"] = len(listing.main) > 2
     # Reading the text can add only so much; most list pages are settled without it.
-    if weigh(subject.evidence, WEIGHTS) > -6:
-        subject.evidence.update(_shown_evidence(context, subject))
-    if not {"the declared product has an offer", "a price tag is near the title", "a word on stock"} & {
-        *subject.evidence
-    }:
-        subject.evidence["no offer at all"] = 1
+    if weigh(evidence, WEIGHTS) > -8:
+        evidence |= _shown_evidence(context, subject)
+    if not {"the declared product has an offer", "a price tag is near the title", "a word on stock"} & evidence.keys():
+        evidence["no offer at all"] = 1
     return subject
+
+
+def _is_site_name(context: Context, title: int, name: str) -> bool:
+    document, letters = context.document, "".join(filter(str.isalnum, name.lower()))
+    is_logo = title != NONE and document.zones.of(title) == "header" and context.tree.find("a", title)
+    host = urlsplit(document.base_url).hostname or ""
+    return bool(is_logo) or name == document.meta.get("og:site_name") or (len(letters) > 3 and letters in host)
+
+
+def _shelves_of_others(listing: Listing, title: int) -> list[Shelf]:
+    """Shelves of whole cards. A product's own buying options also repeat, but lack links and photos."""
+    return [
+        shelf
+        for shelf in listing.shelves
+        if len(shelf.region.cards) > 2
+        and shelf.region.completeness > (0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4)
+        and not any(card.holds(title) for card in shelf.cards)
+    ]
 
 
 def _declared(context: Context, markup: Markup, page_title: str) -> Declared | None:
@@ -85,10 +117,11 @@ def _declared(context: Context, markup: Markup, page_title: str) -> Declared | N
         return max(overlap(words(declared.product.name), title) for title in titles)
 
     best = max(own, key=lambda declared: likeness(declared) + 0.3 * bool(declared.product.price), default=None)
+    headings = {"", *(tree.text(node) for node in tree.find("h2")[:3])}
     alone = len({declared.product.name for declared in own} - {""}) <= 1
     return (
         best
-        if best and (likeness(best) >= 0.7 or (alone and (likeness(best) > 0.2 or not best.product.name)))
+        if best and (likeness(best) >= 0.7 or (alone and (likeness(best) > 0.2 or best.product.name in headings)))
         else None
     )
 
@@ -104,20 +137,19 @@ def _title(context: Context, names: Sequence[str]) -> int:
                 score -= 0.3 * (context.document.zones.of(node) != "body")
                 if score > best_score:
                     best, best_score = node, score
-    return best
+    if best != NONE:
+        return best
+    wanted = {_TITLE_PARTS.split(name)[0] for name in names}
+    body = within(tree.texts, context.document.zones.body_start, context.document.zones.body_stop)
+    shown = (node for node in body if tree.value[node] in wanted and tree.anchor[node] == tree.veil[node] == NONE)
+    return next((tree.parent[node] for node in shown), NONE)
 
 
-def _spans(context: Context, listing: Listing, title: int) -> tuple[Span, ...]:
+def _spans(context: Context, shelves: list[Shelf], title: int) -> tuple[Span, ...]:
     zones = context.document.zones
     start = zones.body_start if title == NONE else min(zones.body_start, title)
     stop = zones.body_stop if title < zones.body_stop else len(context.tree)
-    others = sorted(
-        (card.start, card.stop)
-        for shelf in listing.shelves
-        if len(shelf.region.cards) > 1 and shelf.region.completeness > 0.6
-        for card in shelf.cards
-        if not card.start <= title < card.stop and start <= card.start < stop
-    )
+    others = sorted(span for shelf in shelves for card in shelf.cards for span in card.spans if start <= span[0] < stop)
     edges = [start, *(edge for span in others for edge in span), stop]
     return tuple((low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high)
 
@@ -128,46 +160,67 @@ def _declared_evidence(markup: Markup, declared: Declared | None) -> Evidence:
         "one product is declared": declared,
         "the declared product has an offer": any(product.price or product.availability for product in offers),
         "OpenGraph calls it a product": markup.open_graph,
-        "declared as a list": markup.types & _LIST_TYPES,
-        "declared as an article": markup.types & _ARTICLE_TYPES,
+        "declared as a list": markup.is_list,
+        "declared as an article": markup.is_article,
     }
     return {name: 1.0 for name, holds in tests.items() if holds}
 
 
-def _listing_evidence(context: Context, listing: Listing, title: int) -> Evidence:
-    tree = context.tree
-    shelves = [shelf for shelf in listing.shelves if shelf.is_main and shelf.region.completeness > 0.4]
-    cards = sorted(card for shelf in shelves for card in shelf.cards)
-    if any(card.holds(title) for card in cards):
-        alike = len(cards) > 1 and sum(bool(card.find(tree, tree.tag[title])) for card in cards) > len(cards) / 2
-        return {"the title is a card's name": 1} if alike or tree.anchor[title + 1] != NONE else {}
-    if not cards:
-        return {}
-    plain = sum(len(shelf.cards) for shelf in shelves if not shelf.doubts)
-    strength = min(max(plain, len(cards) / 4) / 8, 1)
-    # A listing starts soon after its heading, with no price tag of the page's own between them.
-    if title != NONE and not context.mark_range(title, max(cards[0].start, title)) and cards[0].start > title:
-        strength = max(strength, 0.6 * bool(plain)) * 1.3
-    elif title != NONE:
-        strength *= 0.5 if len(cards) < 16 else 0.9
-    return {"a listing follows the title": strength}
+def _listing_evidence(context: Context, listing: Listing, shelves: list[Shelf], title: int) -> Evidence:
+    tree, evidence = context.tree, Evidence()
+    for reading in listing.main:
+        is_linked_name = reading.link and reading.link.url != context.document.url and tree.anchor[title + 1] != NONE
+        if reading.card.holds(title) and (is_linked_name or _all_have(context, listing, tree.tag[title])):
+            evidence["the title is a card's name"] = 1
+    if any(shelf.doubts.keys() & PROMOTIONAL for shelf in shelves):
+        evidence["a shelf of related products"] = 1
+    grid = sorted(card for shelf in shelves if shelf.is_main and not shelf.doubts for card in shelf.cards)
+    if grid:
+        evidence["a grid of products"] = min(len(grid) / _FULL_GRID, 2)
+        if title < grid[0].start and not _price_tags(context, [(max(title, 0), grid[0].start)]):
+            is_own = any(
+                shelf.heading and shelf.heading != tree.text(title) for shelf in shelves if grid[0] in shelf.cards
+            )
+            evidence["a grid follows the title"] = 0.3 if is_own and len(grid) < _FULL_GRID else 1
+    if tree.select(_SORTING):
+        evidence["a choice of sort order"] = 1
+    return evidence
+
+
+def _all_have(context: Context, listing: Listing, tag: str) -> bool:
+    return len(listing.main) > 2 and all(reading.card.find(context.tree, tag) for reading in listing.main[:4])
+
+
+def _price_tags(context: Context, spans: Sequence[Span]) -> list[int]:
+    """Prices that stand by themselves: not in a sentence, nor in a filter's link or label."""
+    tree, tags = context.tree, []
+    for mark in (context.marks[at] for start, stop in spans for at in context.mark_range(start, stop)):
+        holder = tree.parent[mark.first]
+        is_choice = tree.facts[holder] & facts.CONTROL or "label" in (tree.tag[holder], tree.tag[tree.parent[holder]])
+        is_alone = len(tree.value[mark.first]) - (mark.stop - mark.start) < _TAG_LENGTH // 2
+        if is_alone and not is_choice and tree.anchor[holder] == NONE and mark.digits.strip("0.,"):
+            tags.append(mark.first)
+    return tags
 
 
 def _shown_evidence(context: Context, subject: Subject) -> Evidence:
     tree, title = context.tree, subject.title if subject.title != NONE else context.document.zones.body_start
-    marks = [context.marks[at] for start, stop in subject.spans for at in context.mark_range(start, stop)]
-    tags = [mark.first for mark in marks if len(tree.value[mark.first]) < _TAG_LENGTH and mark.digits.strip("0.,")]
+
+    def near(nodes: list[int], reach: int) -> list[int]:
+        return [node for node in nodes if -reach < tree.text_length(title, node) < reach]
+
     texts = [n for n in subject.nodes(tree.texts) if len(tree.value[n]) < _TAG_LENGTH and not tree.facts[n] & facts.NAV]
-    lowered = [tree.value[node].lower() for node in texts]
-    inputs = subject.nodes(tree.find("input"))[:200]
-    buttons = lowered + [value.lower() for node in inputs for value in tree.attr_values(node, ("value", "alt"))]
-    following = [*(tree.value[node] for node in texts[1:]), ""]
-    pairs = (labelled(tree.value[node], after) for node, after in zip(texts, following, strict=False))
+    close = [tree.value[node].lower() for node in near(texts, 4 * _NEAR)]
+    inputs = subject.nodes(tree.find("input"))[:300]
+    buttons = close + [value.lower() for node in inputs for value in tree.attr_values(node, ("value", "alt"))]
+    pairs = (labelled(tree.value[node], tree.value[after]) for node, after in pairwise(texts))
+    alts = (words(tree.attr(node, "alt")) for node in subject.nodes(tree.find("img"))[:60])
     tests = {
-        "a price tag is near the title": any(-_NEAR / 5 < tree.text_length(title, node) < _NEAR for node in tags),
+        "a price tag is near the title": near(_price_tags(context, subject.spans), 2 * _NEAR),
         "a buy button": any(len(text) > 3 and BUY.is_all(text) for text in buttons),
         "a product code": any(pair and pair[0] in ("sku", "mpn", "gtin") for pair in pairs),
-        "a word on stock": any(IN_STOCK.starts(text) or SOLD_OUT.starts(text) for text in lowered),
+        "a word on stock": any(IN_STOCK.starts(text) or says_sold_out(text) for text in close),
         "a quantity field": subject.nodes(tree.select(_QUANTITY)),
+        "a picture of what the title names": any(overlap(alt, words(subject.name)) > 0.7 for alt in alts),
     }
     return {name: 1.0 for name, holds in tests.items() if holds}

@@ -13,7 +13,6 @@ _OTHERS = (
     *("name", "url", "image", "brand", "description", "availability"),
     *("rating", "review_count", "seller", "condition"),
 )
-_CONFIRMED = 0.99
 
 
 def fill_gaps(product: Product, other: Product, *, codes: bool = True, price: bool = True) -> Product:
@@ -53,5 +52,5 @@ def _merge(product: Product, twin: Product, trusted: bool) -> Product:
     if not (product.price and twin.price and product.confidence):
         return merged
     if product.price == twin.price:
-        return replace(merged, confidence=max(product.confidence, _CONFIRMED * (product.confidence**0.25)))
-    return replace(merged, confidence=product.confidence * (0.6 if trusted else 0.95))
+        return replace(merged, confidence=round(product.confidence**0.25, 3))
+    return replace(merged, confidence=round(product.confidence * (0.6 if trusted else 0.95), 3))

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-import chompjs
-
 from webominer.document import Document
 from webominer.mining.embedded import values
 from webominer.mining.embedded.merging import fill_gaps
@@ -18,10 +16,13 @@ from webominer.model import Availability, Condition, Product, Review
 Item = dict[str, Any]
 
 _PRODUCT_TYPES = frozenset(("product", "productgroup", "individualproduct", "productmodel", "vehicle", "car"))
+_ARTICLE_TYPES = ("article", "newsarticle", "blogposting", "discussionforumposting", "techarticle", "recipe")
+_LIST_TYPES = ("collectionpage", "searchresultspage", "offercatalog")
 _SOLD_OUT = re.compile(r"out.?of.?stock|sold.?out|discontinued|^oos$")
 _IN_STOCK = re.compile(r"in.?stock|limitedavailability|onlineonly|instoreonly|pre.?order|presale|backorder|madetoorder")
 _GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn")
 _CONDITIONS: tuple[Condition, ...] = ("refurbished", "used", "new")
+_JSON_START = re.compile(r"\{|\[\s*\{")  # comments and CDATA markers may come first
 _MOST_ITEMS = 20_000
 
 
@@ -44,6 +45,14 @@ class Markup:
     breadcrumbs: tuple[str, ...]
     types: frozenset[str]
 
+    @property
+    def is_article(self) -> bool:
+        return not self.types.isdisjoint(_ARTICLE_TYPES)
+
+    @property
+    def is_list(self) -> bool:
+        return not self.types.isdisjoint(_LIST_TYPES)
+
 
 def read_markup(document: Document, money: MoneyFormat) -> Markup:
     reader = _Reader(document, money)
@@ -61,13 +70,8 @@ def read_markup(document: Document, money: MoneyFormat) -> Markup:
 
 def _json_ld(document: Document) -> Iterator[Any]:
     for kind, text in document.scripts:
-        if "ld+json" in kind:
-            try:
-                yield values.DECODER.decode(text)
-            except RecursionError:
-                continue
-            except ValueError:  # trailing commas, comments and CDATA wrappers are common
-                yield from chompjs.parse_js_objects(text.replace("<![CDATA[", ""), loader=values.DECODER.decode)
+        if "ld+json" in kind and (start := _JSON_START.search(text)):
+            yield values.decode(text, start.start())
 
 
 def _is_product(item: Item, kinds: set[str]) -> bool:

@@ -7,12 +7,10 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-import chompjs
-
 from webominer.document import Document
 from webominer.mining.embedded import values
 from webominer.mining.embedded.schema_org import availability_of
-from webominer.mining.embedded.values import amount_of, code_of, gtin_of, text_of
+from webominer.mining.embedded.values import amount_of, code_of, decode, gtin_of, text_of
 from webominer.mining.money import MoneyFormat
 from webominer.model import Availability, Product
 from webominer.vocabulary import data_keys as keys
@@ -21,7 +19,7 @@ _STATE = re.compile(
     r"(?:__\w+__|[sS]tate|STATE|[dD]ata|DATA|[pP]roducts?)[\"'\]]{0,2}\s?=\s?(?:JSON\.parse\()?(?=[{\[\"])"
 )
 _STREAMED = re.compile(r"self\.__next_f\.push\((?=\[)")
-_STREAM_ROW = re.compile(r"^[0-9a-f]+:(?=[\[{])", re.MULTILINE)
+_STREAM_ROW = re.compile(r"^[0-9a-f]+:([\[{].*)", re.MULTILINE)
 _ASIDE = re.compile(keys.ASIDE)
 _NAME_KEYS, _PRICE_KEYS = frozenset(keys.NAME), frozenset(keys.PRICE)
 _INNER_REGULAR = keys.REGULAR_AMOUNT + keys.REGULAR_PRICE + keys.AMOUNT
@@ -54,36 +52,22 @@ def _states(document: Document) -> Iterator[Any]:
     stream = []
     for kind, text in document.scripts:
         if streamed := _STREAMED.match(text):
-            stream += [part for part in values.listed(_decode(text, streamed.end())) if isinstance(part, str)]
+            stream += [part for part in values.listed(decode(text, streamed.end())) if isinstance(part, str)]
         elif "ld+json" in kind or "rice" not in text:
             continue
         elif "json" in kind:
-            yield _decode(text.lstrip(), 0)
+            yield decode(text.lstrip())
         else:
             yield from _assigned(text)
     rows = "".join(stream)
-    yield from (_decode(rows, row.end()) for row in _STREAM_ROW.finditer(rows if "rice" in rows else ""))
+    yield from (decode(row[1]) for row in _STREAM_ROW.finditer(rows) if "rice" in row[1])
 
 
 def _assigned(script: str) -> Iterator[Any]:
     # State is assigned near the top of its script; searching whole bundles would cost more than all mining.
     for assignment in list(_STATE.finditer(script, 0, 2000))[:_MOST_STATES]:
-        state = _decode(script, assignment.end())
-        if isinstance(state, str):
-            state = _decode(state, 0)
-        elif state is None and script[assignment.end()] != '"':
-            try:
-                state = chompjs.parse_js_object(script[assignment.end() :], loader=values.DECODER.decode)
-            except (ValueError, RecursionError):
-                continue
-        yield state
-
-
-def _decode(text: str, at: int) -> Any:
-    try:
-        return values.DECODER.raw_decode(text, at)[0]
-    except (ValueError, RecursionError):
-        return None
+        state = decode(script, assignment.end())
+        yield decode(state) if isinstance(state, str) else state
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,34 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # Numbers stay exact, and NaN and Infinity, which JSON does not have, become null.
-DECODER = json.JSONDecoder(strict=False, parse_float=Decimal, parse_constant=lambda _: None)
+_DECODER = json.JSONDecoder(strict=False, parse_float=Decimal, parse_constant=lambda _: None)
+# What JavaScript allows and JSON does not: single quotes, bare keys, trailing commas, comments and a few literals.
+_JAVASCRIPT = re.compile(
+    r""""(?:[^"\\]++|\\.)*+"?|'(?P<quoted>(?:[^'\\]++|\\.)*+)'?|(?<![\w$])(?P<key>[\w$]++)(?=\s*+:)"""
+    r"|,(?=\s*+[]}])|//[^\n]*+|/\*.*?(?:\*/|\Z)|\bundefined\b|![01]",
+    re.DOTALL,
+)
+_LITERALS = {"undefined": "null", "!0": "true", "!1": "false"}
+_LONGEST_LITERAL = 1_000_000
+
+
+def decode(text: str, at: int = 0) -> Any:
+    """The JSON value or JavaScript literal that starts at `at`; None when there is none."""
+    try:
+        try:
+            return _DECODER.raw_decode(text, at)[0]
+        except ValueError:
+            return _DECODER.raw_decode(_JAVASCRIPT.sub(_as_json, text[at : at + _LONGEST_LITERAL]).lstrip())[0]
+    except (ValueError, RecursionError):
+        return None
+
+
+def _as_json(token: re.Match[str]) -> str:
+    if token.lastgroup == "key":
+        return f'"{token["key"]}"'
+    if token.lastgroup == "quoted":
+        return '"' + token["quoted"].replace("\\'", "'").replace('\\"', '"').replace('"', '\\"') + '"'
+    return token[0] if token[0][0] == '"' else _LITERALS.get(token[0], "")
 
 
 def listed(value: Any) -> list[Any]:

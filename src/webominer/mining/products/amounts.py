@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from webominer.document import PriceMark, facts
 from webominer.document.flow import BREAK, as_shown
+from webominer.document.tags import BLOCKS, FORMATTING
 from webominer.mining.evidence import Evidence, is_marked_hidden
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
@@ -15,12 +16,17 @@ from webominer.vocabulary import price_labels as labels
 
 _REACH = 48  # characters: a label is never longer
 _MOST_AMOUNTS = 40
+_TAG_LABEL = 36
 _PROSE = 70  # characters in one text node, beside the amount, that make it a sentence
 _DIGITS = re.compile(r"\d+")
 _BOUNDARY = re.compile(r"[\x1f\x1e\n]")
+_ICONS = frozenset(("i", "img", "svg"))
 _PUNCTUATION = " :*()[]|,.-–"
 
-_CURRENT = Phrases(labels.CURRENT)
+_CURRENT, _NEUTRAL = (
+    Phrases(labels.CURRENT),
+    Phrases(labels.NEUTRAL, labels.CURRENT, labels.NOT_A_CHARGE, labels.SHIPPING),
+)
 _SHIPPING, _NOT_A_CHARGE = Phrases(labels.SHIPPING), Phrases(labels.NOT_A_CHARGE)
 # For each role: the phrases, and how many characters may stand between one and the amount.
 _BEFORE = {
@@ -60,6 +66,13 @@ class Amount:
     currency: str | None
     evidence: Evidence
     markup: tuple[object, ...]  # equal for amounts that are marked up alike
+    beside: int  # how many other characters its text node has
+
+    @property
+    def is_tag(self) -> bool:
+        """It stands as a price tag does, and not among words as in a headline or a post."""
+        is_worded = self.beside > (_TAG_LABEL / 2 if "amid unknown words" in self.evidence else _TAG_LABEL)
+        return "in a sentence" not in self.evidence and (not is_worded or "marked as a price" in self.evidence)
 
 
 @lru_cache(maxsize=4096)
@@ -80,6 +93,12 @@ def _label_roles(before: str, after: str) -> tuple[str, ...]:
     if before.endswith(("-", "−")) and not before[:-1].strip(_PUNCTUATION):
         roles.append("saving")
     return tuple(roles)
+
+
+@lru_cache(maxsize=4096)
+def _has_unknown_words(before: str, after: str) -> bool:
+    leading, trailing = (sum(map(str.isalpha, _NEUTRAL.sub("", text))) for text in (before, after))
+    return leading > 3 or trailing > 8
 
 
 @lru_cache(maxsize=4096)
@@ -107,14 +126,18 @@ class _CardAmounts:
         for at, (mark, (value, currency)) in enumerate(zip(self.marks, self.values, strict=True)):
             if value:
                 scope = self._scope(at)
-                markup = (self.tree.path[mark.first], *map(self.context.markup, scope))
-                amounts.append(Amount(mark, value, currency, self._evidence(at, scope), markup))
+                top = scope[-1] if scope else mark.first
+                icons = [tag for tag in self.tree.tag[top : self.tree.end[top]] if tag in _ICONS]
+                markup = (self.tree.path[mark.first], *icons, *map(self.context.markup, scope))
+                amounts.append(Amount(mark, value, currency, self._evidence(at, scope), markup, self._beside(mark)))
         return amounts
 
     def _evidence(self, at: int, scope: list[int]) -> Evidence:
         tree, mark = self.tree, self.marks[at]
         before, after = self._label(at, scope)
-        evidence = dict.fromkeys(_label_roles(_normal(before), _normal(after)), 1.0)
+        before, after = _normal(before), _normal(after)
+        roles = _label_roles(before, after)
+        evidence = dict.fromkeys(roles, 1.0)
         for node in scope:
             evidence.update(dict.fromkeys(_markup_roles(self.context.markup(node)), 1.0))
         if at and self._joins_range(at):
@@ -126,11 +149,26 @@ class _CardAmounts:
             evidence["hidden"] = 1
         if tree.facts[mark.first] & facts.CONTROL:
             evidence["in a control"] = 1
-        if len(tree.value[mark.first]) - (mark.stop - mark.start) > _PROSE:
+        if self._beside(mark) > _PROSE or self._is_amid_prose(mark):
             evidence["in a sentence"] = 1
-        elif not (before.strip() or after.strip()):
+        elif not (before or after):
             evidence["stands alone"] = 1
+        elif not roles and _has_unknown_words(before, after):
+            evidence["amid unknown words"] = 1
         return evidence
+
+    def _beside(self, mark: PriceMark) -> int:
+        return len(self.tree.value[mark.first]) - (mark.stop - mark.start)
+
+    def _is_amid_prose(self, mark: PriceMark) -> bool:
+        """A price set in bold is still part of the long text on both sides of it."""
+        tree, holder = self.tree, self.tree.parent[mark.first]
+        if tree.tag[holder] not in FORMATTING or tree.end[holder] >= len(tree):
+            return False
+        sides = (
+            len(tree.value[node]) for node in (holder - 1, tree.end[holder]) if tree.parent[node] == tree.parent[holder]
+        )
+        return sum(sides) > 2 * _PROSE
 
     def _joins_range(self, at: int) -> bool:
         between = as_shown(self.flow.string[self.marks[at - 1].stop : self.marks[at].start])
@@ -158,12 +196,12 @@ class _CardAmounts:
         following = self.marks[at + 1] if at + 1 < len(self.marks) else None
         low = max(previous.stop if previous else flow.offset(self.start), mark.start - _REACH)
         high = min(following.start if following else flow.offset(self.stop), mark.stop + _REACH)
-        inner_low = max(low, flow.offset(scope[-1] if scope else mark.first))
-        inner_high = min(high, flow.offset(self.tree.end[scope[-1]] if scope else mark.last + 1))
-        if scope and self._opens_with_name(scope[-1], mark):
-            inner_low = max(low, flow.offset(mark.first))
+        start, stop = self._label_range(mark, scope)
+        inner_low, inner_high = max(low, flow.offset(start)), min(high, flow.offset(stop))
         before = flow.string[inner_low : mark.start].rpartition(BREAK)[2]
         after = flow.string[mark.stop : inner_high].partition(BREAK)[0]
+        if following and high == following.start and after.rstrip().endswith(("(", "+")):
+            after = ""
         if not before.strip():
             before = self._label_outside(low, mark.start, inner_low)
         if not after.strip():
@@ -176,8 +214,18 @@ class _CardAmounts:
                 after = inside or outside
         return before, after
 
-    def _opens_with_name(self, node: int, mark: PriceMark) -> bool:
-        return self.tree.text_length(node, mark.first) > _REACH * 2 // 3
+    def _label_range(self, mark: PriceMark, scope: list[int]) -> tuple[int, int]:
+        """The scope, and the running text that it is set in; but not a name that shares its element."""
+        tree = self.tree
+        if not scope:
+            return mark.first, mark.last + 1
+        start, stop = scope[-1], tree.end[scope[-1]]
+        if tree.tag[start] not in BLOCKS:
+            parent = tree.parent[start]
+            stop += stop < tree.end[parent] and bool(tree.value[stop]) and tree.parent[stop] == parent
+            start -= bool(tree.value[start - 1]) and tree.parent[start - 1] == parent
+        opens_with_name = tree.text_length(scope[-1], mark.first) > _REACH * 2 // 3
+        return mark.first if opens_with_name else start, stop
 
     def _label_outside(self, low: int, at: int, in_scope: int) -> str:
         """The text just before, in an element of its own, when it reads as a label and not as a badge or a name."""

@@ -51,3 +51,18 @@ def column_keys(tree: Tree, nodes_by_card: Sequence[Sequence[int]]) -> list[list
             row.append((shared, place))
         keyed.append(row)
     return keyed
+
+
+def template_of(tree: Tree, cards: Sequence[Card]) -> frozenset[str]:
+    """The kinds of element, by tag, parent's tag and first class, that most of these cards have."""
+    sample = cards[:: max(len(cards) // 3, 1)][:3]
+    kinds = Counter(
+        kind
+        for card in sample
+        for kind in {
+            f"{tree.tag[tree.parent[node]]} {tree.tag[node]} {tree.attr(node, 'class').partition(' ')[0]}"
+            for node in range(card.start, min(card.stop, card.start + 200))
+            if not tree.value[node]
+        }
+    )
+    return frozenset(kind for kind, count in kinds.items() if 2 * count > len(sample))

@@ -57,6 +57,10 @@ def link_cards(context: Context, cards: Sequence[Card]) -> list[list[CardLink]]:
     return [[link for link in row if cards_with[link.url] <= max(2, len(cards) / 2)] for row in rows]
 
 
+def own_link(links: list[CardLink]) -> CardLink | None:
+    return next((link for link in links if not link.is_action), None)
+
+
 def _links(context: Context, card: Card) -> list[CardLink]:
     tree, document = context.tree, context.document
     anchors = card.find(tree, "a")

@@ -1,7 +1,7 @@
 """Which cards are the page's listing, and which are carousels, sidebars and recommendations."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,7 +10,7 @@ from webominer.document import NONE, Tree, facts
 from webominer.document.tree import within
 from webominer.mining.evidence import Evidence, overlap
 from webominer.mining.phrases import Phrases
-from webominer.mining.products.cards import Card
+from webominer.mining.products.cards import Card, template_of
 from webominer.mining.products.context import Context
 from webominer.mining.products.reading import Reading, read_cards
 from webominer.mining.products.regions import Region, find_regions
@@ -21,15 +21,16 @@ DOUBTS = {
     "hidden": 0.25,
     "in a menu": 0.1,
     "in a dialog": 0.1,
-    "in a sidebar": 0.3,
+    "in a sidebar": 0.15,
     "in the header or foot": 0.2,
-    "marked as a carousel": 0.3,
+    "marked as a carousel": 0.2,
     "marked as related": 0.4,
     "headed as a recommendation": 0.12,
 }
-_PROMOTIONAL = {"marked as a carousel", "marked as related", "headed as a recommendation"}
+PROMOTIONAL = {"marked as a carousel", "marked as related", "headed as a recommendation"}
 # Shelves this alike in structure are parts of one listing.
 _SAME_TEMPLATE = 0.6
+_ROLE_ATTRIBUTES = ("aria-roledescription", "data-component-type", "data-section-type", "style")
 _CAROUSEL = re.compile(shop_words.CAROUSEL_MARKUP)
 _RELATED = re.compile(shop_words.RELATED_MARKUP)
 _RECOMMENDATIONS = Phrases(shop_words.RECOMMENDATIONS)
@@ -75,7 +76,7 @@ def find_listing(context: Context) -> Listing:
                 readings += read_cards(context, cards)
     main = _without_twins(context.tree, sorted(main, key=lambda reading: reading.card))
     related = _without_twins(context.tree, sorted(related, key=lambda reading: reading.card))
-    return Listing(main, [reading for reading in related if reading.product.price], shelves)
+    return Listing(main, [reading for reading in related if reading.has_price_tag], shelves)
 
 
 def _could_be_products(region: Region) -> bool:
@@ -106,9 +107,9 @@ def _heading(tree: Tree, first: int, holder: int) -> str:
     before = [node for node in within(tree.texts, max(first - 60, 0), first)[-4:] if len(tree.value[node]) > 3]
     for node in reversed(before):
         around = tree.common_ancestor(node, holder)
-        is_close = tree.text_length(around) <= tree.text_length(holder) + 160 and tree.anchor[node] == NONE
-        is_last_label = node == before[-1] and not tree.facts[node] & facts.CONTROL
-        if is_close and (tree.facts[node] & facts.HEADING or is_last_label):
+        is_close = tree.text_length(around) <= tree.text_length(holder) + 160
+        is_last = node == before[-1] and not tree.facts[node] & facts.CONTROL
+        if tree.anchor[node] == NONE and is_close + is_last + bool(tree.facts[node] & facts.HEADING) >= 2:
             return tree.text(tree.parent[node])[:100]
     return ""
 
@@ -121,7 +122,7 @@ def _doubts(context: Context, shelf: Shelf) -> Evidence:
     while node > 0 and tree.tag[node] not in ("body", "main"):
         if tree.text_length(node) > 1.3 * tree.text_length(shelf.holder) + 200:
             break
-        names += " " + context.markup(node)
+        names += " ".join(["", context.markup(node), *tree.attr_values(node, _ROLE_ATTRIBUTES)]).lower()
         node = tree.parent[node]
     in_h1 = any(tree.text(node) == shelf.heading for node in tree.find("h1"))
     tests = {
@@ -137,33 +138,18 @@ def _doubts(context: Context, shelf: Shelf) -> Evidence:
     return {doubt: 1.0 for doubt, holds in tests.items() if holds}
 
 
-def _template(tree: Tree, cards: Sequence[Card]) -> frozenset[str]:
-    """The kinds of element, by tag, parent's tag and first class, that most of these cards have."""
-    sample = cards[:: max(len(cards) // 3, 1)][:3]
-    kinds = Counter(
-        kind
-        for card in sample
-        for kind in {
-            f"{tree.tag[tree.parent[node]]} {tree.tag[node]} {tree.attr(node, 'class').partition(' ')[0]}"
-            for node in range(card.start, min(card.stop, card.start + 200))
-            if not tree.value[node]
-        }
-    )
-    return frozenset(kind for kind, count in kinds.items() if 2 * count > len(sample))
-
-
 def _choose_main(tree: Tree, shelves: list[Shelf]) -> None:
     """The worthiest shelves of one region, joined by those of its template and those that stand among its cards."""
     totals: defaultdict[object, float] = defaultdict(float)
     for shelf in shelves:
         totals[id(shelf.region), *shelf.doubts] += shelf.worth
     lead = max(shelves, key=lambda shelf: (totals[id(shelf.region), *shelf.doubts], shelf.worth))
-    excused = lead.doubts.keys() | (_PROMOTIONAL if _is_showcase(shelves, lead) else set())
-    template = _template(tree, lead.cards)
+    excused = lead.doubts.keys() | (PROMOTIONAL if _is_showcase(shelves, lead) else set())
+    template = template_of(tree, lead.cards)
     for shelf in shelves:
-        if shelf.doubts.keys() - excused:
+        if shelf.doubts.keys() - excused or shelf.region.completeness < 0.3 * lead.region.completeness:
             continue
-        likeness = overlap(template, _template(tree, shelf.cards)) if shelf is not lead else 1
+        likeness = overlap(template, template_of(tree, shelf.cards)) if shelf is not lead else 1
         is_complete = shelf.region.completeness >= 0.7 * lead.region.completeness
         is_fellow = shelf.region is lead.region and tree.path[shelf.holder] == tree.path[lead.holder]
         is_among = shelf.holder == lead.holder or (
@@ -176,7 +162,7 @@ def _choose_main(tree: Tree, shelves: list[Shelf]) -> None:
 
 def _is_showcase(shelves: list[Shelf], lead: Shelf) -> bool:
     """A front page is all shelves, none of them the one list; its carousels are then as much its listing as any."""
-    sizes = [len(s.cards) for s in shelves if len(s.cards) >= 4 and s.doubts.keys() <= _PROMOTIONAL]
+    sizes = [len(s.cards) for s in shelves if len(s.cards) >= 4 and s.doubts.keys() <= PROMOTIONAL]
     plain = [s for s in shelves if len(s.cards) >= 4 and not s.doubts]
     return len(sizes) >= 4 and 2 * len(lead.cards) < sum(sizes) and (len(plain) >= 3 or bool(lead.doubts))
 

@@ -14,7 +14,7 @@ from webominer.mining.evidence import Evidence, overlap, weigh, words
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card, column_keys
 from webominer.mining.products.context import Context
-from webominer.mining.products.links import CardLink
+from webominer.mining.products.links import CardLink, own_link
 from webominer.mining.products.photos import Photo
 from webominer.vocabulary import shop_words
 
@@ -22,7 +22,7 @@ WEIGHTS = {
     "in a heading": 1.3,
     "in the product's link": 1.2,
     "all of a link": 0.5,
-    "agrees with the photo's alt text": 2.0,
+    "agrees with the photo's alt text": 2.8,
     "agrees with the link's address": 1.6,
     "marked as a name": 1.2,
     "of a name's length": 1.6,
@@ -40,10 +40,12 @@ WEIGHTS = {
     "in a control": -1.5,
     "for screen readers": -1.0,
     "wraps the name in other words": -2.5,
+    "only another text agrees with the alt text": -1.5,
     "an attribute": -1.0,
 }
 # A text is judged half by itself and half by its column, so that one odd card follows its fellows.
 _COLUMN_SHARE = 0.6
+_TOOLTIP_SHARE = 0.5  # a link's title often only repeats the link's text
 _MOST_TEXTS = 30
 _CONTROLS, _BADGES = Phrases(shop_words.CONTROLS), Phrases(shop_words.BADGES)
 _NAME_MARKUP = re.compile(shop_words.NAME_MARKUP)
@@ -74,19 +76,16 @@ class Naming:
 
 
 def name_cards(
-    context: Context, cards: Sequence[Card], links: Sequence[CardLink | None], photos: Sequence[Photo | None]
+    context: Context, cards: Sequence[Card], links: Sequence[list[CardLink]], photos: Sequence[Photo | None]
 ) -> list[Naming]:
     runs = [card_texts(context, card) for card in cards]
-    rows = [
-        _candidates(context, card, texts, link, photo)
-        for card, texts, link, photo in zip(cards, runs, links, photos, strict=True)
-    ]
+    rows = [_candidates(context, *parts) for parts in zip(cards, runs, links, photos, strict=True)]
     columns: defaultdict[Hashable, list[Text]] = defaultdict(list)
     for row, keys in zip(rows, column_keys(context.tree, [[t.holder for t in row] for row in rows]), strict=True):
         for text, key in zip(row, keys, strict=True):
             text.column = key
             columns[key].append(text)
-    products = len({link.url if link else at for at, link in enumerate(links)})
+    products = len({row[0].url if row else at for at, row in enumerate(links)})
     for column in columns.values():
         scores = [weigh(text.evidence, WEIGHTS) for text in column]
         distinct = len({text.text for text in column})
@@ -113,9 +112,10 @@ def card_texts(context: Context, card: Card) -> list[Text]:
 
 
 def _candidates(
-    context: Context, card: Card, texts: list[Text], link: CardLink | None, photo: Photo | None
+    context: Context, card: Card, texts: list[Text], links: list[CardLink], photo: Photo | None
 ) -> list[Text]:
-    tree = context.tree
+    tree, link = context.tree, own_link(links)
+    actions = {anchor for other in links if link and other.is_action for anchor in other.anchors}
     worded = [text for text in texts if _has_words(text.text) and not _is_price_tag(context, text)][:_MOST_TEXTS]
     found = [_without_badges(context, text) for text in worded] + _wholes(context, card, worded, link)
     found.sort(key=lambda text: text.nodes[0])
@@ -124,15 +124,17 @@ def _candidates(
         if titles := tree.attr_values(anchor, ("title", "aria-label")):
             described.append(Text(" ".join(titles[0].split()), anchor, (), {}))
             break
-    alts = [words(text.text) for text in described]
+    alts = [(words(text.text), 1 if photo and text.holder == photo.node else _TOOLTIP_SHARE) for text in described]
     slug = words(unquote(link.url.partition("?")[0].partition("//")[2].partition("/")[2])) if link else frozenset()
     for place, text in enumerate(found):
-        text.evidence = _text_evidence(text.text) | _place_evidence(context, card, text, link)
+        text.evidence = _text_evidence(text.text) | _place_evidence(context, card, text, link, actions)
         own = words(text.text)
         text.evidence["early in the card"] = 1 / (1 + place / 3)
-        text.evidence["agrees with the photo's alt text"] = max([overlap(own, alt) for alt in alts], default=0)
+        text.evidence["agrees with the photo's alt text"] = max(
+            [overlap(own, alt) * share for alt, share in alts], default=0
+        )
         text.evidence["agrees with the link's address"] = len(own & slug) / (len(own) + 1)
-    _mark_wrappers(found)
+    _compare_agreement(found)
     _mark_subtitles(context, found)
     for text in described:
         text.evidence = _text_evidence(text.text) | {"an attribute": 1}
@@ -181,6 +183,7 @@ def _wholes(context: Context, card: Card, texts: list[Text], link: CardLink | No
     wholes = []
     for holder, group in parts.items():
         kept = [text for text in group if not _is_badge(text.text, context.markup(text.holder))]
+        kept = [] if kept and _CONTROLS.is_all(kept[0].text.lower()) else kept
         inline = tree.tag[holder] != "a" or not context.mark_range(holder, tree.end[holder])
         if 1 < len({text.text for text in kept}) == len(kept) <= 3 and inline:
             nodes = [node for text in kept for node in text.nodes]
@@ -210,7 +213,7 @@ def _short_text_evidence(text: str) -> Evidence:
     return evidence
 
 
-def _place_evidence(context: Context, card: Card, text: Text, link: CardLink | None) -> Evidence:
+def _place_evidence(context: Context, card: Card, text: Text, link: CardLink | None, actions: set[int]) -> Evidence:
     tree, first, holder = context.tree, text.nodes[0], text.holder
     names = context.markup(holder)
     for _ in range(2):
@@ -220,7 +223,7 @@ def _place_evidence(context: Context, card: Card, text: Text, link: CardLink | N
     evidence = dict(_markup_evidence(names))
     if tree.facts[first] & facts.HEADING:
         evidence["in a heading"] = 1
-    if tree.facts[first] & facts.CONTROL:
+    if tree.facts[first] & facts.CONTROL or tree.anchor[first] in actions:
         evidence["in a control"] = 1
     anchor = tree.anchor[first]
     if link and anchor != NONE and (anchor in link.anchors or _same_page(context.document.href(anchor), link.url)):
@@ -251,10 +254,15 @@ def _markup_evidence(names: str) -> Evidence:
     return evidence
 
 
-def _mark_wrappers(texts: list[Text]) -> None:
-    """ "Add Oak Desk to your list" agrees with the photo as well as "Oak Desk" does."""
+def _compare_agreement(texts: list[Text]) -> None:
+    """The text that agrees best is the name, though "Add Oak Desk to your list" agrees as well as "Oak Desk"."""
     named = [text for text in texts if text.evidence["agrees with the photo's alt text"] > 0.8]
+    has_match = any(
+        text.evidence["agrees with the photo's alt text"] > 0.55 and text.text.count(" ") > 2 for text in texts
+    )
     for text in texts:
+        if has_match and text.evidence["agrees with the photo's alt text"] < 0.3:
+            text.evidence["only another text agrees with the alt text"] = 1
         if any(name.text in text.text and name.nodes[0] not in text.nodes and name.text != text.text for name in named):
             text.evidence["wraps the name in other words"] = 1
 

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webominer.document.images import background_source
+from webominer.document.images import background_source, image_sources
 from webominer.mining.evidence import Evidence, weigh
+from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
 from webominer.mining.products.links import CardLink
-from webominer.vocabulary.shop_words import ICON_ADDRESS
+from webominer.vocabulary.shop_words import BADGES, ICON_ADDRESS
 
 WEIGHTS = {
     "in the product's link": 1.0,
     "described": 0.7,
+    "filed with the other photos": 1.2,
     "early in the card": 1.6,
     "marked as the main one": 0.6,
     "shared with other cards": -4.0,
@@ -24,7 +26,10 @@ WEIGHTS = {
     "a badge's alt text": -1.5,
     "hidden": -0.5,
 }
-_LEAST_SCORE = -1.5
+_LEAST_SCORE = -0.5
+_SOUND_SCORE = 1.2
+_SIDES = ("width", "height")
+_BADGES = Phrases(BADGES)
 _SMALLEST_SIDE = 48  # pixels
 _ICON = re.compile(ICON_ADDRESS)
 _ICON_MARKUP = re.compile(r"icon|badge|logo|swatch|flag|sticker|rating")
@@ -45,19 +50,32 @@ def photo_cards(context: Context, cards: Sequence[Card], links: Sequence[CardLin
     rows = [_pictures(context, card, link) for card, link in zip(cards, links, strict=True)]
     cards_with = Counter(url for row in rows for url in {photo.url for photo in row})
     alts = Counter(alt for row in rows for alt in {photo.alt for photo in row})
+    for photo in (
+        photo for row in rows for photo in row if photo.url and cards_with[photo.url] > max(len(cards) / 4, 1)
+    ):
+        # The same picture in several cards may be the shop's own placeholder, with the photo in another attribute.
+        sources = map(context.document.absolute, image_sources(context.tree, photo.node))
+        photo.url = next((url for url in sources if url and not cards_with[url]), photo.url)
+    folders = Counter(folder for row in rows for folder in {_folder(photo.url) for photo in row if photo.url})
     chosen = []
     for card, row in zip(cards, rows, strict=True):
         for photo in row:
             if photo.url and cards_with[photo.url] > 1:
                 photo.evidence["shared with other cards"] = min(1, (cards_with[photo.url] - 1) / min(len(cards) - 1, 6))
-            if 0 < len(photo.alt) < 16 and alts[photo.alt] > 2:
+            if photo.url:
+                photo.evidence["filed with the other photos"] = folders[_folder(photo.url)] / len(cards)
+            if 0 < len(photo.alt) < 16 and (alts[photo.alt] > 2 or _BADGES.is_all(photo.alt.lower())):
                 photo.evidence["a badge's alt text"] = 1
         shown = [photo for photo in row if photo.url and weigh(photo.evidence, WEIGHTS) > _LEAST_SCORE]
         best = max(shown, key=lambda photo: weigh(photo.evidence, WEIGHTS), default=None)
-        if not best or weigh(best.evidence, WEIGHTS) < 0:
+        if not best or weigh(best.evidence, WEIGHTS) < _SOUND_SCORE:
             best = _background(context, card, cards_with) or best
         chosen.append(best or next((photo for photo in row if not photo.url), None))
     return chosen
+
+
+def _folder(url: str) -> str:
+    return "/".join(url.split("/", 4)[:-1][:4])
 
 
 def _pictures(context: Context, card: Card, link: CardLink | None) -> list[Photo]:
@@ -82,9 +100,6 @@ def _pictures(context: Context, card: Card, link: CardLink | None) -> list[Photo
         rank += bool(url) and "small" not in evidence and "named like an icon" not in evidence
         photos.append(Photo(node, url, alt, evidence))
     return photos
-
-
-_SIDES = ("width", "height")
 
 
 def _background(context: Context, card: Card, others: Counter[str | None]) -> Photo | None:

@@ -22,15 +22,16 @@ WEIGHTS = {
     "stands alone": 0.3,
     "in every card": 1.2,
     "first": 0.3,
-    "in the first block": 1.5,
-    "declared in the markup": 2.5,
+    "in the price block": 1.5,
+    "declared in the markup": 3.0,
     "near the title": 1.5,
     "before the title": -0.5,
     "lower of a pair": 1.6,
     "fits the discount shown": 1.0,
+    "amid unknown words": -0.7,
     "struck through": -4.0,
     "labelled regular": -2.0,
-    "marked regular": -1.5,
+    "marked regular": -1.2,
     "end of a range": -3.0,
     "net of tax": -2.5,
     "lowest of three tiers": -3.0,
@@ -53,15 +54,17 @@ WEIGHTS = {
 }
 _REGULAR = frozenset(("struck through", "labelled regular", "marked regular"))
 # Amounts that are something else even when the card has no other.
-_NEVER = frozenset(("saving", "shipping", "extra"))
+_NEVER = frozenset(("saving", "shipping", "extra", "end of a range"))
 _ASIDES = _NEVER | {
-    *("end of a range", "net of tax", "for members", "multi-buy", "per unit", "other sellers", "instalment"),
+    *("net of tax", "for members", "multi-buy", "per unit", "other sellers", "instalment"),
     *("marked as an aside", "difference of two others", "in a sentence", "in a control", "in another currency"),
     *("same in every card", "lowest of three tiers"),
 }
+_SHARED_ROLES = ("saving", "instalment", "for members", "shipping", "end of a range")
 # Unlabelled amounts further apart than this are not a sale price and a regular price.
 _DEEPEST_CUT = 8
-_BLOCK_GAP = 32  # letters between two amounts of one block: room for a label, not for a sentence
+_FIRST_BLOCK_LEAD = 0.8
+_BLOCK_GAP = 28  # letters between two amounts of one block: room for a label, not for a sentence
 _LETTERS = re.compile(r"[^\W\d]")
 _PERCENT = re.compile(r"(\d{1,2})(?:[.,]\d+)?\s?%|%(\d{1,2})")
 _BARE_NUMBER = re.compile(NUMBER)
@@ -124,42 +127,63 @@ def _add_column_evidence(context: Context, rows: list[list[Amount]]) -> None:
 def _share_labels(amounts: list[Amount]) -> None:
     """A copy for screen readers or for small screens is what its twin is labelled as."""
     for first, second in combinations(amounts, 2):
-        if first.value == second.value and second.mark.start - first.mark.stop < 24:
-            for role in ("saving", "instalment", "per unit", "for members", "shipping", "end of a range"):
+        if first.value == second.value and (gap := second.mark.start - first.mark.stop) < 24:
+            for role in _SHARED_ROLES + ("per unit",) * (gap < 2):
                 if role in first.evidence or role in second.evidence:
                     first.evidence[role] = second.evidence[role] = 1
 
 
-def _first_block(context: Context, amounts: list[Amount]) -> list[Amount]:
-    """The plain amounts that stand together with the first. What follows other text is usually another offer."""
-    flow, block = context.document.flow.string, list[Amount]()
+def _main_block(context: Context, amounts: list[Amount]) -> list[Amount]:
+    """Of the groups of plain amounts that stand together, the most like a price block; the others are other offers."""
+    flow, blocks = context.document.flow.string, [list[Amount]()]
     for previous, amount in zip(amounts[:1] + amounts, amounts, strict=False):
-        has_current = any(not _REGULAR & one.evidence.keys() for one in block)
-        if has_current and len(_LETTERS.findall(flow, previous.mark.stop, amount.mark.start)) > _BLOCK_GAP:
-            break
+        has_current = any(not _REGULAR & one.evidence.keys() for one in blocks[-1])
+        is_apart = has_current and len(_LETTERS.findall(flow, previous.mark.stop, amount.mark.start)) > _BLOCK_GAP
+        if is_apart or _restates_price(blocks[-1], amount):
+            blocks.append([])
         if not _ASIDES & amount.evidence.keys() and not {"hidden", "before the title"} & amount.evidence.keys():
-            block.append(amount)
-    return block
+            blocks[-1].append(amount)
+    if len(blocks) == 1:
+        return blocks[0]
+    scores = [max((weigh(a.evidence, WEIGHTS) for a in block), default=-99) for block in blocks]
+    scores[0] += _FIRST_BLOCK_LEAD
+    return blocks[scores.index(max(scores))]
+
+
+def _restates_price(block: list[Amount], amount: Amount) -> bool:
+    """A promotion repeats the price just given, struck through, beside what some buyers would pay."""
+    return "struck through" in amount.evidence and any(
+        one.value == amount.value and "marked as a price" in one.evidence and not _REGULAR & one.evidence.keys()
+        for one in block[-1:]
+    )
+
+
+def _paired(plain: list[Amount]) -> list[Amount]:
+    """Words that we cannot read may say "for members" or "per kilo", so beside a bare amount they rule theirs out."""
+    bare = [a for a in plain if "amid unknown words" not in a.evidence and not _REGULAR & a.evidence.keys()]
+    return [a for a in plain if "amid unknown words" not in a.evidence] if bare else plain
 
 
 def _add_arithmetic(context: Context, card: Card, amounts: list[Amount]) -> None:
     """Evidence that needs no language: differences, percentages and order."""
-    plain = _first_block(context, amounts)
+    plain = _main_block(context, amounts)
     values = sorted({amount.value for amount in plain})
+    paired = {amount.value for amount in _paired(plain)}
     text = context.document.flow.span(card.start, card.stop) if len(values) > 1 else ""
     cuts = [int(before or after) for before, after in _PERCENT.findall(text)]
-    roles: dict[Decimal, list[str]] = defaultdict(lambda: ["in the first block"])
+    roles: dict[Decimal, list[str]] = defaultdict(lambda: ["in the price block"])
     fitting = [low for low in values[:-1] if any(abs(100 * (1 - low / values[-1]) - cut) <= 1 for cut in cuts)]
     if len(values) == 3 and values[0] + values[1] == values[2]:
         coverage = {a.value: a.evidence["in every card"] for a in plain}
         saving = min(values[:2], key=lambda value: (value in fitting, coverage[value], value))
         roles[saving].append("difference of two others")
         values.remove(saving)
-    elif len(values) == 3 and _are_tiers(plain, values):
+    elif len(values) == len(paired) == 3 and _are_tiers(plain, values):
         roles[values.pop(0)].append("lowest of three tiers")
     for value in fitting:
         roles[value].append("fits the discount shown")
-    if lower := [value for value in values[:-1] if value * _DEEPEST_CUT >= values[-1]]:
+    paired.update(fitting)
+    if lower := [value for value in values[:-1] if value * _DEEPEST_CUT >= values[-1] and value in paired]:
         roles[lower[0]].append("lower of a pair")
     for amount in plain:
         amount.evidence.update(dict.fromkeys(roles[amount.value], 1.0))
@@ -171,23 +195,31 @@ def _are_tiers(plain: list[Amount], values: list[Decimal]) -> bool:
     """A store card's price, everyone's price and the regular price, shown in that order or its reverse."""
     shown = list(dict.fromkeys(amount.value for amount in plain))
     middle_is_old = any(_REGULAR & amount.evidence.keys() for amount in plain if amount.value == values[1])
-    return shown in (values, values[::-1]) and not middle_is_old and 4 * values[0] > 3 * values[1]
+    alike = len({amount.markup[0] for amount in plain if amount.value != values[2]}) == 1
+    return shown in (values, values[::-1]) and alike and not middle_is_old and 4 * values[0] > 3 * values[1]
 
 
 def _spread_tiers(rows: list[list[Amount]]) -> None:
     """A card with two of the three tiers marks up its store-card price as the cards with all three do."""
     tiered = [row for row in rows if any("lowest of three tiers" in amount.evidence for amount in row)]
     lowest = {a.markup for row in tiered for a in row if "lowest of three tiers" in a.evidence}
-    lowest -= {a.markup for row in tiered for a in row if "lowest of three tiers" not in a.evidence}
+    middle = {a.markup for row in tiered for a in row if "lower of a pair" in a.evidence}
+    lowest -= middle
+    middle -= {
+        a.markup for row in tiered for a in row if not {"lower of a pair", "lowest of three tiers"} & {*a.evidence}
+    }
     for row in rows if lowest else ():
-        if any(amount.markup not in lowest and not _ASIDES & amount.evidence.keys() for amount in row):
+        if any(amount.markup in middle for amount in row):
             for amount in (amount for amount in row if amount.markup in lowest):
                 amount.evidence["lowest of three tiers"] = 1
                 amount.evidence.pop("lower of a pair", None)
 
 
 def _price_card(context: Context, card: Card, amounts: list[Amount], mostly_plain: bool) -> Pricing:
-    never = _NEVER | {"instalment", "in a sentence"} if mostly_plain else _NEVER
+    never = _NEVER | {"instalment", "in a sentence", "struck through"} if mostly_plain else _NEVER
+    marks = (context.marks[at] for at in context.mark_range(card.start, card.stop))
+    if any(not mark.digits.strip("0.,") and not mark.cents for mark in marks) and len(amounts) == 1:
+        never |= _REGULAR  # the price is zero, which is no price, and the old one must not stand in for it
     # A misleading word near the amount that every card shows must not leave the whole region without prices.
     usable = [a for a in amounts if not never & a.evidence.keys() or _is_regions_only_price(a, mostly_plain)]
     if not usable:
@@ -203,12 +235,18 @@ def _is_regions_only_price(amount: Amount, mostly_plain: bool) -> bool:
     return not mostly_plain and amount.evidence["in every card"] > 0.8 and "marked as a price" in amount.evidence
 
 
+def _is_beside(amount: Amount, price: Amount) -> bool:
+    is_labelled = "labelled regular" in amount.evidence
+    return abs(amount.mark.start - price.mark.start) < _BLOCK_GAP * (8 if is_labelled else 2)
+
+
 def _regular_price(
     context: Context, card: Card, price: Amount, amounts: list[Amount]
 ) -> tuple[Decimal | None, int | None]:
     asides = _ASIDES - price.evidence.keys()
     higher = [a for a in amounts if a.value > price.value and a.currency == price.currency]
     shown = [a for a in higher if "hidden" not in a.evidence and "end of a range" not in a.evidence]
+    shown = [a for a in shown if "in the price block" in a.evidence or _is_beside(a, price)]
     struck = [a for a in shown if "struck through" in a.evidence and "per unit" not in a.evidence]
     plain = [a for a in shown if not asides & a.evidence.keys()]
     labelled = [a for a in plain if _REGULAR & a.evidence.keys()]
@@ -216,7 +254,7 @@ def _regular_price(
         a
         for a in plain
         if a.value <= price.value * _DEEPEST_CUT
-        and "in the first block" in a.evidence
+        and "in the price block" in a.evidence
         and "marked hidden" not in a.evidence
     ]
     if best := next(iter(struck or labelled or unlabelled), None):

@@ -7,7 +7,7 @@ from webominer.document import NONE
 from webominer.mining.products.cards import Card
 from webominer.mining.products.confidence import confidence
 from webominer.mining.products.context import Context
-from webominer.mining.products.links import CardLink, link_cards
+from webominer.mining.products.links import CardLink, link_cards, own_link
 from webominer.mining.products.names import Naming, name_cards
 from webominer.mining.products.photos import Photo, photo_cards
 from webominer.mining.products.pricing import Pricing, price_cards
@@ -27,6 +27,10 @@ class Reading:
     photo: Photo | None
 
     @property
+    def has_price_tag(self) -> bool:
+        return bool(self.pricing.price and self.pricing.price.is_tag)
+
+    @property
     def nodes(self) -> Mapping[str, int]:
         """The node behind each main field that the card has."""
         name, price = self.naming.name, self.pricing.price
@@ -43,9 +47,9 @@ class Reading:
 def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
     """Cards in which no name is found are left out."""
     links = link_cards(context, cards)
-    likeliest = [next((link for link in row if not link.is_action), None) for row in links]
+    likeliest = [own_link(row) for row in links]
     photos = photo_cards(context, cards, likeliest)
-    namings = name_cards(context, cards, likeliest, photos)
+    namings = name_cards(context, cards, links, photos)
     pricings = price_cards(context, cards)
     readings = []
     traits = card_traits(context, cards, namings)
@@ -71,4 +75,4 @@ def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
 
 
 def _is_doubtful(link: CardLink) -> bool:
-    return "leads to a picture" in link.evidence or "shared with other cards" in link.evidence
+    return "shared with other cards" in link.evidence or (link.is_action and "around a heading" not in link.evidence)

@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
-from webominer.document import NONE, Tree, facts
+from webominer.document import NONE, Tree
 from webominer.document.tree import within
-from webominer.mining.products.cards import Card
+from webominer.mining.products.cards import Card, template_of
 from webominer.mining.products.context import Context
 from webominer.mining.products.spreads import spread_cards
 
@@ -24,7 +24,8 @@ _LONGEST_PRICE_TAG = 40
 # A block this many times the size of its fellows is a container that happens to share their path.
 _OVERSIZE = 6
 # How much of a region's usual structure a block needs, to be a card without showing a price.
-_PRICELESS_LIKENESS = 0.55
+_PRICELESS_LIKENESS = 0.5
+_CONTAINER_LIKENESS = 0.5
 _MOST_REGIONS = 60
 
 
@@ -83,7 +84,12 @@ class _Finder:
             if not self._only_wrapped(nodes, by_path):
                 groups.append([Card.of(tree, node) for node in nodes])
                 groups.extend(spread_cards(self.context, nodes))
-        return groups
+        # In pages laid out with line breaks, a price may have no element of its own.
+        texts: dict[int, list[int]] = {}
+        for node in dict.fromkeys(mark.first for mark in self.context.marks):
+            if tree.find("a", tree.parent[node]):
+                texts.setdefault(tree.path[node], []).append(node)
+        return groups + [cards for nodes in texts.values() for cards in spread_cards(self.context, nodes)]
 
     def _only_wrapped(self, nodes: list[int], by_path: dict[int, list[int]]) -> bool:
         """Each block has a parent to itself, so the parents are the same cards, more whole."""
@@ -129,7 +135,8 @@ class _Finder:
                 if (region := self.rate(cards)).cards:
                     heapq.heappush(queue, (-round(region.worth, 3), order, list(region.cards), True))
                 continue
-            cards = self.lifted(cards)
+            kept = self.lifted(self.without_containers(cards))
+            worth, cards = worth * len(kept) / len(cards), kept
             cards = sorted(cards + [card for group in self.by_path(cards) for card in self.priceless(group)])
             for card in cards:
                 for start, stop in card.spans:
@@ -142,6 +149,20 @@ class _Finder:
         """Of equal worth, many blocks are best taken whole, and a lone block as tightly as it can be."""
         size = sum(stop - start for card in cards for start, stop in card.spans)
         return size if len(cards) == 1 else -size
+
+    def without_containers(self, cards: list[Card]) -> list[Card]:
+        """Leave out blocks that are built unlike the rest and hold several pictures and prices: they are lists."""
+        if len(cards) < 4:
+            return cards
+        tree, usual = self.tree, _usual_paths(self.tree, cards)
+
+        def is_container(card: Card) -> bool:
+            paths = set(tree.path[card.start : card.stop])
+            pictured = {self.address.get(tree.anchor[picture]) for picture in card.find(tree, "img")} - {None}
+            is_plural = len(self.context.mark_range(card.start, card.stop)) > 1 and len(pictured) > 1
+            return is_plural and len(paths & usual) < _CONTAINER_LIKENESS * min(len(paths), len(usual))
+
+        return [card for card in cards if not is_container(card)] or cards
 
     def lifted(self, cards: list[Card]) -> list[Card]:
         """Widen cards to the siblings that hold one each; the region's path may end deeper than that."""
@@ -176,27 +197,34 @@ class _Finder:
         if not _are_elements(tree, cards):
             return []
         starts = {card.start for card in cards}
-        paths = Counter(path for card in cards for path in set(tree.path[card.start : card.stop]))
-        usual = {path for path, count in paths.items() if 3 * count >= 2 * len(cards)}
+        usual, template = _usual_paths(tree, cards), None
         parents = {tree.parent[start] for start in starts}
         if len(parents) > 1:
             rows = {row for parent in parents if parent > 0 for row in tree.children(tree.parent[parent])}
             parents |= {row for row in rows if tree.path[row] == tree.path[min(parents)] and len(parents) < len(cards)}
         model = self.block(cards[0])
-        classes = {tree.attr(start, "class").partition(" ")[0] for start in starts}
         found = []
-        for node in (child for parent in parents for child in tree.children(parent) if child not in starts):
-            card = Card.of(tree, node)
-            if tree.path[node] != tree.path[cards[0].start] or not self.is_free(card) or tree.facts[node] & facts.NAV:
+        for parent in parents:
+            siblings = [node for node in tree.children(parent) if tree.path[node] == tree.path[cards[0].start]]
+            others = [Card.of(tree, node) for node in siblings if node not in starts]
+            # A shelf of tiles with a price or two among them, beside a priced one, is not of products.
+            if len(parents) > 1 and len(others) > max(2 * (len(siblings) - len(others)), 4):
                 continue
-            likeness = len(usual.intersection(tree.path[node : card.stop])) / len(usual)
-            same_class = tree.attr(node, "class").partition(" ")[0] in classes
-            if likeness < (_PRICELESS_LIKENESS if same_class else 0.8) or self.context.mark_range(node, card.stop):
-                continue
-            block = self.block(card)
-            if block.names - model.names and (block.links - model.links if model.links else block.pictures):
-                found.append(card)
+            for card in filter(self.is_free, others):
+                block, paths = self.block(card), tree.path[card.start : card.stop]
+                is_own = block.names - model.names and (block.links - model.links if model.links else block.pictures)
+                is_alike = len(usual.intersection(paths)) >= _PRICELESS_LIKENESS * len(usual)
+                if is_own and is_alike and not self.context.mark_range(card.start, card.stop):
+                    template = template or template_of(tree, cards)
+                    if len(template & template_of(tree, [card])) >= _PRICELESS_LIKENESS * len(template):
+                        found.append(card)
         return found
+
+
+def _usual_paths(tree: Tree, cards: list[Card]) -> set[int]:
+    sample = cards[:: len(cards) // 30 + 1]
+    paths = Counter(path for card in sample for path in set(tree.path[card.start : card.stop]))
+    return {path for path, count in paths.items() if 3 * count >= 2 * len(sample)}
 
 
 def _are_elements(tree: Tree, cards: list[Card]) -> bool:

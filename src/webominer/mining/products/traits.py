@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from webominer.mining.embedded.values import code_of, gtin_of
+from webominer.mining.evidence import is_marked_hidden
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
@@ -94,12 +95,19 @@ def _stated(text: str) -> Traits:
     return found
 
 
+def says_sold_out(text: str) -> bool:
+    """`text`, in lower case, says little else: "Notify me when sold out items return" does not count."""
+    return bool((found := SOLD_OUT.search(text)) and 2.5 * len(found[0]) > len(text))
+
+
 def labelled(text: str, following: str) -> tuple[str, str] | None:
     """The field and value of "SKU: 123", or of "SKU" and the text after it."""
     if not (label := _ANY_LABEL.starts(text.lower())):
         return None
     field = next((field for field, phrases in _LABELS.items() if phrases.is_all(label[0])), None)
     rest = text[label.end() :]
+    if field == "sku" and rest[:1] == " " and (narrower := labelled(rest[1:], following)):
+        return narrower  # "Code EAN: …"
     if field is None or field in ("brand", "seller"):
         value = rest.strip(_LABEL_END) or following.strip(_LABEL_END)
         is_clear = ":" in rest[:2] or field == "seller" or (not rest and label[0] != "by")
@@ -121,7 +129,8 @@ def text_traits(context: Context, texts: Sequence[Text]) -> Traits:
             following = texts[at + 1].text if at + 1 < len(texts) else ""
             if words == "(" and _COUNT.fullmatch(following):
                 words = f"({following})"
-            found = _stated(words) | found
+            if (stated := _stated(words)) and not _is_inert(context, text, stated):
+                found = stated | found
             if pair := labelled(words, following):
                 found.setdefault(*pair)
                 continue
@@ -129,6 +138,21 @@ def text_traits(context: Context, texts: Sequence[Text]) -> Traits:
             if field not in found and (value := _marked_value(field, words)):
                 found[field] = value
     return found
+
+
+def _is_inert(context: Context, text: Text, stated: Traits) -> bool:
+    """A hidden "sold out" and a disabled buy button say nothing."""
+    if "can_be_bought" in stated:
+        return is_disabled(context, text)
+    return "availability" in stated and any(is_marked_hidden(context.markup(n)) for n in _holders(context, text))
+
+
+def is_disabled(context: Context, text: Text) -> bool:
+    return any(context.tree.has_attr(node, "disabled") for node in _holders(context, text))
+
+
+def _holders(context: Context, text: Text) -> tuple[int, int]:
+    return text.holder, max(context.tree.parent[text.holder], 0)
 
 
 @lru_cache(maxsize=2048)

@@ -1,0 +1,113 @@
+"""Every record and no other."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.mining.pages import NAMES, card, grid, mined, names
+
+PRICES = [Decimal(20 + 7 * at) + Decimal("0.50") for at in range(6)]
+PROSE = "<p>Copper conducts heat evenly, which is why jam makers have long preferred it to steel for large batches.</p>"
+
+
+def rows(template, count=4):
+    return "".join(template.format(at=at, name=NAMES[at], price=f"${PRICES[at]}") for at in range(count))
+
+
+def columns(template):
+    cell = f"<td>{template}</td>"
+    return [
+        f"<tr>{''.join(cell.format(at=at, name=NAMES[at], price=f'${PRICES[at]}') for at in pair)}</tr>"
+        for pair in ((0, 1), (2, 3))
+    ]
+
+
+PHOTO, LINK = '<a href="/p/{at}"><img src="/i/{at}.jpg"></a>', '<a href="/p/{at}">{name}</a>'
+LAYOUTS = {
+    "whole card is a link": rows('<a href="/p/{at}"><img src="/i/{at}.jpg"><p>{name}</p><p>{price}</p></a>'),
+    "table rows": f"<table><tr><th>Photo</th><th>Item</th><th>Price</th></tr>{rows(f'<tr><td>{PHOTO}<td>{LINK}<td>{{price}}')}</table>",
+    "two rows each": f"<table>{rows(f'<tr><td rowspan=2>{PHOTO}<td>{LINK}<tr><td>Price: {{price}}')}</table>",
+    "three rows each": f"<table>{rows(f'<tr><td>{LINK}<tr><td>{PHOTO}<tr><td>{{price}}')}</table>",
+    "flat siblings": "<h1>Kitchen</h1>" + rows(f"<h3>{LINK}</h3>{PHOTO}<p>{{price}}</p><hr>"),
+    "definition list": f"<dl>{rows(f'<dt>{PHOTO}{LINK}</dt><dd>{{price}}</dd>')}</dl>",
+    "lines parted by breaks": rows(f"{PHOTO}<br>{LINK}<br>{{price}}<br><br>"),
+    "down the columns": "<table>" + "".join(map("".join, zip(columns(PHOTO), columns(LINK), columns("{price}"), strict=True))) + "</table>",
+    "rows of cards": f"<div>{card(0, tag='div')}{card(1, tag='div')}{card(2, tag='div')}</div><div>{card(3, tag='div')}</div>",
+    "in a form": f'<form action="/cart">{grid(4)}</form>',
+    "streamed in a hidden element": f"<div hidden>{grid(4)}</div>",
+    "scripted links": rows("""<div onclick="location.href='/p/{at}'"><img src="/i/{at}.jpg"><b>{name}</b><p>{price}</p></div>"""),
+    "mobile twins": f'<div class="desktop">{grid(4)}</div><section class="mobile">{grid(4)}</section>',
+    "skeleton tiles": grid(4).replace("</ul>", '<li><a><img alt=""></a><h3></h3><div></div></li>' * 3 + "</ul>"),
+    "a banner among the cards": grid(4).replace("</ul>", '<li><a href="/club"><img src="/club.jpg">Join the club</a></li></ul>'),
+    "several shelves": f"<h2>Lamps</h2>{grid(2)}<h2>Pans</h2>{grid(2, 2)}",
+    "a second template": grid(3).replace("</ul>", f'<li class="big"><article><figure>{PHOTO}</figure><p>{LINK}</p><b>{{price}}</b></article></li></ul>'.format(at=3, name=NAMES[3], price="$41.50")),
+    "a price filter": '<ul><li><a href="?max=25">Under $25</a><li><a href="?max=50">$25 to $50</a><li><a href="?min=50">Over $50</a></ul>' + grid(4),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout):
+    page = mined(LAYOUTS[layout])
+    assert page.kind == "product_list"
+    assert [(p.name, p.price, p.url, p.image) for p in page.products] == [
+        (NAMES[at], PRICES[at], f"https://shop.example.com/p/{at}", f"https://shop.example.com/i/{at}.jpg")
+        for at in range(4)
+    ]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_one_or_two_results(count):
+    assert names(mined(f"<h1>Search</h1>{grid(count)}").products) == NAMES[:count]
+
+
+def test_a_price_list_without_links_or_photos():
+    page = mined(f"<table>{rows('<tr><td>{name}<td>{price}', 6)}</table>")
+    assert [(product.name, product.price) for product in page.products] == list(zip(NAMES, PRICES, strict=True))
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "<section><h2>You may also like</h2>{}</section>",
+        "<section><h2>Zuletzt angesehen</h2>{}</section>",
+        '<div class="swiper">{}</div>',
+        "<aside>{}</aside>",
+    ],
+)
+@pytest.mark.parametrize("results", [2, 5])
+def test_recommendations_are_related_even_when_they_outnumber_the_results(aside, results):
+    page = mined(f"<h1>Search</h1>{grid(results)}{aside.format(grid(8, 10))}")
+    assert names(page.products) == NAMES[:results]
+    assert len(page.related_products) == 8
+
+
+def test_a_search_that_found_nothing_has_no_listing():
+    page = mined(f"<h1>Search</h1><p>No results for “anvil”.</p><h2>Our picks</h2>{grid(4)}")
+    assert (page.products, len(page.related_products)) == ((), 4)
+    assert page.warnings == ("The page says that nothing was found.",)
+
+
+def test_teasers_in_an_article_lack_support():
+    page = mined(f"<article><h1>On jam</h1>{PROSE * 30}</article>{grid(3)}")
+    assert (page.kind, page.products, names(page.related_products)) == ("article", (), NAMES[:3])
+
+
+def test_amounts_in_a_forum_thread_are_no_products():
+    posts = "".join(
+        f'<div><a href="/u/{at}"><img src="/a/{at}.png">cook{at}</a><p>I paid ${at + 30} for mine last spring and it '
+        "has been on the stove almost every week since then without any trouble.</p></div>"
+        for at in range(12)
+    )
+    page = mined(posts)
+    assert page.products == page.related_products == ()
+
+
+def test_a_front_page_of_shelves_is_one_listing():
+    shelves = "".join(f'<h2>Aisle {at}</h2><div class="carousel">{grid(6, 10 * at)}</div>' for at in range(5))
+    assert len(mined(shelves).products) == 30
+
+
+def test_two_offers_with_one_link_are_both_kept():
+    used = card(1, "$19.00", extra="<p>Used</p>")
+    page = mined(f"<ul>{card(0)}{card(1)}{used}{card(2)}</ul>")
+    assert [(p.price, p.condition) for p in page.products if p.name == NAMES[1]] == [(PRICES[1], None), (19, "used")]
