@@ -14,6 +14,7 @@ _LAZY = {
     "Wrapper": "learning",
     "main_content": "content",
     "match_probability": "matching",
+    "Site": "crawling",
     "crawl": "crawling",
     "crawl_async": "crawling",
     "open_warehouse": "warehouse",

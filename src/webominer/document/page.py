@@ -31,11 +31,11 @@ _OTHER_FORMATS = {
 class Document:
     """`dom` is the parser's own, uncleaned tree; only this package may use it."""
 
-    def __init__(self, html: str, url: str | None) -> None:
+    def __init__(self, html: str, url: str | None, without: str = "") -> None:
         self.html = html
         self.dom = turbohtml.parse(html, positions=False)
         assert self.dom.root is not None  # the parser always makes an <html>
-        self.tree = Tree(self.dom.root)
+        self.tree = Tree(self.dom.root.remove(without) if without else self.dom.root)
         self.url = url
         self._images: dict[int, str | None] = {}
         base = self.dom.select_one("base[href]")
@@ -136,8 +136,8 @@ def _as_json_ld(item: Any) -> dict[str, Any]:
     return found
 
 
-def parse(html: bytes | str, url: str | None = None, content_type: str | None = None) -> Document:
-    """`content_type` is the HTTP header, when there was one."""
+def parse(html: bytes | str, url: str | None = None, content_type: str | None = None, *, without: str = "") -> Document:
+    """`content_type` is the HTTP header, when there was one. `without` is a CSS selector for elements to leave out."""
     if url is not None:
         _check_address(url)
     if not isinstance(html, str):
@@ -149,7 +149,7 @@ def parse(html: bytes | str, url: str | None = None, content_type: str | None = 
         raise InputError("The page is empty; save or fetch it again.")
     if html.count("\0", 0, 1024) > 16:
         raise InputError("The page is binary data, not HTML; give the page as a plain HTML file.")
-    return Document(html, url)
+    return Document(html, url, without)
 
 
 def _check_address(url: str) -> None:

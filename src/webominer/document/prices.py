@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webominer.document import facts
@@ -12,23 +13,32 @@ from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, MAGNITUDES, SIGNS
 # Letters of the scripts that part words by spaces; a sign made of them must stand clear of its neighbours.
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u06ff\u1e00-\u1eff"
 _LETTER_RE = re.compile(f"[{_LETTER}]")
+_TWO_LETTERS = re.compile(f"[{_LETTER}]{{2}}")
 
 
 def _sign_pattern() -> re.Pattern[str]:
     """Grouped by first character, which lets the regex engine skip over ordinary text."""
     groups: dict[str, list[str]] = {}
     for sign in sorted(SIGNS, key=len, reverse=True):
-        clear_after = f"(?![{_LETTER}])" if _LETTER_RE.match(sign[-1]) else ""
-        groups.setdefault(sign[0], []).append(re.escape(sign[1:]) + clear_after)
-    return re.compile(
-        "|".join(
-            re.escape(first) + (f"(?<![{_LETTER}].)" if _LETTER_RE.match(first) else "") + f"(?:{'|'.join(rests)})"
-            for first, rests in groups.items()
-        )
-    )
+        groups.setdefault(sign[0], []).append(re.escape(sign[1:]))
+    signs = "|".join(f"{re.escape(first)}(?:{'|'.join(rests)})" for first, rests in groups.items())
+    return re.compile(f"(?:{signs})(?!(?<=[{_LETTER}])[{_LETTER}])")
 
 
-SIGN = _sign_pattern()
+_SIGN = _sign_pattern()
+
+
+def _signs(text: str) -> Iterator[re.Match[str]]:
+    """Signs, less the ends of words that look like one."""
+    at = 0
+    while sign := _SIGN.search(text, at):
+        start = sign.start()
+        ends_word = start and _TWO_LETTERS.match(text, start - 1)
+        at = start + 1 if ends_word else sign.end()
+        if not ends_word:
+            yield sign
+
+
 # Thousands, lakh groups or plain digits, then decimals. A space groups digits only inside one text node.
 NUMBER = r"(?:\d{1,3}(?:[.,'’ ٬]\d{3}){1,4}|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,12})(?:[.,٫]\d{1,4})?(?!\d)|\.\d\d(?!\d)"
 _SPLIT_CENTS = r"(?:[.,]\s|\s[.,]\s?|[\x1f\x1e\n](?=\d\d))(?P<cents>\d{1,3})"
@@ -71,7 +81,7 @@ class _Spotter:
     def spot(self) -> list[PriceMark]:
         marks: list[PriceMark] = []
         floor = 0
-        for sign in SIGN.finditer(self.text):
+        for sign in _signs(self.text):
             if sign.start() >= floor and (mark := self._mark(sign, floor)):
                 if (sign[0] in DOUBTFUL_SIGNS and not self._is_tag(mark)) or _MAGNITUDE.match(self.text, mark.stop):
                     continue
@@ -98,7 +108,7 @@ class _Spotter:
             self.leading[sign[0]] -= right is None
             if before["cents"] and not self._are_cents(before):
                 return self._make(before.start("cents"), stop, sign[0], before["cents"], None)
-            if sign[0] == ",-" and (real := SIGN.match(text, stop + 1) or SIGN.match(text, stop)):
+            if sign[0] == ",-" and (real := _SIGN.match(text, stop + 1) or _SIGN.match(text, stop)):
                 return self._make(before.start(), real.end(), real[0], before["digits"], None)
             low = None if before["cents"] else self._range_start(before, floor)
             return self._coded((low or before).start(), stop, sign[0], (low or before)["digits"], before["cents"])
@@ -164,7 +174,7 @@ class _Spotter:
     def _are_cents_after_sign(self, number: re.Match[str], cents: re.Match[str], sign: str) -> bool:
         tree, node_at = self.tree, self.flow.node_at
         whole, part = node_at(number.start()), node_at(cents.start(1))
-        if SIGN.match(self.text, cents.end() + 1) or self.leading[sign] > 0:
+        if _SIGN.match(self.text, cents.end() + 1) or self.leading[sign] > 0:
             return False
         if whole == part:
             return not number["gap"]
@@ -189,7 +199,7 @@ def _drawn_prices(tree: Tree, flow: Flow) -> list[PriceMark]:
 
 def find_price(text: str) -> tuple[str, str, str] | None:
     """The first price in a plain string: its sign, its digits, and the rest of the string."""
-    for sign in SIGN.finditer(text):
+    for sign in _signs(text):
         start, stop = sign.span()
         if after := _AFTER.match(text, stop):
             return sign[0], after["digits"], (text[:start] + text[after.end("digits") :]).strip()

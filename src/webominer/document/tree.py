@@ -42,31 +42,34 @@ class Tree:
         self._flatten(root)
 
     def _flatten(self, root: turbohtml.Element) -> None:  # noqa: C901 - the one hot loop; calls would double its time
-        rows: list[list[Any]] = []
+        # One flat list of cells, cut into columns at the end: a list per node would keep the garbage collector busy.
+        cells: list[Any] = []
+        ends: list[int] = []
         paths: dict[tuple[int, str], int] = {}
-        by_tag, blocks, of_tag = self._by_tag, tags.BLOCKS, facts.OF_TAG
+        by_tag, texts, blocks, of_tag = self._by_tag, self.texts, tags.BLOCKS, facts.OF_TAG
         text_type, element_type = turbohtml.Text, turbohtml.Element
         children: Iterator[Any] = iter((root,))
         parent, path, inherited, veil, anchor = NONE, NONE, 0, NONE, NONE
         stack = []
-        gap = LINE
+        gap, index = LINE, 0
         while True:
             for node in children:
-                index = len(rows)
                 if type(node) is text_type:
                     data = node.data
-                    words = " ".join(data.split())
-                    if data[:1].isspace():
+                    if data.isspace():
                         gap = gap or SPACE
-                    if words:
+                    elif data:
                         own = paths.setdefault((path, TEXT), len(paths))
-                        rows.append([TEXT, parent, index + 1, own, inherited, veil, anchor, words, gap, node])
-                        self.texts.append(index)
+                        gap = gap or data[0].isspace() * SPACE
+                        cells += (TEXT, parent, own, inherited, veil, anchor, " ".join(data.split()), gap, node)
+                        texts.append(index)
+                        index += 1
+                        ends.append(index)
                         gap = SPACE if data[-1].isspace() else JOINED
                     continue
                 if type(node) is not element_type or (tag := node.tag) in tags.DROPPED:
                     continue
-                stack.append((children, parent, path, inherited, veil, anchor))
+                stack.append((children, parent, path, inherited, veil, anchor, tag in blocks, gap))
                 attr = node.attr
                 inherited |= of_tag.get(tag, 0)
                 if role := attr("role"):
@@ -78,28 +81,32 @@ class Tree:
                         veil = index
                 if attr("hidden") is not None:
                     veil = index
-                before = gap
                 if tag in blocks:
                     gap = LINE
                 elif tag == "a" and attr("href") is not None:
                     anchor = index
                 path = paths.setdefault((path, tag), len(paths))
-                rows.append([tag, parent, index + 1, path, inherited, veil, anchor, "", before, node])
+                cells += (tag, parent, path, inherited, veil, anchor, "", JOINED, node)
                 by_tag.setdefault(tag, []).append(index)
+                ends.append(0)
                 parent = index
+                index += 1
                 children = iter(() if tag in tags.OPAQUE else node.flattened_children)
                 break
             else:
                 if not stack:
                     break
-                rows[parent][2] = len(rows)
-                if rows[parent][0] in blocks:
+                ends[parent], is_hidden = index, veil == parent
+                children, parent, path, inherited, veil, anchor, is_block, gap_before = stack.pop()
+                if is_block:
                     gap = LINE
-                elif veil == parent:
-                    gap = max(gap, rows[parent][8])  # a hidden text must not use up the space before it
-                children, parent, path, inherited, veil, anchor = stack.pop()
-        (self.tag, self.parent, self.end, self.path, self.facts, self.veil, self.anchor, self.value, self.gap,
-         self.source) = map(list, zip(*rows, strict=True))  # fmt: skip
+                elif is_hidden:
+                    gap = max(gap, gap_before)  # a hidden text must not use up the space before it
+        self.end = ends
+        columns = (cells[column::9] for column in range(9))
+        self.tag, self.parent, self.path, self.facts, self.veil, self.anchor, self.value, self.gap, self.source = (
+            columns
+        )
 
     def __len__(self) -> int:
         return len(self.tag)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from webominer.document import Document
+from webominer.document.tree import within
 from webominer.mining.evidence import markup
 from webominer.mining.phrases import Phrases
 from webominer.vocabulary import page_words
@@ -32,13 +33,13 @@ _BANNERS = frozenset(
 _LONGEST_AD = 300  # characters: more is content in a wrapper that merely says "has-ads"
 
 
-def find_ads(document: Document) -> list[int]:
-    """The outermost node of each advertisement, in page order."""
+def find_ads(document: Document, root: int = 0) -> list[int]:
+    """The outermost node of each advertisement at or under `root`, in page order."""
     tree = document.tree
-    found = {node for node in tree.select(_SELECTOR) if _is_marked(markup(tree, node))}
+    found = {node for node in within(tree.select(_SELECTOR), root, tree.end[root]) if _is_marked(markup(tree, node))}
     own = _site(document.base_url)
     for tag, source in (("a", "href"), ("iframe", "src"), ("img", "src")):
-        for node in tree.find(tag):
+        for node in tree.find(tag, root):
             address = tree.attr(node, source)
             if (
                 (site := _site(address)) in AD_SERVERS
@@ -46,7 +47,7 @@ def find_ads(document: Document) -> list[int]:
                 or (tag != "img" and site != own and _ADDRESS.search(address))
             ):
                 found.add(node)
-    for node in tree.texts:
+    for node in within(tree.texts, root, tree.end[root]):
         if len(tree.value[node]) < 16 and tree.value[node][0].isalpha() and _LABEL.is_all(tree.value[node].lower()):
             block = tree.parent[tree.parent[node]]
             if block > 0 and tree.anchor[node] < 0 and (tree.find("iframe", block) or len(tree.find("a", block)) == 1):

@@ -12,10 +12,10 @@ _END = ""
 _Trie = dict[str, "_Trie"]
 
 
-def _pattern(trie: _Trie, last: str) -> str:
-    branches = [(_WILDCARDS.get(char) or re.escape(char)) + _pattern(trie[char], char) for char in trie if char]
+def _pattern(trie: _Trie) -> str:
+    branches = [(_WILDCARDS.get(char) or re.escape(char)) + _pattern(trie[char]) for char in trie if char]
     if _END in trie:
-        branches.append(f"(?![{_LETTER}])" if _IS_LETTER(last) else "")
+        branches.append("")
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
@@ -34,8 +34,9 @@ class Phrases:
             for char in phrase:
                 node = node.setdefault(char, {})
             node[_END] = {}
-        parts = [f"(?<![{_LETTER}])(?!(?<=\\d)\\d){_pattern(worded, '')}"] if worded else []
-        return f"(?:{'|'.join(parts + ([_pattern(others, '')] if others else []))})"
+        parts = [f"(?<![{_LETTER}])(?!(?<=\\d)\\d){_pattern(worded)}"] if worded else []
+        parts += [_pattern(others)] if others else []
+        return f"(?:{'|'.join(parts)})(?!(?<=[{_LETTER}])[{_LETTER}])"
 
     @cached_property
     def _anywhere(self) -> re.Pattern[str]:

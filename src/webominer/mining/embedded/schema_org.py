@@ -57,7 +57,7 @@ class Markup:
 def read_markup(document: Document, money: MoneyFormat) -> Markup:
     reader = _Reader(document, money)
     products, types, breadcrumbs = list[Declared](), set[str](), tuple[str, ...]()
-    for item, kinds, in_list in _typed_items([*_json_ld(document), *document.microdata]):
+    for item, kinds, in_list in _typed_items([*json_ld(document), *document.microdata]):
         types |= kinds
         if _is_product(item, kinds):
             products += reader.declared(item, in_list)
@@ -68,7 +68,7 @@ def read_markup(document: Document, money: MoneyFormat) -> Markup:
     return Markup(tuple(products), reader.open_graph(), breadcrumbs, frozenset(types))
 
 
-def _json_ld(document: Document) -> Iterator[Any]:
+def json_ld(document: Document) -> Iterator[Any]:
     for kind, text in document.scripts:
         if "ld+json" in kind and (start := _JSON_START.search(text)):
             yield values.decode(text, start.start())
