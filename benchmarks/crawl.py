@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support.maze import OPAQUE, TELLING, Maze
 from tests.support.server import serving
 
-PRODUCTS = 10_000
+PRODUCTS = 5000
 ROUNDS = 3
 Timing = tuple[int, int, float, float]  # pages, products, seconds, seconds of processor time
 

@@ -46,6 +46,13 @@ def web_address(typed: str) -> str:
     return url if urlsplit(url).path else urlsplit(url)._replace(path="/").geturl()
 
 
+def _words(text: str) -> str:
+    """A stray or no-break space would otherwise make a second shop."""
+    if not text.split():
+        raise ValueError("is empty; fill it in or remove the line")
+    return " ".join(text.split())
+
+
 def _currency(code: str) -> str:
     if not is_currency(code := code.strip().upper()):
         raise ValueError(f"{code!r} is no currency; give its three-letter code, as in USD")
@@ -72,6 +79,7 @@ def _whole_percent(rate: Decimal) -> Decimal:
 Seconds = Annotated[float, Field(ge=0, le=_LONGEST_SPAN), BeforeValidator(_seconds)]
 Span = Annotated[Seconds, Field(gt=0)]
 Addresses = Annotated[tuple[Annotated[str, AfterValidator(web_address)], ...], OneOrMore]
+Words = Annotated[str, AfterValidator(_words)]
 Texts = Annotated[tuple[Annotated[str, Field(min_length=1)], ...], OneOrMore]
 TaxRate = Annotated[Decimal, Field(ge=0, le=100), BeforeValidator(_percent), AfterValidator(_whole_percent)]
 
@@ -79,13 +87,13 @@ TaxRate = Annotated[Decimal, Field(ge=0, le=100), BeforeValidator(_percent), Aft
 class Site(Access):
     """`start` addresses are explored; `urls` are only read. docs/shops-toml.md describes every field."""
 
-    name: Annotated[str, Field(min_length=1)] | None = None
+    name: Words | None = None
     start: Addresses = ()
     urls: Addresses = ()
     search: Texts = ()
     rule: tuple[Rule, ...] = ()
 
-    region: str | None = None
+    region: Words | None = None
     language: Annotated[str, AfterValidator(_language)] | None = None
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     own: bool | None = None
