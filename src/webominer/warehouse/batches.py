@@ -1,10 +1,11 @@
 """Statements over many rows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table, bindparam, insert, update
+from sqlalchemy import Connection, Table, Update, bindparam, insert, update
 
 _Item = TypeVar("_Item")
 _BATCH = 500  # values in one IN list; both databases limit a statement's parameters
@@ -26,6 +27,10 @@ def update_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str
     """Each row holds the table's primary key and the same columns to set."""
     if rows:
         keys = table.primary_key.columns.keys()
-        statement = update(table).where(*(table.c[key] == bindparam(f"key_{key}") for key in keys))
         named = [{f"key_{name}" if name in keys else name: value for name, value in row.items()} for row in rows]
-        connection.execute(statement, named)
+        connection.execute(_update_by_key(table), named)
+
+
+@cache
+def _update_by_key(table: Table) -> Update:
+    return update(table).where(*(key == bindparam(f"key_{key.name}") for key in table.primary_key))

@@ -54,6 +54,7 @@ def _sqlite_engine(url: URL) -> Engine:
     def _prepare(driver: sqlite3.Connection, _: Any) -> None:
         driver.execute("PRAGMA foreign_keys = ON")
         driver.execute("PRAGMA cache_size = -32000")  # in KiB; the default 2 MB makes bulk loads wait on the disk
+        driver.execute("PRAGMA wal_autocheckpoint = 4000")  # pages; each checkpoint waits for the disk
         driver.execute("PRAGMA synchronous = NORMAL")  # with WAL, a power cut costs the last commits, never the file
 
     @event.listens_for(engine, "begin")

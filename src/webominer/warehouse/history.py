@@ -5,7 +5,7 @@ from dataclasses import fields
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select
 
 from webominer.warehouse.batches import batches, insert_rows, update_rows
 from webominer.warehouse.schema.history import intervals, sightings
@@ -16,6 +16,9 @@ from webominer.warehouse.timeline import Interval, Sighting, extend, intervals_o
 _SIGHTING = tuple(field.name for field in fields(Sighting))
 _INTERVAL = tuple(field.name for field in fields(Interval))
 _STATE = ("id", "price", "regular_price", "availability", "price_since", "confirmed_at", "gone_at", "held")
+_STATES = select(*offers.c[(*_STATE, "first_seen", "last_seen")]).where(
+    offers.c.id.in_(bindparam("ids", expanding=True))
+)
 _OFFERS_PER_REBUILD = 100  # each may bring years of daily sightings
 
 
@@ -34,8 +37,7 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
     insert_sightings(connection, seen)
     states: dict[int, Row[*tuple[Any, ...]]] = {}
     for ids in batches(sighting.offer_id for sighting in seen):
-        query = select(*offers.c[_STATE], offers.c.first_seen, offers.c.last_seen).where(offers.c.id.in_(ids))
-        states |= {state.id: state for state in connection.execute(query)}
+        states |= {state.id: state for state in connection.execute(_STATES, {"ids": ids}).all()}
     afresh = set(also_rebuild)
     kept, opened, updated = [], [], []
     for sighting in seen:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from statistics import median_high
 
-from sqlalchemy import Connection, exists, func, insert, select
+from sqlalchemy import Connection, bindparam, exists, func, insert, literal_column, select
 
 from webominer.warehouse.engines import upsert
 from webominer.warehouse.links import digest, link_identity
@@ -13,6 +13,7 @@ from webominer.warehouse.schema.offers import list_reads, listings, lists, offer
 # A yield is judged against the median of this many before it, so a fall that lasts becomes the new normal.
 RECENT_YIELDS = 3
 _FEW = 2  # so few offers can leave a short list together by chance
+_LIST_BY_KEY = select(lists.c.id).where(lists.c.shop_id == bindparam("shop"), lists.c.url_key == bindparam("key"))
 
 
 def has_fallen(count: int, recent: Collection[int]) -> bool:
@@ -22,21 +23,20 @@ def has_fallen(count: int, recent: Collection[int]) -> bool:
 
 
 def _find_list(connection: Connection, shop_id: int, url: str) -> int | None:
-    key = digest(link_identity(url))
-    return connection.scalars(select(lists.c.id).where(lists.c.shop_id == shop_id, lists.c.url_key == key)).first()
+    return connection.scalars(_LIST_BY_KEY, {"shop": shop_id, "key": digest(link_identity(url))}).first()
 
 
 def note_listed(connection: Connection, shop_id: int, run_id: int, url: str, offer_ids: Collection[int]) -> None:
     """Record that this run saw the offers on the list whose first page is `url`."""
     if not offer_ids:
         return
-    new_list = insert(lists).values(shop_id=shop_id, url=url, url_key=digest(link_identity(url)))
-    list_id = _find_list(connection, shop_id, url) or connection.scalar(new_list.returning(lists.c.id))
-    statement = upsert(connection, listings)
-    statement = statement.on_conflict_do_update(
-        index_elements=["list_id", "offer_id"], set_={"last_run_id": statement.excluded.last_run_id}
+    if not (list_id := _find_list(connection, shop_id, url)):
+        new_list = insert(lists).values(shop_id=shop_id, url=url, url_key=digest(link_identity(url)))
+        list_id = connection.scalar(new_list.returning(lists.c.id))
+    noting = upsert(connection, listings).on_conflict_do_update(
+        index_elements=["list_id", "offer_id"], set_={"last_run_id": literal_column("excluded.last_run_id")}
     )
-    connection.execute(statement, [{"list_id": list_id, "offer_id": id, "last_run_id": run_id} for id in offer_ids])
+    connection.execute(noting, [{"list_id": list_id, "offer_id": id, "last_run_id": run_id} for id in offer_ids])
 
 
 def note_complete_reads(connection: Connection, shop_id: int, run_id: int, urls: Iterable[str]) -> None:

@@ -7,11 +7,11 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, insert, select
+from sqlalchemy import Connection, RowMapping, bindparam, insert, select
 
 from webominer.model import Product
 from webominer.warehouse.batches import batches, update_rows
-from webominer.warehouse.engines import upsert
+from webominer.warehouse.engines import is_sqlite, upsert
 from webominer.warehouse.identity import Candidate, Card, assign, distinct
 from webominer.warehouse.links import clean_link
 from webominer.warehouse.schema.base import MAX_AMOUNT, exact
@@ -26,7 +26,13 @@ _DESCRIBING = (
 _BEST_IN_DETAIL = frozenset(("brand", "sku", "mpn", "gtin", "description"))
 _BEST_IN_LISTS = frozenset(("name", "url", "image", "sponsored", "confidence"))
 _MAX_COUNT = 2**31 - 1
-_CANDIDATE = (offers.c.id, offers.c.price, offers.c.category, offers.c.described_at, offers.c.detailed_at)
+
+# Built once, since building a statement takes longer than running it, and these run for every page.
+_FILED = select(offer_keys.c.offer_id).where(offer_keys.c.key.in_(bindparam("clues", expanding=True)))
+_CANDIDATES = select(*offers.c[("id", "price", "category", "described_at", "detailed_at", *_DESCRIBING)]).where(
+    offers.c.id.in_(_FILED)
+)
+_THEIR_KEYS = select(offer_keys).where(offer_keys.c.offer_id.in_(_FILED))
 
 
 def _amount(amount: Decimal | None) -> Decimal | None:
@@ -85,11 +91,9 @@ def _candidates(connection: Connection, cards: Sequence[Card]) -> tuple[dict[int
     rows: dict[int, RowMapping] = {}
     keys: dict[int, set[str]] = defaultdict(set)
     for clues in batches({clue for card in cards for clue in card.clues}):
-        ids = select(offer_keys.c.offer_id).where(offer_keys.c.key.in_(clues))
-        described = select(*_CANDIDATE, *offers.c[_DESCRIBING]).where(offers.c.id.in_(ids))
-        if found := {row["id"]: row for row in connection.execute(described).mappings()}:
+        if found := {row["id"]: row for row in connection.execute(_CANDIDATES, {"clues": clues}).mappings().all()}:
             rows |= found
-            for key, id in connection.execute(select(offer_keys).where(offer_keys.c.offer_id.in_(ids))):
+            for key, id in connection.execute(_THEIR_KEYS, {"clues": clues}).all():
                 keys[id].add(key)
     return rows, keys
 
@@ -133,5 +137,7 @@ def _create(
     common = {"shop_id": shop_id, "needs_matching": True, **times}
     described = ({field: getattr(card.product, field) for field in _DESCRIBING} for card in cards)
     rows = [{**common, **fields, "category": categories.get(fields["name"])} for fields in described]
-    ids = connection.scalars(insert(offers).returning(offers.c.id, sort_by_parameter_order=True), rows)
-    return dict(zip(ids, cards, strict=True))
+    # SQLite numbers rows in the order given. Asked to promise that, SQLAlchemy would insert them one by one.
+    inserting = insert(offers).returning(offers.c.id, sort_by_parameter_order=not is_sqlite(connection))
+    ids = connection.scalars(inserting, rows).all()
+    return dict(zip(sorted(ids) if is_sqlite(connection) else ids, cards, strict=True))

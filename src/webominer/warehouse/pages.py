@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from webominer.model import Page, Product
 from webominer.warehouse import history
@@ -20,6 +20,9 @@ from webominer.warehouse.timeline import Sighting
 from webominer.warehouse.tuples import store_tuples
 
 CATEGORY_SEPARATOR = " > "
+_FETCH_OF_CAPTURE = select(fetches.c.id).where(
+    *(column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "fetched_at", "digest"])
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
 def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict[int, Sighting]:
     """Delete an earlier mining of the same capture, and return its sightings by offer. Rebuild those offers."""
     same = {"shop_id": shop.id, "url_key": digest(capture.url), "fetched_at": capture.at, "digest": capture.digest}
-    if not (fetch_id := connection.scalar(select(fetches.c.id).filter_by(**same))):
+    if not (fetch_id := connection.scalar(_FETCH_OF_CAPTURE, same)):
         return {}
     before = history.sightings_where(connection, sightings.c.fetch_id == fetch_id)
     connection.execute(delete(fetches).where(fetches.c.id == fetch_id))
