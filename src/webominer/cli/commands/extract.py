@@ -1,12 +1,15 @@
 """`webominer extract`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from webominer.cli.console import FAILURE, PARTLY_FAILED, say
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, table
+from webominer.document import Document
 from webominer.ingest.sources import read_document
 from webominer.mining import mine
 from webominer.mining.explanation import explain as explanation
@@ -25,6 +28,9 @@ def command(
     url: Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")] = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    wrapper: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read the pages with this wrapper, made by learn.")
+    ] = None,
     render: Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")] = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say on standard error why each choice was made.")] = False,
 ) -> None:
@@ -33,11 +39,12 @@ def command(
     JSON holds everything found on the page; the other formats hold its main records.
     """
     out = Output.choose(format, output, piped=Format.JSON)
+    read = _reader(wrapper, main_records_only=out.format is not Format.JSON) if wrapper else mine
     pages = []
     for source in sources:
         try:
             document = read_document(source, url=url, render=render)
-            page = mine(document)
+            page = read(document)
         except WebOMinerError as error:
             if len(sources) == 1 or isinstance(error, UsageError):
                 raise
@@ -45,13 +52,26 @@ def command(
             continue
         if explain:
             say("\n".join([*explanation(Context.of(document)), ""]))
-        for note in _notes(page):
+        for note in page.warnings if wrapper else _notes(page):
             say(f"{source}: {note}" if len(sources) > 1 else note)
         pages.append((source, page))
     if pages:
         _write(out, pages, several=len(sources) > 1)
     if len(pages) < len(sources):
         raise typer.Exit(PARTLY_FAILED if pages else FAILURE)
+
+
+def _reader(path: Path, *, main_records_only: bool) -> Callable[[Document], Page]:
+    from webominer.wrappers import Wrapper, apply  # loads pydantic, which plain extraction can do without
+
+    saved = Wrapper.load(path)
+
+    def read(document: Document) -> Page:
+        page = apply(saved, document)
+        # Columns that the user named are the main records, even on a shop's page.
+        return replace(page, products=()) if main_records_only and saved.gives_own_table else page
+
+    return read
 
 
 def _notes(page: Page) -> Sequence[str]:
