@@ -16,7 +16,7 @@ from webominer.ingest.site_miner import SiteMiner
 from webominer.ingest.sources import read_document
 from webominer.model import InputError, Page, Product
 from webominer.model.times import now
-from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse import Warehouse
 from webominer.warehouse.links import digest
 from webominer.warehouse.pages import Capture
 from webominer.warehouse.price_tables import store_prices
@@ -59,7 +59,10 @@ def load(db: str | Path, paths: Iterable[Path], options: LoadOptions, tell: Call
                 loader.load_file(path)
             except InputError as error:
                 failures.append(str(error))
-        return LoadResult(loader.finish("finished"), failures)
+        if runs := loader.finish("finished"):
+            for message in after_run(loader.warehouse, runs):
+                tell(message)
+        return LoadResult(runs, failures)
     except KeyboardInterrupt:
         loader.finish("limited")
         raise
@@ -84,7 +87,7 @@ class Loader:
     def __init__(self, db: str | Path, options: LoadOptions, tell: Callable[[str], None]) -> None:
         self._db, self._options, self._tell = db, options, tell
         self._runs: dict[int, Run] = {}
-        self._miners: dict[str, SiteMiner] = {}
+        self._miners: dict[int, SiteMiner] = {}
 
     @cached_property
     def warehouse(self) -> Warehouse:
@@ -95,7 +98,7 @@ class Loader:
             raise InputError(f"{path} holds no pages or price tables; name a folder with .html, .csv or .xlsx files.")
         if str(path).startswith(("http:/", "https:/")):
             raise InputError("A web address cannot be loaded; crawl it, or save the page and load the file.")
-        if path.suffix.lower() in sheets.SUFFIXES:
+        if path.name.lower().endswith(sheets.SUFFIXES):
             self._load_table(path)
         else:
             self._load_page(path)
@@ -104,20 +107,23 @@ class Loader:
         saved = datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else now()
         return self._options.at or saved
 
-    def _run(self, connection: Connection, shop: str) -> Run:
-        found = shop_for(connection, shop)
-        if found.id not in self._runs:
-            self._runs[found.id] = begin_run(connection, found, "load")
-        return self._runs[found.id]
+    def _runs_of(self, shops: Iterable[str]) -> list[Run]:
+        """Each shop's run, begun if need be. A shop is given by its name, or by an address of it."""
+        runs = dict(self._runs)
+        with self.warehouse.write() as connection:
+            found = [shop_for(connection, shop) for shop in shops]
+            for shop in found:
+                runs[shop.id] = runs.get(shop.id) or begin_run(connection, shop, "load")
+        self._runs = runs
+        return [runs[shop.id] for shop in found]
 
     def miner(self, shop: str) -> SiteMiner:
-        """`shop` is a name, or an address of the shop."""
-        if shop not in self._miners:
+        """The miner of a shop's run. `shop` is a name, or an address of the shop."""
+        [run] = self._runs_of([shop])
+        if run.id not in self._miners:
             with self.warehouse.write() as connection:
-                run = self._run(connection, shop)
-                same_run = (miner for miner in self._miners.values() if miner.run.id == run.id)
-                self._miners[shop] = next(same_run, None) or SiteMiner(connection, run)
-        return self._miners[shop]
+                self._miners[run.id] = SiteMiner(connection, run)
+        return self._miners[run.id]
 
     def _load_page(self, path: Path) -> None:
         document = read_document(str(path), url=self._options.url)
@@ -139,25 +145,23 @@ class Loader:
         by_shop: dict[str, list[PriceRow]] = defaultdict(list)
         for row in table.rows:
             by_shop[row.shop.casefold()].append(row)
+        groups = [rows for _, rows in sorted(by_shop.items())]  # one order for all writers, or their locks could cross
+        runs = self._runs_of(rows[0].shop for rows in groups)
         with self.warehouse.write() as connection:
-            for _, rows in sorted(by_shop.items()):  # one order for all writers, or their locks could cross
+            for run, rows in zip(runs, groups, strict=True):
                 prices: dict[datetime, list[Product]] = defaultdict(list)
                 for row in rows:
                     prices[row.at].append(row.product)
                 categories = {row.product.name: row.category for row in rows if row.category}
-                store_prices(connection, self._run(connection, rows[0].shop), path.name, prices, categories)
+                store_prices(connection, run, path.name, prices, categories)
         if table.unused_columns:
             self._tell(f"{path}: these columns were not used: {', '.join(table.unused_columns)}.")
 
     def finish(self, outcome: Outcome) -> list[RunSummary]:
-        if not self._runs:
-            return []
         summaries = []
         for run in self._runs.values():
             with self.warehouse.write() as connection:
                 summaries.append(finish_run(connection, run, outcome))
-        for message in after_run(self.warehouse, summaries):
-            self._tell(message)
         return summaries
 
     def close(self) -> None:

@@ -56,7 +56,9 @@ def changes_between(
     def within(moment: ColumnElement[datetime]) -> ColumnElement[bool]:
         return moment.between(since, until) if until else moment >= since
 
-    described = select(*_OFFER).join_from(offers, shops).where(offers.c.id.in_(among))
+    # The sum keeps SQLite from starting at these offers, which may be all there are, and not at the few changes.
+    is_chosen = (offers.c.id + 0).in_(among)
+    described = select(*_OFFER).join_from(offers, shops).where(is_chosen)
     first = select(intervals.c.price).where(intervals.c.offer_id == offers.c.id).order_by(intervals.c.valid_from)
     new = described.add_columns(offers.c.first_seen, first.limit(1).scalar_subquery().label("first_price"))
     # An offer that has since returned is not gone now, so this reads the sightings that found it gone.
@@ -74,7 +76,7 @@ def changes_between(
         sightings.c.released_at.is_not(None), within(sightings.c.released_at), sightings.c.seen_at < since
     )
     starts = union_all(begun, released.distinct()).subquery()
-    for row in connection.execute(_steps(starts).where(offers.c.id.in_(among))):
+    for row in connection.execute(_steps(starts).where(is_chosen)):
         found += _changes_of(row)
     return found
 
