@@ -1,21 +1,75 @@
-"""Mining the pages of one shop, and storing what was found."""
+"""Mining the pages of one site through its wrappers, and storing what was found."""
+
+from dataclasses import dataclass, field
+from typing import Any
 
 from webominer.document import Document
-from webominer.mining import mine
+from webominer.ingest.records.storing import Haul, keyed_rows, store_haul, table_name
+from webominer.ingest.records.templates import Match, SiteTemplates
+from webominer.mining.findings import Findings, find_products
+from webominer.mining.page import assemble
+from webominer.mining.products import Context
 from webominer.model import Page
+from webominer.model.plain import plain
 from webominer.warehouse import Connection
 from webominer.warehouse.pages import Capture, StoredPage, store_page
-from webominer.warehouse.runs import Run
+from webominer.warehouse.records import Origin
+from webominer.warehouse.runs import Run, note_repair
+from webominer.warehouse.templates import site_templates
+from webominer.wrappers.applying import whole_page
+from webominer.wrappers.offers import FIELD_TYPES
+
+_PAGE_FIELDS = tuple(Page.__dataclass_fields__)
+
+
+@dataclass(frozen=True, slots=True)
+class _WrappedPage(Page):
+    """A page that a wrapper read, carrying what `store` needs besides."""
+
+    haul: Haul | None = field(default=None, compare=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: plain(getattr(self, name)) for name in _PAGE_FIELDS}
 
 
 class SiteMiner:
-    """Serves one run. `mine` touches no database, so that it can run outside any transaction and off the event loop."""
+    """Serves one run. `mine` touches no database, so that it can run outside any transaction and off the event loop.
 
-    def __init__(self, connection: Connection, run: Run) -> None:
+    `table` names the table for the run's records, in place of the site's own.
+    """
+
+    def __init__(self, connection: Connection, run: Run, table: str | None = None) -> None:
         self.run = run
+        self._table = table_name(table) if table else None
+        self._templates = SiteTemplates(site_templates(connection, run.shop.id))
 
     def mine(self, document: Document) -> Page:
-        return mine(document, language=self.run.shop.language, currency=self.run.shop.currency)
+        """Raises WrapperError where a wrapper that the user has pinned or edited cannot read its own page."""
+        context = Context.of(document, self.run.shop.language, self.run.shop.currency)
+        findings = find_products(context)
+        if not (match := self._templates.match(context, findings)):
+            return assemble(context, findings)
+        page = whole_page(match.outcome, context, None if _gives_offers(match, findings) else findings)
+        wrapper, money = match.outcome.wrapper, context.money
+        origin = Origin(document.url or "", context.language or "", money.decimal_mark, " ".join(money.currencies))
+        # Offers have tables of their own, but not for the user's columns; and a fare with no link is hardly an offer.
+        is_table = not any(product.url for product in page.products) or any(
+            column.named and column.name not in FIELD_TYPES for column in wrapper.shown
+        )
+        rows = keyed_rows(wrapper.columns, match.outcome.reading)
+        haul = Haul(match.template, rows, origin, is_table or wrapper.kind == "detail", match.outcome.repaired)
+        return _WrappedPage(**{name: getattr(page, name) for name in _PAGE_FIELDS}, haul=haul)
 
     def store(self, connection: Connection, capture: Capture, page: Page) -> StoredPage:
-        return store_page(connection, self.run, capture, page)
+        haul = page.haul if isinstance(page, _WrappedPage) else None
+        if haul and haul.repaired:
+            note_repair(connection, self.run)
+        stored = store_page(connection, self.run, capture, page)
+        if haul:
+            store_haul(connection, self.run.shop, capture, stored.fetch_id, haul, self._table)
+        return stored
+
+
+def _gives_offers(match: Match, findings: Findings) -> bool:
+    """A wrapper that the user vouches for says which blocks are offers; any other does where mining sees no listing."""
+    return match.outcome.wrapper.kind == "products" and (match.template.governs or not findings.products)

@@ -73,6 +73,11 @@ class Wrapper:
         return [column for column in self.columns if not column.hidden]
 
     @property
+    def gives_own_table(self) -> bool:
+        """Whether its table, and not the page's products, is what its user is after."""
+        return self.kind != "embedded" and (self.kind != "products" or any(column.named for column in self.columns))
+
+    @property
     def pattern(self) -> str:
         """The squeezed automaton, such as `image link(name) text? price+`."""
         return _pattern(self.automaton, self.columns)

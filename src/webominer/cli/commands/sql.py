@@ -1,0 +1,28 @@
+"""`webominer sql`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.output import Format, FormatOption, Output, OutputOption
+from webominer.warehouse import Warehouse, queries
+
+
+def command(
+    query: Annotated[str | None, typer.Argument(help="One SELECT, or - to read it from standard input.")] = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Run a query on the warehouse, which it cannot change. With no query, list the tables and their columns."""
+    out = Output.choose(format, output, piped=Format.CSV)
+    with Warehouse.open(db) as warehouse:
+        if query is None:
+            with warehouse.read() as connection:
+                tables = queries.readable_tables(connection)
+            out.rows(("table", "columns"), ({"table": name, "columns": ", ".join(own)} for name, own in tables.items()))
+            return
+        with queries.query(warehouse, sys.stdin.read() if query == "-" else query) as (columns, rows):
+            out.rows(columns, rows)

@@ -1,0 +1,155 @@
+"""`webominer wrapper`: the wrappers that the warehouse keeps for its sites."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from webominer.cli.console import say
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.output import Format, FormatOption, Output, OutputOption
+from webominer.ingest.records import managing
+from webominer.ingest.records.tables import stored_wrapper
+from webominer.model import UsageError
+from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse.record_tables import PREFIX
+from webominer.warehouse.shops import Shop, ensure_shop, find_shop, lock_shop, shop_called, shop_name
+from webominer.warehouse.templates import site_templates, versions
+from webominer.wrappers import Wrapper
+
+command = typer.Typer(no_args_is_help=True, help="See and steer the wrappers that crawl and load keep for each site.")
+
+Site = Annotated[str, typer.Argument(metavar="SITE", help="The site's name, or an address on it.")]
+Number = Annotated[int | None, typer.Option("--template", metavar="N", help="Which one, if the site has several.")]
+
+
+@contextmanager
+def _changing(db: str, site: str) -> Iterator[tuple[Connection, Shop]]:
+    with Warehouse.open(db) as warehouse, warehouse.write() as connection:
+        shop = find_shop(connection, site)
+        lock_shop(connection, shop.id)
+        yield connection, shop
+
+
+@command.command("list")
+def list_(
+    site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="List every version of this site's.")] = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """List each site's templates with their current wrappers, or one site's with their history."""
+    out = Output.choose(format, output)
+    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
+        rows = [
+            {
+                "site": template.site,
+                "template": template.number,
+                "version": version.version,
+                "state": "" if version.version < template.version else "pinned" if template.pinned else "current",
+                "created_at": version.created_at,
+                "reason": version.reason,
+                "table": template.table_name and PREFIX + template.table_name,
+                "pattern": stored_wrapper(version.body).pattern,
+            }
+            for template in site_templates(connection, find_shop(connection, site).id if site else None)
+            for version in versions(connection, template.id)[0 if site else -1 :]
+        ]
+    out.rows(("site", "template", "version", "state", "created_at", "reason", "table", "pattern"), rows)
+
+
+@command.command()
+def show(site: Site, template: Number = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:
+    """Print a site's current wrapper as a file that extract --wrapper and wrapper save read."""
+    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
+        body = managing.one_template(connection, find_shop(connection, site), template).body
+    with Output.choose(Format.JSON, output).stream() as stream:
+        stream.write(body.encode())
+
+
+@command.command()
+def save(
+    site: Site,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A wrapper made by learn.")],
+    template: Number = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Have the site's later crawls use this wrapper."""
+    wrapper = Wrapper.load(file)
+    with Warehouse.open(db, create=True) as warehouse, warehouse.write() as connection:
+        shop = shop_called(connection, site) or ensure_shop(connection, shop_name(site) if "://" in site else site)
+        number = managing.save_wrapper(connection, shop, wrapper, template)
+    say(f"Saved as template {number} of {shop.name}.")
+
+
+@command.command()
+def pin(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
+    """Keep a site's wrappers as they are: a page that no longer fits is then an error, not a cause for repair."""
+    with _changing(db, site) as (connection, shop):
+        for chosen in managing.chosen_templates(connection, shop, template):
+            managing.pin(connection, chosen)
+            say(f"Template {chosen.number} of {shop.name} is pinned at version {chosen.version}.")
+
+
+@command.command()
+def unpin(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
+    """Let a site's wrappers be extended and repaired again."""
+    with _changing(db, site) as (connection, shop):
+        for chosen in managing.chosen_templates(connection, shop, template):
+            managing.pin(connection, chosen, pinned=False)
+            say(f"Template {chosen.number} of {shop.name} is not pinned.")
+
+
+@command.command()
+def rollback(
+    site: Site,
+    to: Annotated[int | None, typer.Option(metavar="VERSION", help="By default, the one before the current.")] = None,
+    template: Number = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Go back to an earlier version of a site's wrapper, and pin it."""
+    with _changing(db, site) as (connection, shop):
+        version = managing.roll_back(connection, managing.one_template(connection, shop, template), to)
+    say(f"{shop.name} is back at the wrapper of version {version}, and pinned there.")
+
+
+@command.command()
+def override(
+    site: Site,
+    field: Annotated[str, typer.Argument(metavar="FIELD", help="A column or a product field, such as price.")],
+    selector: Annotated[
+        str | None, typer.Argument(metavar="[SELECTOR]", help="CSS; end it with @name for an attribute.")
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="End the override.")] = False,
+    template: Number = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Read a field from the first match of a CSS selector in each record, from the next crawl on."""
+    if remove == bool(selector):
+        raise UsageError("Give either a selector, as in: wrapper override SITE price span.now, or --remove.")
+    with _changing(db, site) as (connection, shop):
+        managing.override_field(connection, managing.one_template(connection, shop, template), field, selector or "")
+    say(f"From the next crawl, {field} of {shop.name} is " + (f"read from {selector}." if selector else "mined again."))
+
+
+@command.command()
+def table(
+    site: Site,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Sites that are given one name share the table.")],
+    template: Number = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Move a site's records, now and later, to the table of this name."""
+    with _changing(db, site) as (connection, shop):
+        name = managing.set_table(connection, managing.one_template(connection, shop, template), name)
+    say(f"The records of {shop.name} are in {PREFIX}{name}.")
+
+
+@command.command()
+def forget(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
+    """Delete a template with its wrappers and records, so that the next crawl learns it afresh. Offers stay."""
+    with _changing(db, site) as (connection, shop):
+        managing.forget(connection, chosen := managing.one_template(connection, shop, template))
+    say(f"Template {chosen.number} of {shop.name} is forgotten.")

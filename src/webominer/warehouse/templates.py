@@ -1,0 +1,102 @@
+"""A site's templates, and the versions of each one's wrapper."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
+
+from webominer.model.times import now
+from webominer.warehouse.schema.records import templates, wrappers
+from webominer.warehouse.schema.shops import shops
+
+
+@dataclass(frozen=True, slots=True)
+class StoredTemplate:
+    """`body` is its current wrapper, which is always the latest version. `edited` is whether a user made any."""
+
+    id: int
+    shop_id: int
+    number: int
+    key: str
+    version: int
+    pinned: bool
+    table_name: str | None
+    addresses: tuple[str, ...]
+    identity: tuple[str, ...]
+    site: str
+    body: str
+    edited: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    version: int
+    reason: str
+    by_user: bool
+    created_at: datetime
+    body: str
+
+
+def _where(connection: Connection, condition: ColumnElement[bool]) -> list[StoredTemplate]:
+    any_version = wrappers.alias()
+    edited = select(any_version).where(any_version.c.template_id == templates.c.id, any_version.c.by_user).exists()
+    query = (
+        select(templates, shops.c.name.label("site"), wrappers.c.body, edited.label("edited"))
+        .join(shops, shops.c.id == templates.c.shop_id)
+        .join(wrappers, (wrappers.c.template_id == templates.c.id) & (wrappers.c.version == templates.c.version))
+    )
+    found = []
+    for row in connection.execute(query.where(condition).order_by(templates.c.id)).mappings():
+        lists = {name: tuple(json.loads(row[name])) for name in ("addresses", "identity")}
+        found.append(StoredTemplate(**{**row, **lists}))
+    return found
+
+
+def site_templates(connection: Connection, shop_id: int | None = None) -> list[StoredTemplate]:
+    """By default, those of every site."""
+    return _where(connection, true() if shop_id is None else templates.c.shop_id == shop_id)
+
+
+def table_templates(connection: Connection, table_name: str) -> list[StoredTemplate]:
+    return _where(connection, templates.c.table_name == table_name)
+
+
+def template_by_key(connection: Connection, shop_id: int, key: str) -> StoredTemplate | None:
+    return next(iter(_where(connection, (templates.c.shop_id == shop_id) & (templates.c.key == key))), None)
+
+
+def add_template(connection: Connection, shop_id: int, key: str, identity: Sequence[str]) -> int:
+    """Its id. It has no wrapper until `add_version`."""
+    last = connection.scalar(select(func.max(templates.c.number)).where(templates.c.shop_id == shop_id)) or 0
+    row = {"shop_id": shop_id, "number": last + 1, "key": key, "identity": json.dumps(list(identity))}
+    adding = insert(templates).values(version=0, pinned=False, addresses="[]", **row)
+    return int(connection.execute(adding.returning(templates.c.id)).scalar_one())
+
+
+def add_version(connection: Connection, template_id: int, body: str, reason: str, *, by_user: bool = False) -> int:
+    raising = update(templates).where(templates.c.id == template_id).values(version=templates.c.version + 1)
+    version = int(connection.execute(raising.returning(templates.c.version)).scalar_one())
+    row = {"template_id": template_id, "version": version, "reason": reason, "by_user": by_user, "body": body}
+    connection.execute(insert(wrappers).values(created_at=now(), **row))
+    return version
+
+
+def change_template(connection: Connection, template_id: int, **values: Any) -> None:
+    """Set `pinned`, `table_name` or `addresses`."""
+    if "addresses" in values:
+        values["addresses"] = json.dumps(list(values["addresses"]))
+    connection.execute(update(templates).where(templates.c.id == template_id).values(values))
+
+
+def remove_template(connection: Connection, template_id: int) -> None:
+    """With its wrappers and its records."""
+    connection.execute(delete(templates).where(templates.c.id == template_id))
+
+
+def versions(connection: Connection, template_id: int) -> list[Version]:
+    """The oldest first."""
+    query = select(*wrappers.c[tuple(Version.__dataclass_fields__)]).where(wrappers.c.template_id == template_id)
+    return [Version(*row) for row in connection.execute(query.order_by(wrappers.c.version))]
