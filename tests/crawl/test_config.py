@@ -136,6 +136,7 @@ def test_forever_keeps_crawling_what_is_due(serve, sqlite_db, config):
     [
         "https://a.example/1\nhttps://a.example/2?size=m,l",
         "\ufeffMy products\r\n\r\nURL\r\n https://a.example/1 \r\n# soon\r\na.example/2?size=m,l\r\nhttps://a.example/1\r\n",
+        'name,link,note\nLamp,https://a.example/1,checked\n,,\nChair,"https://a.example/2?size=m,l",\n',
         'url;\n"https://a.example/1";\n;\n"https://a.example/2?size=m,l";\n',
     ],
 )

@@ -1,5 +1,6 @@
 """The files that say what to crawl: shops.toml, and a list of product addresses."""
 
+import csv
 import re
 import tomllib
 from collections import Counter, defaultdict
@@ -14,6 +15,7 @@ from webominer.fetching.hosts import site_of
 from webominer.ingest.crawl.site import Site, unknown_key, web_address
 from webominer.model import InputError, UsageError
 
+_QUOTED = re.compile(r'"[^"]*"')
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -72,21 +74,37 @@ def _apart_from_neighbours(site: Site, sites: Sequence[Site]) -> Site:
 
 
 def read_addresses(path: Path) -> list[str]:
-    """One address a line. Empty lines, `#` comments and a heading above the first address are passed over."""
+    """One address a line, or one a row of a table with a heading. Empty lines and `#` comments are passed over."""
     found: list[str] = []
+    separator = None
     for number, line in enumerate(_read_text(path).splitlines(), 1):
-        if not (text := line.strip().strip(",;").strip("\"' ")) or text.startswith("#"):
+        if not line.strip(",; \t") or line.lstrip().startswith("#"):
             continue
         try:
-            if len(text.split()) > 1 or (_ADDRESS.search(text) and not _ADDRESS.match(text)):
-                raise ValueError("the line holds more than an address; keep one address a line and nothing else")
-            found.append(web_address(text))
-        except ValueError as error:
-            if found or "://" in text:
+            found.append(_address_in(line, separator, is_table=path.suffix.lower() == ".csv"))
+        except (ValueError, csv.Error) as error:
+            if found or "://" in line:
                 raise InputError(f"{path}, line {number}: {error}.") from None
+            separator = next((mark for mark in "\t;," if mark in line), "")
     if not found:
         raise InputError(f"{path} holds no web address; write one a line, as in https://shop.example/item/7.")
     return list(dict.fromkeys(found))
+
+
+def _address_in(line: str, separator: str | None, is_table: bool) -> str:
+    """`separator` is the heading's: "" when that has one column, and None when there is no heading."""
+    if separator:
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
+        addresses = [cell for cell in cells if _ADDRESS.match(cell)]
+        if len(addresses) != 1:
+            raise ValueError(f"the row has {len(addresses)} addresses; keep one, written whole with its https://")
+        return web_address(addresses[0])
+    text = line.strip().strip(",;")
+    may_be_cells = is_table and separator is None and not _QUOTED.fullmatch(text) and re.search("[,;]", text)
+    text = text.strip("\"' ")
+    if may_be_cells or len(text.split()) > 1 or (_ADDRESS.search(text) and not _ADDRESS.match(text)):
+        raise ValueError("the line holds more than an address; keep one a line, or give the columns a heading")
+    return web_address(text)
 
 
 def sites_of(start: Iterable[str], urls: Iterable[str] = ()) -> list[Site]:
