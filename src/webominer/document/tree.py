@@ -13,6 +13,7 @@ from webominer.document import facts, tags
 from webominer.document.tags import TEXT
 
 NONE = -1
+_MARKED = "[role], [style], [hidden]"
 _HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 
 # What stands between a text and the one before it. A space is weaker than a line break, and only the strongest counts.
@@ -48,6 +49,7 @@ class Tree:
         paths: dict[tuple[int, str], int] = {}
         by_tag, texts, blocks, of_tag = self._by_tag, self.texts, tags.BLOCKS, facts.OF_TAG
         text_type, element_type = turbohtml.Text, turbohtml.Element
+        marked = {root, *root.select(_MARKED)}
         children: Iterator[Any] = iter((root,))
         parent, path, inherited, veil, anchor = NONE, NONE, 0, NONE, NONE
         stack = []
@@ -70,20 +72,14 @@ class Tree:
                 if type(node) is not element_type or (tag := node.tag) in tags.DROPPED:
                     continue
                 stack.append((children, parent, path, inherited, veil, anchor, tag in blocks, gap))
-                attr = node.attr
-                inherited |= of_tag.get(tag, 0)
-                if role := attr("role"):
-                    inherited |= facts.OF_ROLE.get(role, 0)
-                if style := attr("style"):
-                    if "line-through" in style:
-                        inherited |= facts.STRUCK
-                    if _HIDING_STYLE.search(style):
-                        veil = index
-                if attr("hidden") is not None:
-                    veil = index
+                if tag in of_tag:
+                    inherited |= of_tag[tag]
+                if node in marked:
+                    inherited |= _marked_facts(node)
+                    veil = index if _is_hidden(node) else veil
                 if tag in blocks:
                     gap = LINE
-                elif tag == "a" and attr("href") is not None:
+                elif tag == "a" and node.attr("href") is not None:
                     anchor = index
                 path = paths.setdefault((path, tag), len(paths))
                 cells += (tag, parent, path, inherited, veil, anchor, "", JOINED, node)
@@ -92,6 +88,8 @@ class Tree:
                 parent = index
                 index += 1
                 children = iter(() if tag in tags.OPAQUE else node.flattened_children)
+                if "-" in tag and node.shadow_root:  # selectors do not reach into a custom element's shadow tree
+                    marked.update(node.shadow_root.select(_MARKED))
                 break
             else:
                 if not stack:
@@ -117,7 +115,7 @@ class Tree:
 
     def attr_values(self, node: int, names: Sequence[str]) -> list[str]:
         """The values of those of these attributes that the node has."""
-        return [] if self.value[node] else list(filter(None, map(self.source[node].attr, names)))
+        return [] if self.value[node] else [*filter(None, map(self.source[node].attr, names))]
 
     def has_attr(self, node: int, name: str) -> bool:
         return not self.value[node] and self.source[node].attr(name) is not None
@@ -151,7 +149,8 @@ class Tree:
 
     def find(self, tag: str, start: int = 0, stop: int | None = None) -> list[int]:
         """The elements with this tag in `range(start, stop)`; by default in the subtree of `start`."""
-        return within(self._by_tag.get(tag, []), start, self.end[start] if stop is None else stop)
+        nodes = self._by_tag.get(tag, [])
+        return nodes[bisect_left(nodes, start) : bisect_left(nodes, self.end[start] if stop is None else stop)]
 
     def select(self, selector: str) -> list[int]:
         """The nodes that a CSS selector matches. Raises ValueError on a malformed one."""
@@ -174,6 +173,8 @@ class Tree:
         return "".join([" " + value[node] if gap[node] else value[node] for node in nodes]).lstrip()
 
     def text(self, start: int, stop: int | None = None) -> str:
+        if stop is None and self.end[start] == start + 2 and self.value[start + 1]:
+            return self.value[start + 1]  # the commonest element holds one text
         return self.join(self.visible_texts(start, stop))
 
     def text_length(self, start: int, stop: int | None = None) -> int:
@@ -192,6 +193,15 @@ class Tree:
     def _link_characters(self) -> list[int]:
         lengths = [0 if anchor == NONE else len(value) for value, anchor in zip(self.value, self.anchor, strict=True)]
         return [0, *accumulate(lengths)]
+
+
+def _marked_facts(element: turbohtml.Element) -> int:
+    is_struck = "line-through" in (element.attr("style") or "")
+    return facts.OF_ROLE.get(element.attr("role") or "", 0) | is_struck * facts.STRUCK
+
+
+def _is_hidden(element: turbohtml.Element) -> bool:
+    return element.attr("hidden") is not None or bool(_HIDING_STYLE.search(element.attr("style") or ""))
 
 
 def within(nodes: list[int], start: int, stop: int) -> list[int]:

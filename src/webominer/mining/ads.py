@@ -5,50 +5,38 @@ from functools import lru_cache
 
 from webominer.document import Document
 from webominer.document.tree import within
-from webominer.mining.evidence import markup
-from webominer.mining.phrases import Phrases
+from webominer.mining.evidence import hyphenated
 from webominer.vocabulary import page_words
 from webominer.vocabulary.ad_servers import AD_SERVERS
 
 _SELECTOR = ", ".join(f"[class*={stem} i], [id*={stem} i]" for stem in page_words.AD_STEMS)
 _MARKUP, _ADDRESS = re.compile(page_words.AD_MARKUP), re.compile(page_words.AD_ADDRESS)
-_LABEL = Phrases(page_words.AD_LABELS)
+_LABELS = frozenset(label.strip() for label in page_words.AD_LABELS.split(","))
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)")
 # The standard banner formats, as width and height.
-_BANNERS = frozenset(
-    tuple(size.split("x"))
-    for size in (
-        "728x90",
-        "468x60",
-        "300x250",
-        "336x280",
-        "160x600",
-        "120x600",
-        "300x600",
-        "320x50",
-        "970x250",
-        "970x90",
-    )
-)
+_BANNERS = "728x90 468x60 300x250 336x280 160x600 120x600 300x600 320x50 970x250 970x90"
+_BANNER_SIZES = frozenset(tuple(size.split("x")) for size in _BANNERS.split())
 _LONGEST_AD = 300  # characters: more is content in a wrapper that merely says "has-ads"
 
 
 def find_ads(document: Document, root: int = 0) -> list[int]:
     """The outermost node of each advertisement at or under `root`, in page order."""
     tree = document.tree
-    found = {node for node in within(tree.select(_SELECTOR), root, tree.end[root]) if _is_marked(markup(tree, node))}
+    found = {
+        node
+        for node in within(tree.select(_SELECTOR), root, tree.end[root])
+        if any(map(_is_marked, tree.attr_values(node, ("class", "id"))))
+    }
     own = _site(document.base_url)
     for tag, source in (("a", "href"), ("iframe", "src"), ("img", "src")):
         for node in tree.find(tag, root):
             address = tree.attr(node, source)
-            if (
-                (site := _site(address)) in AD_SERVERS
-                or (tag == "a" and _is_paid_link(document, node, site, own))
-                or (tag != "img" and site != own and _ADDRESS.search(address))
-            ):
-                found.add(node)
+            if "//" in address[:8] and (site := _site(address)) != own:
+                is_paid = _is_paid_link(document, node) if tag == "a" else False
+                if site in AD_SERVERS or is_paid or (tag != "img" and _ADDRESS.search(address)):
+                    found.add(node)
     for node in within(tree.texts, root, tree.end[root]):
-        if len(tree.value[node]) < 16 and tree.value[node][0].isalpha() and _LABEL.is_all(tree.value[node].lower()):
+        if tree.value[node].lower() in _LABELS:
             block = tree.parent[tree.parent[node]]
             if block > 0 and tree.anchor[node] < 0 and (tree.find("iframe", block) or len(tree.find("a", block)) == 1):
                 found.add(block)
@@ -62,7 +50,7 @@ def find_ads(document: Document, root: int = 0) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _is_marked(names: str) -> bool:
-    return bool(_MARKUP.search(names))
+    return bool(_MARKUP.search(hyphenated(names)))
 
 
 def _site(address: str) -> str:
@@ -71,9 +59,7 @@ def _site(address: str) -> str:
     return ".".join(host[1].lower().split(".")[-2:]) if host else ""
 
 
-def _is_paid_link(document: Document, anchor: int, site: str, own: str) -> bool:
+def _is_paid_link(document: Document, anchor: int) -> bool:
     tree = document.tree
-    if site in ("", own):
-        return False
     sizes = (tuple(tree.attr_values(image, ("width", "height"))) for image in tree.find("img", anchor))
-    return "sponsored" in tree.attr(anchor, "rel") or any(size in _BANNERS for size in sizes)
+    return "sponsored" in tree.attr(anchor, "rel") or any(size in _BANNER_SIZES for size in sizes)

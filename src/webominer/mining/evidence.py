@@ -12,7 +12,7 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
 _HIDING = re.compile(r"(?:^| )(?:hidden|hide|d-none|is-hidden|u-hidden)(?: |$)")
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl|tablet|desktop)[:-](?:block|flex|inline|grid)")
-_NAMING_ATTRIBUTES = ("class", "data-testid", "data-test", "itemprop", "id")
+_NAMING_ATTRIBUTES = ("class", "data-testid", "itemprop", "id")
 
 
 def weigh(evidence: Evidence, weights: Mapping[str, float]) -> float:
@@ -27,11 +27,11 @@ def reasons(evidence: Evidence, weights: Mapping[str, float]) -> list[tuple[str,
 
 def markup(tree: Tree, node: int) -> str:
     """The names that the page's authors gave an element, as lower-case words joined by hyphens."""
-    return _hyphenated(" ".join(tree.attr_values(node, _NAMING_ATTRIBUTES)))
+    return hyphenated(" ".join(tree.attr_values(node, _NAMING_ATTRIBUTES)))
 
 
 @lru_cache(maxsize=4096)
-def _hyphenated(names: str) -> str:
+def hyphenated(names: str) -> str:
     return _CAMEL_CASE.sub("-", names[:300]).lower().replace("_", "-")
 
 

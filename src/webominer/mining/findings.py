@@ -38,7 +38,7 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
     """
     markup = read_markup(context.document, context.money)
     if listing is not None:
-        states = state_lists(context.document, context.money)
+        states = _states_of(context, listing)
         return Findings("listing", _merged(listing.main, markup, states), (), listing, markup)
     listing = find_listing(context)
     subject = find_subject(context, listing, markup)
@@ -48,16 +48,21 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
         others = [r for r in _teasers(listing) if not r.card.holds(subject.title) and r.product.url]
         related = _merged(others, markup, ())
         return Findings("detail", [detail.product], related, listing, markup, subject, support, detail, others)
-    states = state_lists(context.document, context.money)
     if support.score > 0:
+        states = _states_of(context, listing)
         products, related = _merged(listing.main, markup, states), _merged(listing.related, markup, states)
         return Findings("listing", products, related, listing, markup, subject, support)
+    states = state_lists(context.document, context.money) if support.is_sparse else []
     teasers = _teasers(listing)
     related = _merged(teasers, markup, states)
     embedded = _embedded_listing(markup, states, related) if support.is_sparse else []
     return Findings(
         "embedded" if embedded else None, embedded, related, listing, markup, subject, support, teasers=teasers
     )
+
+
+def _states_of(context: Context, listing: Listing) -> list[StateList]:
+    return state_lists(context.document, context.money, [reading.product.name for reading in listing.main[:2]])
 
 
 def _teasers(listing: Listing) -> list[Reading]:

@@ -26,6 +26,7 @@ _DECLARED_CURRENCY = re.compile(
     r"""urrency(?:_?[cC]ode|Iso(?:Code)?|_id)?(?:\\?["']|&quot;)?\s?(?:[:=]|content=)\s?"""
     r"""(?:\{"active":)?(?:\\?["']|&quot;)([A-Z]{3})\b"""
 )
+_MOST_DECLARATIONS = 400
 # Country-code domains that are sold worldwide and say nothing of the shop's country.
 _GENERIC_DOMAINS = frozenset(("io", "co", "me", "tv", "ai", "cc", "ly", "fm", "gg", "to", "ws", "eu"))
 
@@ -146,6 +147,18 @@ def _localised_address(document: Document) -> str:
     return document.base_url
 
 
+def _declared_currency(html: str) -> list[str]:
+    """The one that scripts and attributes name most. A currency switcher names many equally often, and so none."""
+    codes, at = Counter[str](), 0
+    for _ in range(_MOST_DECLARATIONS):
+        if (at := html.find("urrency", at + 1)) < 0:
+            break
+        if (found := _DECLARED_CURRENCY.match(html, at)) and found[1] in SIGNS:
+            codes[found[1]] += 1
+    ranked = [*codes.most_common(2), ("", 0), ("", 0)]
+    return [ranked[0][0]] if ranked[0][1] >= max(1.5 * ranked[1][1], 1) else []
+
+
 def _script_language(document: Document) -> str | None:
     """Enough to tell yen from yuan on a page that declares no language."""
     text = document.flow.string[:5000]
@@ -158,12 +171,9 @@ def page_money_format(document: Document, language: str | None = None, currency:
     shown = [
         SIGNS[sign][0] for sign, count in signs.most_common(2) if len(SIGNS[sign]) == 1 and 4 * count >= signs.total()
     ]
-    declared = Counter(code for code in _DECLARED_CURRENCY.findall(document.html) if code in SIGNS).most_common(2)
-    # A currency switcher names many currencies equally often, and so declares none.
-    if len(declared) == 2 and declared[0][1] < 1.5 * declared[1][1]:
-        declared = []
-    known = [*([currency] if currency else []), *shown, *(code for code, _ in declared[:1])]
+    known = [*([currency] if currency else []), *shown]
+    address = document.base_url
+    if not known or any(len(SIGNS[sign]) > 1 and known[0] not in SIGNS[sign] for sign in signs):
+        known, address = known + _declared_currency(document.html), _localised_address(document)
     digits = (_ascii(mark.digits) for mark in document.prices)
-    return money_format(
-        _localised_address(document), language or document.language or _script_language(document), known, digits
-    )
+    return money_format(address, language or document.language or _script_language(document), known, digits)

@@ -40,16 +40,17 @@ _NEXT_MARKUP = re.compile(r"(?<![a-z])next|next(?![a-z])|forward|(?:arrow|chevro
 _PAGER_MARKUP = re.compile(r"pagin|pager|paging|page-?(?:nav|num|link|list)|pages(?![a-z])")
 _CURRENT_MARKUP = re.compile(r"current|active|selected")
 _LONGEST_LABEL = 40
+_ICON_NODES = 5
 _LINK_LABELS = ("aria-label", "title")
 
 
 def next_page(document: Document) -> str | None:
     """Evidence is gathered per target, so an arrow and a page number that agree support each other."""
-    tree, targets = document.tree, defaultdict[str, Evidence](dict)
+    targets = defaultdict[str, Evidence](dict)
     if url := document.absolute(document.head_link("next")):
         targets[url]["rel=next"] = 1
-    for anchor in tree.find("a"):
-        if tree.text_length(anchor) <= _LONGEST_LABEL and (evidence := _link_evidence(document, anchor)):
+    for anchor in _candidates(document):
+        if evidence := _link_evidence(document, anchor):
             targets[document.href(anchor) or ""] |= evidence
     for anchor, is_sure in _successors(document):
         targets[document.href(anchor) or ""][
@@ -63,6 +64,27 @@ def next_page(document: Document) -> str | None:
     }
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] >= _ENOUGH else None
+
+
+def _candidates(document: Document) -> list[int]:
+    """A quick sieve: links whose words, or some attribute of which, could mean "next"."""
+    tree, found = document.tree, set[int]()
+    for node in tree.texts:
+        if tree.anchor[node] != NONE and len(text := tree.value[node]) <= _LONGEST_LABEL and _could_say_next(text):
+            found.add(tree.anchor[node])
+    for anchor in tree.find("a"):
+        if tree.text_length(anchor) <= 2 and tree.end[anchor] - anchor <= _ICON_NODES:
+            labels = tree.attr_values(anchor, _LINK_LABELS) + [
+                tree.attr(image, "alt") for image in tree.find("img", anchor)
+            ]
+            if not any(len(label) > _LONGEST_LABEL for label in labels) and document.href(anchor):
+                found.add(anchor)
+    found.update(tree.select("a[rel*=next i]"))
+    return sorted(anchor for anchor in found if tree.text_length(anchor) <= _LONGEST_LABEL)
+
+
+def _could_say_next(text: str) -> bool:
+    return text in page_words.NEXT_ARROWS or bool(_NEXT.search(text.lower()))
 
 
 def _same_site(here: str, url: str) -> bool:
@@ -106,7 +128,9 @@ def _successors(document: Document) -> list[tuple[int, bool]]:
     numbers = [
         (node, int(number[1]))
         for node in tree.texts
-        if len(tree.value[node]) < 12 and (number := _NUMBER.fullmatch(_without_page_word(tree.value[node])))
+        if len(tree.value[node]) < 12
+        and not tree.value[node][-1].isalpha()
+        and (number := _NUMBER.fullmatch(_without_page_word(tree.value[node])))
     ]
     for at, ((node, value), (later, later_value)) in enumerate(pairwise(numbers)):
         anchor = tree.anchor[later]

@@ -16,9 +16,10 @@ def plain(value: Any) -> Any:
     if hasattr(value, "__dataclass_fields__"):
         return plain_fields(value)
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: item if item is None or type(item) is str else plain(item) for key, item in value.items()}
     raise TypeError(f"{type(value).__name__} has no plain form")
 
 
 def plain_fields(record: Any) -> dict[str, Any]:
-    return {name: plain(getattr(record, name)) for name in record.__dataclass_fields__}
+    values = ((name, getattr(record, name)) for name in record.__dataclass_fields__)
+    return {name: value if value is None or type(value) is str else plain(value) for name, value in values}

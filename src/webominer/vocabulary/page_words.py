@@ -48,8 +48,8 @@ NEEDS_SCRIPT = "javascript, loading, wird geladen, chargement, cargando, carrega
 APP_ROOTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [ng-app], [data-reactroot]"
 
 AD_LABELS = """
-ad, ads, advert, advertisement, advertising, sponsored, sponsored link*, anzeige, werbung, publicité, publicidad,
-publicidade, pubblicità, advertentie, reklama, реклама, 広告, 广告, 광고
+ad, ads, advert, advertisement, advertising, sponsored, sponsored link, sponsored links, anzeige, werbung, publicité,
+publicidad, publicidade, pubblicità, advertentie, reklama, реклама, 広告, 广告, 광고
 """
 AD_STEMS = ("ad", "spons", "werbung", "reklama")  # every match of AD_MARKUP holds one
 AD_MARKUP = (

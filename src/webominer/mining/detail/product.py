@@ -12,8 +12,8 @@ from webominer.mining.embedded import Markup, fill_gaps, state_lists
 from webominer.mining.evidence import overlap, words
 from webominer.mining.products import Card, Context
 from webominer.mining.products.amounts import Amount, card_amounts
-from webominer.mining.products.names import Text, card_texts
 from webominer.mining.products.pricing import Pricing, choose_prices
+from webominer.mining.products.texts import Text, card_texts
 from webominer.mining.products.traits import BUY, IN_STOCK, is_disabled, says_sold_out, text_traits
 from webominer.model import Availability, Product, Review
 

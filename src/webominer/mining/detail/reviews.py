@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from webominer.document import facts
 from webominer.mining.products import Card, Context
-from webominer.mining.products.names import Text, card_texts
+from webominer.mining.products.texts import Text, card_texts
 from webominer.mining.products.traits import drawn_rating, rating_in
 from webominer.model import Review
 

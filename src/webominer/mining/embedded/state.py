@@ -1,7 +1,7 @@
 """Products in the data that a framework leaves in the page, such as `__NEXT_DATA__`. No script is run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -20,6 +20,7 @@ _STATE = re.compile(
 )
 _STREAMED = re.compile(r"self\.__next_f\.push\((?=\[)")
 _STREAM_ROW = re.compile(r"^[0-9a-f]+:([\[{].*)", re.MULTILINE)
+_PLAIN_WORDS = re.compile("[A-Za-z0-9 ]+")  # what JSON never escapes
 _ASIDE = re.compile(keys.ASIDE)
 _NAME_KEYS, _PRICE_KEYS = frozenset(keys.NAME), frozenset(keys.PRICE)
 _INNER_REGULAR = keys.REGULAR_AMOUNT + keys.REGULAR_PRICE + keys.AMOUNT
@@ -37,10 +38,11 @@ class StateList:
     is_aside: bool
 
 
-def state_lists(document: Document, money: MoneyFormat) -> list[StateList]:
-    """The longest first."""
+def state_lists(document: Document, money: MoneyFormat, naming: Sequence[str] = ()) -> list[StateList]:
+    """The longest first. With `naming`, only scripts that have part of one of those names are read."""
     reader, found = _Reader(document, money), dict[str, dict[Product, None]]()
-    for state in _states(document):
+    clues = [max(_PLAIN_WORDS.findall(name), key=len, default="") for name in naming]
+    for state in _states(document, clues or [""]):
         for trail, item in _product_objects(state):
             if product := reader.product(item):
                 found.setdefault(trail, {})[product] = None
@@ -48,12 +50,12 @@ def state_lists(document: Document, money: MoneyFormat) -> list[StateList]:
     return sorted(lists, key=lambda found: -len(found.products))
 
 
-def _states(document: Document) -> Iterator[Any]:
+def _states(document: Document, clues: list[str]) -> Iterator[Any]:
     stream = []
     for kind, text in document.scripts:
         if streamed := _STREAMED.match(text):
             stream += [part for part in values.listed(decode(text, streamed.end())) if isinstance(part, str)]
-        elif "ld+json" in kind or "rice" not in text:
+        elif "ld+json" in kind or "rice" not in text or not any(clue in text for clue in clues):
             continue
         elif "json" in kind:
             yield decode(text.lstrip())

@@ -124,7 +124,7 @@ def _doubts(context: Context, shelf: Shelf) -> Evidence:
             break
         names += " ".join(["", context.markup(node), *tree.attr_values(node, _ROLE_ATTRIBUTES)]).lower()
         node = tree.parent[node]
-    in_h1 = any(tree.text(node) == shelf.heading for node in tree.find("h1"))
+    is_recommended = _RECOMMENDATIONS.search(shelf.heading.lower())
     tests = {
         "hidden": all(tree.veil[card.start] != NONE for card in shelf.cards),
         "in a menu": inherited & facts.NAV,
@@ -133,7 +133,7 @@ def _doubts(context: Context, shelf: Shelf) -> Evidence:
         "in the header or foot": context.document.zones.of(first) != "body",
         "marked as a carousel": _CAROUSEL.search(names),
         "marked as related": _RELATED.search(names),
-        "headed as a recommendation": not in_h1 and _RECOMMENDATIONS.search(shelf.heading.lower()),
+        "headed as a recommendation": is_recommended and shelf.heading not in map(tree.text, tree.find("h1")),
     }
     return {doubt: 1.0 for doubt, holds in tests.items() if holds}
 

@@ -9,13 +9,20 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from webominer.document import NONE, facts
-from webominer.document.flow import as_shown
 from webominer.mining.evidence import Evidence, overlap, weigh, words
-from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card, column_keys
 from webominer.mining.products.context import Context
 from webominer.mining.products.links import CardLink, own_link
 from webominer.mining.products.photos import Photo
+from webominer.mining.products.texts import (
+    CONTROLS,
+    HEADINGS,
+    SCREEN_READER,
+    Text,
+    card_texts,
+    has_words,
+    possible_names,
+)
 from webominer.vocabulary import shop_words
 
 WEIGHTS = {
@@ -46,26 +53,12 @@ WEIGHTS = {
 # A text is judged half by itself and half by its column, so that one odd card follows its fellows.
 _COLUMN_SHARE = 0.6
 _TOOLTIP_SHARE = 0.5  # a link's title often only repeats the link's text
-_MOST_TEXTS = 30
-_CONTROLS, _BADGES = Phrases(shop_words.CONTROLS), Phrases(shop_words.BADGES)
+_SAMPLE = 6
+_CONTENDING = 2.0
 _NAME_MARKUP = re.compile(shop_words.NAME_MARKUP)
 _NOT_NAME_MARKUP = re.compile(shop_words.NOT_NAME_MARKUP)
 _DESCRIPTION_MARKUP = re.compile(shop_words.DESCRIPTION_MARKUP)
-_SCREEN_READER = re.compile(r"sr-only|visually-?hidden|screen-?reader|offscreen")
 _CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…)\s*$")
-_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-
-
-@dataclass(slots=True)
-class Text:
-    """A possible name: the text of `nodes`, or an attribute of `holder` when there are none."""
-
-    text: str
-    holder: int
-    nodes: Sequence[int]
-    evidence: Evidence
-    column: Hashable = None
-    score: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,61 +68,85 @@ class Naming:
     margin: float  # the name's lead over the best text that is neither part of it nor holds it
 
 
+@dataclass(frozen=True, slots=True)
+class _Parts:
+    card: Card
+    texts: list[Text]
+    links: list[CardLink]
+    photo: Photo | None
+
+
 def name_cards(
     context: Context, cards: Sequence[Card], links: Sequence[list[CardLink]], photos: Sequence[Photo | None]
 ) -> list[Naming]:
-    runs = [card_texts(context, card) for card in cards]
-    rows = [_candidates(context, *parts) for parts in zip(cards, runs, links, photos, strict=True)]
+    parts = [_Parts(card, card_texts(context, card), links[at], photos[at]) for at, card in enumerate(cards)]
+    if len(parts) > 2 * _SAMPLE:
+        sample = _judge(
+            context, [_candidates(context, one, one.texts) for one in parts[:: len(parts) // _SAMPLE]], _SAMPLE
+        )
+        shortlists = _shortlists(context, sample, parts)
+    else:
+        shortlists = [one.texts for one in parts]
+    rows = [_candidates(context, one, texts) for one, texts in zip(parts, shortlists, strict=True)]
+    products = len({row[0].url if row else at for at, row in enumerate(links)})
+    return [_naming(row, one.texts) for row, one in zip(_judge(context, rows, products), parts, strict=True)]
+
+
+def _shortlists(context: Context, sample: list[list[Text]], parts: list[_Parts]) -> list[list[Text]]:
+    """Weighing every text of every card is slow, so a card built like the sample offers only its contending texts."""
+    tree, winners, contenders = context.tree, set[int](), set[int]()
+    for row in filter(None, sample):
+        best = max(row, key=lambda text: text.score)
+        winners.update(tree.path[node] for node in best.nodes[:1])
+        contenders.update(
+            tree.path[node] for text in row if text.score > best.score - _CONTENDING for node in text.nodes
+        )
+    return [
+        [text for text in one.texts if tree.path[text.nodes[0]] in contenders]
+        if any(tree.path[text.nodes[0]] in winners for text in one.texts)
+        else one.texts
+        for one in parts
+    ]
+
+
+def _judge(context: Context, rows: list[list[Text]], products: int) -> list[list[Text]]:
+    """Score each text, by itself and by its column. `products` is how many different names to expect."""
     columns: defaultdict[Hashable, list[Text]] = defaultdict(list)
     for row, keys in zip(rows, column_keys(context.tree, [[t.holder for t in row] for row in rows]), strict=True):
         for text, key in zip(row, keys, strict=True):
-            text.column = key
             columns[key].append(text)
-    products = len({row[0].url if row else at for at, row in enumerate(links)})
     for column in columns.values():
         scores = [weigh(text.evidence, WEIGHTS) for text in column]
         distinct = len({text.text for text in column})
         shared = {
-            "differs from card to card": ((distinct - 0.5) / (min(len(column), products) - 0.5)) ** 0.5,
-            "in every card": len(column) / len(cards),
+            "differs from card to card": min((distinct - 0.5) / (min(len(column), products) - 0.5), 1) ** 0.5,
+            "in every card": len(column) / len(rows),
         }
-        if len(column) == 1 < len(cards):
+        if len(column) == 1 < len(rows):
             shared["differs from card to card"] = 0.6
         common = _COLUMN_SHARE * sum(scores) / len(column) + weigh(shared, WEIGHTS)
         for text, score in zip(column, scores, strict=True):
             text.evidence |= shared
             text.score = common + (1 - _COLUMN_SHARE) * score
-    return [_naming(row, texts) for row, texts in zip(rows, runs, strict=True)]
+    return rows
 
 
-def card_texts(context: Context, card: Card) -> list[Text]:
-    tree, texts = context.tree, []
-    for start, stop in card.spans:
-        for run in context.objects.runs(start, stop):
-            holder = tree.parent[run[0]] if len(run) == 1 else tree.common_ancestor(run[0], run[-1])
-            texts.append(Text(tree.join(run), holder, run, {}))
-    return texts
-
-
-def _candidates(
-    context: Context, card: Card, texts: list[Text], links: list[CardLink], photo: Photo | None
-) -> list[Text]:
-    tree, link = context.tree, own_link(links)
-    actions = {anchor for other in links if link and other.is_action for anchor in other.anchors}
-    worded = [text for text in texts if _has_words(text.text) and not _is_price_tag(context, text)][:_MOST_TEXTS]
-    found = [_without_badges(context, text) for text in worded] + _wholes(context, card, worded, link)
-    found.sort(key=lambda text: text.nodes[0])
-    described = [Text(photo.alt, photo.node, (), {})] if photo and _has_words(photo.alt) else []
+def _candidates(context: Context, parts: _Parts, texts: list[Text]) -> list[Text]:
+    tree, card, photo, link = context.tree, parts.card, parts.photo, own_link(parts.links)
+    actions = {anchor for other in parts.links if link and other.is_action for anchor in other.anchors}
+    found = possible_names(context, card, texts, link)
+    places = {text.nodes[-1]: place for place, text in enumerate(parts.texts)}
+    described = [Text(photo.alt, photo.node, ())] if photo and has_words(photo.alt) else []
     for anchor in link.anchors if link else ():
         if titles := tree.attr_values(anchor, ("title", "aria-label")):
-            described.append(Text(" ".join(titles[0].split()), anchor, (), {}))
+            described.append(Text(" ".join(titles[0].split()), anchor, ()))
             break
     alts = [(words(text.text), 1 if photo and text.holder == photo.node else _TOOLTIP_SHARE) for text in described]
     slug = words(unquote(link.url.partition("?")[0].partition("//")[2].partition("/")[2])) if link else frozenset()
-    for place, text in enumerate(found):
+    for text in found:
         text.evidence = _text_evidence(text.text) | _place_evidence(context, card, text, link, actions)
         own = words(text.text)
-        text.evidence["early in the card"] = 1 / (1 + place / 3)
+        text.evidence["early in the card"] = 1 / (1 + places.get(text.nodes[-1], 0) / 4)
         text.evidence["agrees with the photo's alt text"] = max(
             [overlap(own, alt) * share for alt, share in alts], default=0
         )
@@ -139,56 +156,6 @@ def _candidates(
     for text in described:
         text.evidence = _text_evidence(text.text) | {"an attribute": 1}
     return found + described
-
-
-def _has_words(text: str) -> bool:
-    return len(text) > 1 and (any(map(str.isalpha, text)) or (text.isdigit() and len(text) > 2))
-
-
-def _is_price_tag(context: Context, text: Text) -> bool:
-    marks = [context.marks[at] for at in context.mark_range(text.nodes[0], text.nodes[-1] + 1)]
-    if not marks:
-        return False
-    flow, first = context.document.flow, marks[0]
-    before = as_shown(flow.string[flow.offset(text.nodes[0]) : first.start])
-    return len(before) < 16 and len(text.text) - sum(mark.stop - mark.start for mark in marks) < 24
-
-
-def _without_badges(context: Context, text: Text) -> Text:
-    """Drop a "New" or "Opens in a new window" that has an element of its own at either end."""
-    tree, nodes = context.tree, list(text.nodes)
-    for end in (0, -1):
-        if len(nodes) > 1 and tree.parent[nodes[end]] != text.holder:
-            own = tree.parent[nodes[end]]
-            if tree.tag[own] == "span" and _is_badge(tree.value[nodes[end]], context.markup(own)):
-                del nodes[end]
-    return Text(tree.join(nodes) if len(nodes) < len(text.nodes) else text.text, text.holder, nodes, {})
-
-
-def _is_badge(text: str, names: str) -> bool:
-    return len(text) < 40 and (_BADGES.is_all(text.lower()) or "badge" in names or bool(_SCREEN_READER.search(names)))
-
-
-def _wholes(context: Context, card: Card, texts: list[Text], link: CardLink | None) -> list[Text]:
-    """A heading or a short link whose text stands in several elements, such as a brand and a model."""
-    tree, parts = context.tree, defaultdict[int, list[Text]](list)
-    for text in texts:
-        first = text.nodes[0]
-        if tree.facts[first] & facts.HEADING:
-            heading = next((node for node in tree.ancestors(first) if tree.tag[node] in _HEADINGS), NONE)
-            if heading >= card.start:
-                parts[heading].append(text)
-        elif link and tree.anchor[first] in link.anchors and tree.anchor[first] >= card.start:
-            parts[tree.anchor[first]].append(text)
-    wholes = []
-    for holder, group in parts.items():
-        kept = [text for text in group if not _is_badge(text.text, context.markup(text.holder))]
-        kept = [] if kept and _CONTROLS.is_all(kept[0].text.lower()) else kept
-        inline = tree.tag[holder] != "a" or not context.mark_range(holder, tree.end[holder])
-        if 1 < len({text.text for text in kept}) == len(kept) <= 3 and inline:
-            nodes = [node for text in kept for node in text.nodes]
-            wholes.append(Text(" ".join(text.text for text in kept), holder, nodes, {}))
-    return wholes
 
 
 def _text_evidence(text: str) -> Evidence:
@@ -208,7 +175,7 @@ def _short_text_evidence(text: str) -> Evidence:
         evidence["mostly digits"] = 1.0
     if ":" in text[:20] or "#" in text[:10]:
         evidence["a label"] = 1.0 if len(text) < 32 else 0.3
-    if (found := _CONTROLS.search(text.lower())) and 2 * len(found[0]) > len(text):
+    if (found := CONTROLS.search(text.lower())) and 2 * len(found[0]) > len(text):
         evidence["reads as a control"] = 1.0
     return evidence
 
@@ -249,7 +216,7 @@ def _markup_evidence(names: str) -> Evidence:
         evidence["marked as a name"] = 1.0
     elif _DESCRIPTION_MARKUP.search(names):
         evidence["marked as a description"] = 1.0
-    if _SCREEN_READER.search(names):
+    if SCREEN_READER.search(names):
         evidence["for screen readers"] = 1.0
     return evidence
 
@@ -268,7 +235,7 @@ def _compare_agreement(texts: list[Text]) -> None:
 
 
 def _mark_subtitles(context: Context, texts: list[Text]) -> None:
-    headings = [(context.tree.tag[text.holder], text) for text in texts if context.tree.tag[text.holder] in _HEADINGS]
+    headings = [(context.tree.tag[text.holder], text) for text in texts if context.tree.tag[text.holder] in HEADINGS]
     for (above, title), (below, text) in pairwise(headings):
         if above < below and "marked as something else" not in title.evidence:
             text.evidence["under a higher heading"] = 1

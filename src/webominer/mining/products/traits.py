@@ -10,7 +10,8 @@ from webominer.mining.evidence import is_marked_hidden
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
-from webominer.mining.products.names import Naming, Text
+from webominer.mining.products.names import Naming
+from webominer.mining.products.texts import Text
 from webominer.vocabulary import shop_words
 
 Traits = dict[str, Any]
@@ -102,7 +103,7 @@ def says_sold_out(text: str) -> bool:
 
 def labelled(text: str, following: str) -> tuple[str, str] | None:
     """The field and value of "SKU: 123", or of "SKU" and the text after it."""
-    if not (label := _ANY_LABEL.starts(text.lower())):
+    if not (label := _ANY_LABEL.starts(text[:_SHORT].lower())):
         return None
     field = next((field for field, phrases in _LABELS.items() if phrases.is_all(label[0])), None)
     rest = text[label.end() :]
