@@ -24,13 +24,13 @@ from content_labels import passage_labels, word_f1, words
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from webominer.cleaning.content import main_content
+from webominer.cleaning.content import main_content, main_document
 from webominer.cleaning.passages import Passages
 from webominer.cleaning.scorer import WEIGHTS, Scorer
 from webominer.cleaning.scorer.evidence import evidence
 from webominer.cleaning.scorer.lexicon import Lexicon, name_words, text_words
 from webominer.cleaning.scorer.outline import Outline
-from webominer.document import NONE, parse
+from webominer.document import NONE
 
 FOLDS = 5
 TREES = 120  # more gain next to nothing, and each costs time on every page
@@ -60,7 +60,7 @@ class Example:
     def __init__(self, path: Path) -> None:
         labels = json.loads(path.read_bytes())
         self.type, self.wanted = labels["type"], Counter(words(labels["text"]))
-        self.document = parse(gzip.decompress(path.with_suffix(".html.gz").read_bytes()), labels["url"])
+        self.document = main_document(gzip.decompress(path.with_suffix(".html.gz").read_bytes()), labels["url"])
         self.site = site_of(labels["url"])
         self.fold = zlib.crc32(self.site.encode()) % FOLDS
         passages = Passages(self.document.tree)

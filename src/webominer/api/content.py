@@ -1,7 +1,6 @@
 """`webominer.main_content`."""
 
 from webominer.cleaning import content
-from webominer.document import parse
 
 
 def main_content(html: bytes | str, url: str | None = None) -> content.Content:
@@ -10,4 +9,4 @@ def main_content(html: bytes | str, url: str | None = None) -> content.Content:
     The result has `text`, `markdown` and sanitised `html`, and the page's `title`, `author` and `date`.
     `url` is the page's address, used to make links absolute and as a hint of what kind of page it is.
     """
-    return content.main_content(parse(html, url))
+    return content.main_content(content.main_document(html, url))

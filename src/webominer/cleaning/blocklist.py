@@ -68,7 +68,7 @@ class Blocklist:
         self._hiding: list[tuple[str, _Sites, bool]] = []  # a selector, where it holds, and whether it is an exception
 
     def add(self, content: bytes, name: str) -> None:
-        lines = [line.strip() for line in html_to_unicode(None, content, default_encoding="utf-8")[1].splitlines()]
+        lines = [line.strip() for line in html_to_unicode(None, content)[1].splitlines()]
         lines = [line for line in lines if line and (line[0] not in "#![" or _HIDING.fullmatch(line))]
         if 2 * sum(map(self._add_line, lines)) < max(len(lines), 1):
             raise InputError(

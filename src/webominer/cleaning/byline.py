@@ -1,16 +1,15 @@
 """A page's title, author and date, where it gives them."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from html import unescape
 from typing import Any
 
 from webominer.document import NONE, Document, facts
 from webominer.document.tree import within
+from webominer.mining.embedded.schema_org import json_ld
+from webominer.mining.embedded.values import listed, text_of
 from webominer.mining.records.dates import find_date, puts_day_first
 from webominer.vocabulary import bylines
 
@@ -19,7 +18,8 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LEAD_IN = re.compile(rf"(?:{'|'.join(bylines.LEAD_INS)})(?::\s*|\s+|$)", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"\s*(?:[|·•–—(]| - |,? (?:on|am|le|el) |,? ?(?:\w+\.? )?\d).*")
 _WORKS = re.compile("Article|Posting|Report|Recipe|Review|Question|HowTo|WebPage")
-_NEAR_TITLE = 14  # texts after the title that may be its byline
+# So many texts around the title may be its byline.
+_BEFORE_TITLE, _AFTER_TITLE = 3, 12
 _LONGEST_NAME = 80
 
 
@@ -37,12 +37,11 @@ def read_byline(document: Document, start: int) -> Byline:
     works.sort(key=lambda work: "WebPage" in str(work["@type"]))
     heading = _title_heading(document, start)
     at = start if heading == NONE else heading
-    near = within(tree.texts, 0, at)[-3:] + within(tree.texts, at, len(tree))[:_NEAR_TITLE]
-    near = [
-        node
-        for node in near
-        if not tree.facts[node] & facts.NAV and not heading <= node < tree.end[heading] * (heading != NONE)
-    ]
+    before, after = (
+        within(tree.texts, 0, at),
+        within(tree.texts, at if heading == NONE else tree.end[heading], len(tree)),
+    )
+    near = [node for node in after[:_AFTER_TITLE] + before[-_BEFORE_TITLE:] if not tree.facts[node] & facts.NAV]
     return Byline(
         (tree.text(heading) if heading != NONE else "") or _declared_title(document, works),
         next(filter(None, map(_name, _authors(document, works, items, near))), None),
@@ -51,11 +50,7 @@ def read_byline(document: Document, start: int) -> Byline:
 
 
 def _linked_data(document: Document) -> list[dict[str, Any]]:
-    pending: list[Any] = []
-    for kind, script in document.scripts:
-        if kind == "application/ld+json":
-            with suppress(ValueError, RecursionError):
-                pending.append(json.loads(script, strict=False))
+    pending = list(json_ld(document))
     items = []
     for value in pending:
         if isinstance(value, dict):
@@ -72,36 +67,39 @@ def _title_heading(document: Document, start: int) -> int:
     declared = f"{document.title} {document.meta.get('og:title')}".casefold()
     headings = [node for node in tree.find("h1")[:10] if tree.veil[node] == NONE and tree.text(node)]
 
-    def rank(node: int) -> tuple[bool, bool, int]:
-        return document.zones.of(node) != "body", tree.text(node).casefold() not in declared, abs(node - start)
+    def is_logo(node: int) -> bool:
+        looks_like_one = tree.facts[node] & facts.HEADER or tree.find("a", node)
+        in_content = any(tree.tag[above] in ("article", "main") for above in tree.ancestors(node))
+        return bool(looks_like_one) and not in_content and tree.text(node) != _page_title(document)
 
-    best = min(headings, key=rank, default=NONE)
-    is_logo = best != NONE and document.zones.of(best) != "body" and bool(tree.link_length(best))
-    return NONE if is_logo else best
+    return min(
+        (node for node in headings if not is_logo(node)),
+        key=lambda node: (tree.text(node).casefold() not in declared, abs(node - start)),
+        default=NONE,
+    )
+
+
+def _page_title(document: Document) -> str | None:
+    """The longest part of `<title>`: the others, as in "Desk lamps | Shop", name the site and its section."""
+    return max(_TITLE_PARTS.split(document.title or ""), key=len) or None
 
 
 def _declared_title(document: Document, works: list[dict[str, Any]]) -> str | None:
-    for work in works:
-        if isinstance(headline := work.get("headline"), str) and headline.strip():
-            return " ".join(unescape(headline).split())
-    # The shorter parts of "Lamps | Shop" name the site and its section.
-    return document.meta.get("og:title") or max(_TITLE_PARTS.split(document.title or ""), key=len) or None
+    headlines = (text_of(work.get("headline")) for work in works)
+    return next(filter(None, headlines), None) or document.meta.get("og:title") or _page_title(document)
 
 
 def _authors(
     document: Document, works: list[dict[str, Any]], items: list[dict[str, Any]], near: list[int]
 ) -> Iterator[str]:
     tree = document.tree
+    named = {item["@id"]: item.get("name") for item in items if isinstance(item.get("@id"), str)}
     for work in works:
-        authors = work.get("author")
-        names = []
-        for author in authors if isinstance(authors, list) else [authors]:
-            if isinstance(author, dict):
-                known = (item for item in items if "@id" in author and item.get("@id") == author["@id"])
-                author = author.get("name") or next(known, {}).get("name")
-            if isinstance(author, str):
-                names.append(unescape(author))
-        yield ", ".join(names)
+        names = (
+            text_of(author, "name") or text_of(named.get(text_of(author, "@id")))
+            for author in listed(work.get("author"))
+        )
+        yield ", ".join(filter(None, names))
     yield from (document.meta.get(name, "") for name in bylines.AUTHOR_META)
     for node in near:
         lead_in = _LEAD_IN.match(tree.value[node])
@@ -131,7 +129,9 @@ def _dates(document: Document, works: list[dict[str, Any]], near: list[int]) -> 
 
     yield from (read(str(work.get(key, ""))) for work in works for key in ("datePublished", "dateCreated"))
     yield from (read(document.meta.get(name, "")) for name in bylines.DATE_META)
-    marked = tree.select("[itemprop=datePublished]")[:1] + (tree.find("time", near[0] - 1, near[-1]) if near else [])
+    marked = (tree.find("time", min(near) - 1, max(near)) if near else []) or tree.select("[itemprop=datePublished]")[
+        :1
+    ]
     yield from (read(tree.attr(node, "datetime") or tree.attr(node, "content") or tree.text(node)) for node in marked)
     for node in near:
         if len(tree.value[node]) <= 2 * _LONGEST_NAME:

@@ -4,6 +4,7 @@ import datetime
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, compress
 
 from webominer.cleaning.byline import read_byline
 from webominer.cleaning.features import Feature, extract_feature
@@ -12,8 +13,15 @@ from webominer.cleaning.passages import Passages
 from webominer.cleaning.scorer import Scorer, trained_scorer
 from webominer.cleaning.scorer.outline import Outline
 from webominer.cleaning.selection import select
-from webominer.document import NONE, Document, facts
+from webominer.document import NONE, Document, facts, parse
 from webominer.document.conversion import to_markdown, to_text
+
+_HOLDS_NO_CONTENT = ":not(:has(h1, main, article, pre))"  # an unclosed landmark swallows the rest of the page
+_MENUS = (
+    f":is(nav, [role=navigation], [role=menu], [role=menubar]){_HOLDS_NO_CONTENT} > *,"
+    f":is(footer, [role=contentinfo]):not(article *, blockquote *){_HOLDS_NO_CONTENT} > *,"
+    f"header:not(main *, article *){_HOLDS_NO_CONTENT} ul, select, svg, span:empty, i:empty"
+)
 
 
 @dataclass(frozen=True)
@@ -44,14 +52,20 @@ def feature_content(document: Document, filters: Filters, feature: Feature, *, c
     return _content(document, filtered, extract_feature(document, filtered.leaves(), feature, cluster=cluster))
 
 
+def main_document(html: bytes | str, url: str | None) -> Document:
+    """The page as `main_content` wants it: without its menus, which are a third of a usual page's nodes."""
+    document = parse(html, url, without=_MENUS)
+    return document if document.tree.texts else parse(html, url)
+
+
 def main_content(document: Document, filters: Filters = BEFORE_CHOOSING, scorer: Scorer | None = None) -> Content:
-    # Tabs and accordions hide real content, so what is hidden is left to the scorer.
-    filtered, passages = Filtered(document, filters, with_hidden=True), Passages(document.tree)
+    passages = Passages(document.tree)
     if not passages:
-        return _content(document, filtered, [])
+        return filtered_content(document, filters)
     outline = Outline(document, passages)
     kept = select(outline, (scorer or trained_scorer()).chances(outline))
-    texts = [node for nodes, keep in zip(passages.nodes, kept, strict=True) if keep for node in nodes]
+    texts = list(chain.from_iterable(compress(passages.nodes, kept)))
+    filtered = Filtered(document, filters, document.tree.common_ancestor(document.tree.parent[texts[0]], texts[-1]))
     pictures = [node for node in filtered.pictures(texts[0], texts[-1]) if _is_amid(outline, kept, node)]
     return _content(document, filtered, sorted(texts + pictures))
 

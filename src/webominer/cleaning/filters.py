@@ -45,19 +45,23 @@ BEFORE_CHOOSING = Filters(link_lists=False, list_links=False)
 
 
 class Filtered:
-    """A page after the filters. `kept` has a byte for each node of its tree."""
+    """A page after the filters. `kept` has a byte for each node of its tree.
 
-    def __init__(self, document: Document, filters: Filters, *, with_hidden: bool = False) -> None:
+    `chosen` is the element around what the scorer has already chosen. Only that is searched for advertisements, and
+    what is hidden in it stays: tabs and accordions hide real content.
+    """
+
+    def __init__(self, document: Document, filters: Filters, chosen: int | None = None) -> None:
         self._document, self._filters = document, filters
         self._tree = tree = document.tree
         self.kept = bytearray(b"\1" * len(tree))
         self._paid: set[int] = set()  # advertising links that stand in a sentence, and so keep their words
         self._removed_links: list[int] = []
-        if not with_hidden:
+        if chosen is None:
             self._remove_hidden()
         self._remove_ignored()
         if filters.ads:
-            self._remove_ads(find_ads(document))
+            self._remove_ads(find_ads(document, chosen or 0))
         if filters.blocklist:
             self._remove_ads(filters.blocklist.blocked(document))
         if filters.link_lists:

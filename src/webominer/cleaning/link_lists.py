@@ -36,7 +36,7 @@ def link_list_nodes(tree: Tree, kept: bytearray, spared: bytearray, ratio: float
     lost_a_list = bytearray(len(tree))
     for node in reversed(range(1, len(tree))):
         links[node] += tree.anchor[node] == node and free[node]
-        is_list = links[node] >= _FEWEST_LINKS and links[node] > ratio * words[node]
+        is_list = links[node] >= _FEWEST_LINKS and links[node] > ratio * max(words[node], 1)
         is_label = lost_a_list[node] and words[node] <= _LABEL_WORDS and not links[node]
         if tree.tag[node] in tags.BLOCKS and (is_list or (is_label and tree.tag[node] != "body")):
             at = node

@@ -7,18 +7,15 @@ from itertools import accumulate
 from webominer.document import NONE, Tree, tags
 from webominer.document.tree import LINE
 
-_MENUS = "nav, footer, header, [role=navigation], [role=menu], [role=menubar], [role=banner], [role=contentinfo]"
-_MENU_LINKS = 8
-_TEXT_PER_LINK = 40  # characters; a landmark with more holds something besides its menu
 _TEXT_PER_CELL = 120  # a table with more lays out the page
 _NOT_IN_PLAIN_LIST = tags.BLOCKS - {"ul", "ol", "li", "br"}
 _NOT_IN_PLAIN_TABLE = tags.BLOCKS - {"caption", "thead", "tbody", "tfoot", "tr", "th", "td", "br"}
 
 
 class Passages:
-    """Parallel lists, with an entry for each paragraph, heading or button, or whole menu, list, table or listing.
+    """Parallel lists, with an entry for each paragraph, heading or button, or whole list, table or listing.
 
-    Taking those whole keeps them whole, and halves the number of passages.
+    Taking those whole keeps them whole, and leaves far fewer passages to score.
     """
 
     def __init__(self, tree: Tree) -> None:
@@ -42,11 +39,6 @@ class Passages:
 def _wholes(tree: Tree) -> list[int]:
     """The elements that are one passage, whatever lines they have."""
     tag, end, found = tree.tag, tree.end, tree.find("pre")
-    for node in tree.select(_MENUS):
-        links = len(tree.find("a", node))
-        is_dense = links >= _MENU_LINKS and tree.text_length(node) < _TEXT_PER_LINK * links
-        if is_dense and not tree.find("h1", node) and not tree.find("main", node):
-            found.append(node)
     for node in tree.find("ul") + tree.find("ol"):
         if _NOT_IN_PLAIN_LIST.isdisjoint(tag[node : end[node]]):
             found.append(node)

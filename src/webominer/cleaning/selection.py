@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from webominer.cleaning.records import listed_products
 from webominer.cleaning.scorer.outline import Outline
@@ -53,10 +53,10 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
     }
     for node in [node for tag in _STRUCTURES for node in tree.find(tag)]:
         start, stop = bisect_left(passages.first, node), bisect_left(passages.first, tree.end[node])
-        size = tree.text_length(node)
         if start == stop or not (kept[start - 1] or any(kept[start : stop + 1])):
             continue
-        if tree.link_length(node) > _LINK_SHARE * size or tree.facts[node] & _NOT_CONTENT:
+        size = sum(passages.size[start:stop])
+        if sum(passages.linked[start:stop]) > _LINK_SHARE * size or tree.facts[node] & _NOT_CONTENT:
             continue
         if not _is_plain(outline, node, stop - start):
             continue
@@ -75,10 +75,10 @@ def _is_plain(outline: Outline, structure: int, passages: int) -> bool:
 def _add_products(outline: Outline, kept: list[bool]) -> None:
     """A product list is its products: keep each one's name and prices, however little they look like prose."""
     document, passages = outline.document, outline.passages
-    priced = {passages.at(mark.first) for mark in document.prices}
     kept_size = sum(size for size, keep in zip(passages.size, kept, strict=True) if keep)
-    if len(document.prices) < _FEWEST_PRICES or kept_size > _LITTLE_TEXT:
+    if kept_size > _LITTLE_TEXT or len(document.prices) < _FEWEST_PRICES:
         return
+    priced = {passages.at(mark.first) for mark in document.prices}
     tree = outline.tree
     for reading in listed_products(document):
         texts, name = set[str](), reading.product.name
@@ -92,7 +92,7 @@ def _add_products(outline: Outline, kept: list[bool]) -> None:
 def _complete_records(outline: Outline, kept: list[bool]) -> None:
     """A record whose name is kept keeps its prices."""
     passages, groups = outline.passages, outline.groups
-    for index in {passages.at(mark.first) for mark in outline.document.prices}:
+    for index in compress(range(len(kept)), outline.priced):
         record = outline.record[index]
         is_card = record and outline.group_size[record] <= _CARD_SIZE
         if is_card and outline.tree.veil[passages.first[index]] < groups.element[record]:

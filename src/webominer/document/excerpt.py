@@ -72,7 +72,7 @@ class _Places:
             opens = tag in _BLOCKS and self._opens(outer.blocks, element, tag)
             return _Place((*outer.blocks, (element, tag)) if opens else outer.blocks, outer.inlines, element)
         inline = _INLINES.get(tag) or ("span" if self._styles and self._tree.attr(element, "style") else None)
-        if not inline or any(inline == open_tag for _, open_tag in outer.inlines):
+        if not inline or inline in [open_tag for _, open_tag in outer.inlines]:
             return outer
         if inline == "a" and (element in self._unlinked or not self._document.href(element)):
             return outer
@@ -131,7 +131,8 @@ class _Writer:
             inlines = (*inlines, (tree.parent[leaf], "del"))  # struck by a style
         if blocks != self._blocks:
             self._move_to(blocks)
-            self._switch(inlines, "")
+            if inlines:
+                self._switch(inlines, "")
         else:
             self._switch(inlines, self._separator(leaf, owner))
         self._parts.append(escape(tree.value[leaf], quote=False) or self._void(leaf))

@@ -12,7 +12,8 @@ from webominer.document import NONE, facts
 _PROSE_SIZE = 80  # characters, about a sentence
 _SENTENCE_ENDS = frozenset('.!?。！？।؟"”)')
 _LANDMARKS = {
-    "landmark": facts.NAV | facts.ASIDE | facts.FOOTER,
+    "aside": facts.NAV | facts.ASIDE | facts.FOOTER,
+    "header": facts.HEADER,
     "main": facts.MAIN,
     "control": facts.CONTROL | facts.DIALOG,
 }
@@ -57,15 +58,12 @@ def evidence(outline: Outline) -> Columns:
         size - linked if size - linked >= max(_PROSE_SIZE, linked) else 0
         for size, linked in zip(passages.size, passages.linked, strict=True)
     ]
-    prices = [0] * len(passages)
-    for mark in outline.document.prices:
-        prices[passages.at(mark.first)] += 1
     return {
         **_wording(outline),
         **_place(outline, prose),
         **_repetition(outline),
-        **_surroundings(outline, prose, prices),
-        **_page(outline, prose, prices),
+        **_surroundings(outline, prose),
+        **_page(outline, prose),
     }
 
 
@@ -85,7 +83,7 @@ def _wording(outline: Outline) -> Columns:
 
 
 def _place(outline: Outline, prose: list[int]) -> Columns:
-    tree, passages, zones = outline.tree, outline.passages, outline.document.zones
+    tree, passages = outline.tree, outline.passages
     first, count = passages.first, len(passages)
     titles = [node for node in tree.find("h1") if tree.text_length(node) and tree.veil[node] == NONE]
     title = bisect_left(first, titles[0]) if titles else 0
@@ -104,7 +102,6 @@ def _place(outline: Outline, prose: list[int]) -> Columns:
     return {
         **{name: [known & fact > 0 for known in outline.facts] for name, fact in _LANDMARKS.items()},
         "hidden": [tree.veil[node] != NONE for node in first],
-        "zone": [(node >= zones.body_start) + (node >= zones.body_stop) for node in first],
         "position": [index / count for index in range(count)],
         "after_title": range(-title, count - title),
         "prose_before": [before / all_prose for before in prose_before],
@@ -139,7 +136,7 @@ def _repetition(outline: Outline) -> Columns:
     }
 
 
-def _surroundings(outline: Outline, prose: list[int], prices: list[int]) -> Columns:
+def _surroundings(outline: Outline, prose: list[int]) -> Columns:
     groups, size, tree = outline.groups, outline.group_size, outline.tree
     counts = [stop - start for start, stop in zip(groups.start, groups.stop, strict=True)]
     group_prose = groups.totals(prose)
@@ -150,7 +147,7 @@ def _surroundings(outline: Outline, prose: list[int], prices: list[int]) -> Colu
 
     link_share = shares(groups.totals(outline.passages.linked), size)
     prose_share = [part / (group_prose[0] or 1) for part in group_prose]
-    price_density = shares(groups.totals(prices), counts)
+    price_density = shares(groups.totals(outline.priced), counts)
     group, parent, section = outline.rings["group"], outline.rings["parent"], outline.rings["section"]
     return {
         "group_prose_share": pick(prose_share, group),
@@ -167,7 +164,7 @@ def _surroundings(outline: Outline, prose: list[int], prices: list[int]) -> Colu
     }
 
 
-def _page(outline: Outline, prose: list[int], prices: list[int]) -> Columns:
+def _page(outline: Outline, prose: list[int]) -> Columns:
     document, size = outline.document, outline.group_size[0]
     declared = {document.meta.get("og:type", "")}
     for kind, script in document.scripts:
@@ -177,7 +174,7 @@ def _page(outline: Outline, prose: list[int], prices: list[int]) -> Columns:
     measures = {
         "prose": sum(prose),
         "prose_share": sum(prose) / size,
-        "prices": sum(prices),
+        "prices": sum(outline.priced),
         "has_main": any(known & facts.MAIN for known in set(outline.facts)),
         **{
             kind: 2 * bool(declared & types) + bool(_ADDRESS_TYPES[kind].search(address))

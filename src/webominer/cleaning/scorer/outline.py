@@ -1,5 +1,6 @@
 """What the scorer's features are computed from: passages, their groups, and the names and records around them."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
@@ -8,6 +9,9 @@ from webominer.cleaning.passages import Groups, Passages
 from webominer.cleaning.scorer.columns import pick
 from webominer.document import NONE, Document, facts
 
+# A rough look, at a tenth of what `Document.prices` costs; no amount is read from it.
+_PRICE = re.compile(r"[$€£¥₹₽₩₺₫₴]|\d[.,]\d\d\b")
+_PRICE_LINE = 120  # characters
 _LEAST_RECORDS = 3
 _SECTION_SHARE = 0.3  # a group with more of the page's text than this is a column or a wrapper, not a section
 _WRAPPER_SHARE = 0.9  # the names on an element with more of the text than this describe the page, not a part of it
@@ -23,6 +27,7 @@ class Outline:
         self.groups = groups = Groups(tree, passages)
         self.facts = pick(tree.facts, passages.first)
         self.group_size = groups.totals(passages.size)
+        self.priced = [len(text) <= _PRICE_LINE and bool(_PRICE.search(text)) for text in passages.text]
         self.names = self._names()
         # Passages that are made the same way have the same style, and mostly share their fate.
         styles: dict[tuple[int, str], int] = {}

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from webominer.cleaning.blocklist import Blocklist
-from webominer.cleaning.content import Content, feature_content, filtered_content, main_content
+from webominer.cleaning.content import Content, feature_content, filtered_content, main_content, main_document
 from webominer.cleaning.features import Feature
 from webominer.cleaning.filters import BEFORE_CHOOSING, Filters, Ignorable
 from webominer.cli.console import printable, say
@@ -103,8 +103,10 @@ def command(
     document = read_document(source, url=url, render=render)
     if feature:
         content = feature_content(document, filters, feature, cluster=cluster)
+    elif main:
+        content = main_content(main_document(document.html, document.url), filters)
     else:
-        content = main_content(document, filters) if main else filtered_content(document, filters)
+        content = filtered_content(document, filters)
     if obstacle := find_obstacle(document):
         say(WARNINGS[obstacle])
     elif not content.html:
