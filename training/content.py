@@ -51,27 +51,43 @@ BOOSTING = {
 # Per table of the lexicon: the inverse strength of regularisation, and the fewest sites that must use a word.
 TABLES = {"names": (0.004, 8), "texts": (0.02, 15), "headings": (0.004, 8)}
 LEAST_WEIGHT = 0.01  # a word that leans less is left out
+SMALL_PAGE_SHARE = 0.2  # of a whole page's weight
 SURE_WEIGHT = 2.5  # lighter passages are sampled, which halves the time
 
 Tables = dict[str, dict[str, float]]
 
 
-class Example:
+class Page:
     def __init__(self, path: Path) -> None:
         labels = json.loads(path.read_bytes())
-        self.type, self.wanted = labels["type"], Counter(words(labels["text"]))
+        self.type, self.text = labels["type"], labels["text"]
         self.document = main_document(gzip.decompress(path.with_suffix(".html.gz").read_bytes()), labels["url"])
         self.site = site_of(labels["url"])
         self.fold = zlib.crc32(self.site.encode()) % FOLDS
-        passages = Passages(self.document.tree)
-        self.outline = Outline(self.document, passages) if passages else None
-        if self.outline:
-            hidden = [self.document.tree.veil[node] != NONE for node in passages.first]
-            self.labels = np.array(passage_labels(passages.text, hidden, labels["text"]))
-            self.evidence = {name: np.array(column, float) for name, column in evidence(self.outline).items()}
-            # Every page counts alike in the score, so a passage matters by its share of its own page's words.
-            counts = np.array([len(words(text)) for text in passages.text])
-            self.weights = 300 * (counts + 2) / (max(self.wanted.total(), 150) + 0.15 * counts.sum())
+
+    def examples(self) -> list["Example"]:
+        """The page, and a few of its passages as a page of their own: the corpus has no small pages, but users do."""
+        tree = self.document.tree
+        if not (passages := Passages.of(tree)):
+            return []
+        labels = np.array(
+            passage_labels(passages.text, [tree.veil[node] != NONE for node in passages.first], self.text)
+        )
+        random = np.random.default_rng(len(tree))
+        inside, outside = np.flatnonzero(labels > 0.5), random.permutation(np.flatnonzero(labels <= 0.5))
+        few = sorted([*inside[: random.integers(3, 15)], *outside[: random.integers(1, 12)]])
+        small = Passages(tree, [passages.nodes[index] for index in few])
+        return [Example(self, passages, labels, 1), Example(self, small, labels[few], SMALL_PAGE_SHARE)]
+
+
+class Example:
+    def __init__(self, page: Page, passages: Passages, labels: np.ndarray, share: float) -> None:
+        self.site, self.fold, self.labels = page.site, page.fold, labels
+        self.outline = Outline(page.document, passages)
+        self.evidence = {name: np.array(column, float) for name, column in evidence(self.outline).items()}
+        # Every page counts alike in the score, so a passage matters by its share of its own page's words.
+        counts = np.array([len(words(text)) for text in passages.text])
+        self.weights = 300 * share * (counts + 2) / (max(counts @ labels, 150) + 0.15 * counts.sum())
 
 
 def site_of(url: str) -> str:
@@ -94,7 +110,7 @@ def passage_words(outline: Outline) -> dict[str, list[list[str]]]:
 
 class Trainer:
     def __init__(self, examples: list[Example]) -> None:
-        self.examples = examples = [example for example in examples if example.outline]
+        self.examples = examples
         self.labels = np.concatenate([example.labels for example in examples])
         self.weights = np.concatenate([example.weights for example in examples])
         self.folds = np.concatenate([[example.fold] * len(example.labels) for example in examples])
@@ -116,7 +132,7 @@ class Trainer:
     def _lexicon(self, left_out: frozenset[int]) -> Tables:
         rows, tables = ~np.isin(self.folds, list(left_out)), {}
         for table, (counts, vocabulary) in self.counts.items():
-            regression = LogisticRegression(C=TABLES[table][0], max_iter=200, tol=1e-3)
+            regression = LogisticRegression(C=TABLES[table][0], max_iter=100, tol=2e-3)
             regression.fit(counts[rows], self.labels[rows] > 0.5, sample_weight=self.weights[rows])
             weights = zip(vocabulary, regression.coef_[0].tolist(), strict=True)
             tables[table] = {word: round(value, 2) for word, value in weights if word and abs(value) >= LEAST_WEIGHT}
@@ -176,13 +192,13 @@ def stored_forest(booster: lightgbm.Booster, features: list[str]) -> dict[str, A
     return {"thresholds": thresholds, "trees": trees, "step": step, "bias": sum(map(min, leaves))}
 
 
-def report(examples: list[Example], scorers: list[Scorer]) -> None:
+def report(pages: list[Page], scorers: list[Scorer]) -> None:
     """Word F1 of the finished text, each page scored by the scorer of its fold."""
     scores = defaultdict(list)
-    for example in examples:
-        text = main_content(example.document, scorer=scorers[example.fold]).text
-        for group in ("all", example.type):
-            scores[group].append(word_f1(Counter(words(text)), example.wanted))
+    for page in pages:
+        score = word_f1(main_content(page.document, scorer=scorers[page.fold]).text, page.text)
+        scores["all"].append(score)
+        scores[page.type].append(score)
     print("  ".join(f"{group}={mean(values):.4f}" for group, values in sorted(scores.items())))
 
 
@@ -191,10 +207,10 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--cross-validate", action="store_true", help="only measure, with whole sites left out")
     args = parser.parse_args()
-    examples = [Example(path) for path in sorted((args.corpus / "content").glob("*.json"))]
-    trainer = Trainer(examples)
+    pages = [Page(path) for path in sorted((args.corpus / "content").glob("*.json"))]
+    trainer = Trainer([example for page in pages for example in page.examples()])
     if args.cross_validate:
-        report(examples, [Scorer(trainer.train(frozenset([fold]))) for fold in range(FOLDS)])
+        report(pages, [Scorer(trainer.train(frozenset([fold]))) for fold in range(FOLDS)])
     else:
         Path(str(WEIGHTS)).write_text(json.dumps(trainer.train(), separators=(",", ":")) + "\n")
 

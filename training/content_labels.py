@@ -11,7 +11,8 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def word_f1(found: Counter[str], wanted: Counter[str]) -> float:
+def word_f1(text: str, main_text: str) -> float:
+    found, wanted = Counter(words(text)), Counter(words(main_text))
     return 2 * (found & wanted).total() / max(found.total() + wanted.total(), 1)
 
 

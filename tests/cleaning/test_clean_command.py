@@ -97,12 +97,12 @@ def links(*names):
     return "<ul>" + "".join(f"<li><a href=/{name}>{name}</a>" for name in names) + "</ul>"
 
 
-JOB = "<div class=job><h3><a href=/j{0}>Job {0}</a></h3><b>Town {0}</b><p>Full time, with a desk and lamp</p></div>"
-PARTS = f"""<nav>{links(*"abcdefg")}</nav>
+JOB = "<div class=job><h3><a href=/j{0}>Job {0}</a></h3><b>Town {0}</b><p>Full time</p></div>"
+PARTS = f"""<nav>{links(*"abcdefghijklmn")}</nav>
 <div><h2>Story</h2><p>{PROSE}<p>{PROSE}</p><ul><li>One point<li>Another</ul></div>
 <div>{"".join(f"<div><img src=/{number}.jpg alt=photo{number}></div>" for number in range(4))}</div>
 <div>{"".join(map(JOB.format, range(1, 5)))}</div>
-<div><p>Afterword. {PROSE} {PROSE[:60]}</p><hr>Small print</div><footer>{links(*"uvwxyz")}</footer>"""
+<div><p>Afterword. {PROSE} {PROSE[:60]}</p><hr>Small print</div><footer>{links(*"opqrstuvwxyz")}</footer>"""
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,9 @@ def test_an_article_keeps_its_structure_and_loses_its_surroundings(page):
 
 
 def test_a_shop_list_keeps_every_name_and_price():
-    card = "<div class=c><a href=/p{0}><img src=/{0}.jpg>Lamp model {0}</a><div>${0}9.00</div><button>Add</button></div>"
+    card = (
+        "<div class=c><a href=/p{0}><img src=/{0}.jpg>Lamp model {0}</a><div>${0}9.00</div><button>Add</button></div>"
+    )
     cards = "".join(map(card.format, range(1, 9)))
     text = webominer.main_content(f"<nav>{MENU}</nav><h1>Lamps</h1><div>{cards}</div><footer>{NOTICE}</footer>").text
     assert " ".join(text.split()) == "Lamps " + " ".join(f"Lamp model {n} ${n}9.00" for n in range(1, 9))
@@ -63,7 +65,10 @@ def test_a_thread_keeps_every_post():
 
 
 def test_a_language_that_the_scorer_never_saw():
-    paragraphs = [f"天然酵母のパンはゆっくり発酵するので、時間をかけるほど味わいが深くなります。第{n}の手順を守りましょう。" * 2 for n in range(3)]
+    paragraphs = [
+        f"天然酵母のパンはゆっくり発酵するので、時間をかけるほど味わいが深くなります。第{n}の手順を守りましょう。" * 2
+        for n in range(3)
+    ]
     menu = "".join(f"<a href=/{n}>メニュー{n}</a> " for n in range(6))
     html = f"<div>{menu}</div><div><h1>パン</h1><p>{'<p>'.join(paragraphs)}</div><div>{menu}</div>"
     assert webominer.main_content(html).text.split("\n\n") == ["パン", *paragraphs]
@@ -71,7 +76,12 @@ def test_a_language_that_the_scorer_never_saw():
 
 @pytest.mark.parametrize(
     ("html", "text"),
-    [("<p>Hello</p>", "Hello"), ("<img src=a.png>", ""), ("<nav><p>Only this</nav>", "Only this"), ("<div>" * 5000 + "x", "x")],
+    [
+        ("<p>Hello</p>", "Hello"),
+        ("<img src=a.png>", ""),
+        ("<nav><p>Only this</nav>", "Only this"),
+        ("<div>" * 5000 + "x", "x"),
+    ],
     ids=["one word", "no text", "only a menu", "deep"],
 )
 def test_next_to_nothing(html, text):

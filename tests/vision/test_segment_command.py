@@ -40,6 +40,12 @@ def test_without_a_browser_it_goes_by_the_dom_and_says_so(run, monkeypatch):
     assert run("segment", "-", "-o", "blocks.png", stdin=PAGE.encode()).code == 1
 
 
+def test_a_page_that_stays_blank_is_segmented_by_its_dom(run, chromium):
+    result = run("segment", "-", stdin=f"<style>body > * {{ opacity: 0 }}</style>{PAGE}".encode())
+    assert "drew no text" in result.err
+    assert texts(json.loads(result.out)["root"])[0] == "Shop"
+
+
 @pytest.mark.parametrize("options", [["-o", "blocks.jpg"], ["--no-browser", "-o", "a.png"], ["--granularity", "11"]])
 def test_wrong_usage(run, options):
     assert run("segment", "-", *options, stdin=PAGE.encode()).code == 2

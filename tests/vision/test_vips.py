@@ -101,6 +101,11 @@ def test_a_grid_is_divided_into_cards_and_a_card_is_too_small_to_divide(blocks):
     assert names(root) == [f"{name} Buy" for name in "abcdefgh"]
 
 
+def test_a_list_of_records_is_parted_from_the_text_around_it(blocks):
+    rows = "".join(f"<div>{p(name)}{p('more')}</div>" for name in "bcd")
+    assert names(blocks(f"{p('a')}{rows}{p('e')}", granularity=1)) == ["a", "b more c more d more", "e"]
+
+
 def test_table_cells_that_lay_out_a_page_are_its_columns(blocks):
     root = blocks(f"<table><tr><td bgcolor=silver width=200>{p('a')}<td valign=top>{p('b')}{p('c')}</table>")
     assert names(root) == ["a", "b c"]

@@ -16,7 +16,7 @@ _HOST = r"[\w-]+(?:\.[\w-]+)+"
 _HOSTS_LINE = re.compile(r"(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f:]+(?:%\w+)?)\s+(?P<hosts>[\w.\s-]+?)\s*(?:#.*)?")
 _PLAIN_HOST = re.compile(rf"(?:https?://|\*\.)?(?P<hosts>{_HOST})\.?/?(?:\s+#.*)?")
 _HIDING = re.compile(r"(?P<sites>[\w.,~*-]*)#(?P<kind>@?[?$%]{0,2})#(?P<selector>[^\s#]\S*.*|#[^\s#].*)")
-_REQUEST = re.compile(r"(?P<allows>@@)?(?P<pattern>[^\s<>$]*)(?:\$(?P<options>\S.*))?")
+_REQUEST = re.compile(r"(?P<allows>@@)?(?P<pattern>[!#%-;=?-~]*)(?:\$(?P<options>\S.*))?")
 _ANCHORED_HOST = re.compile(rf"\|\|({_HOST})[/^:]")
 _ADDRESS_HOST = re.compile(r"https?://(?:[^/@]*@)?([^/:?#]*)")
 # The elements that load or lead somewhere, with EasyList's name for the request.

@@ -11,11 +11,11 @@ from webominer.document.tree import within
 from webominer.mining.embedded.schema_org import json_ld
 from webominer.mining.embedded.values import listed, text_of
 from webominer.mining.records.dates import find_date, puts_day_first
-from webominer.vocabulary import bylines
+from webominer.vocabulary import articles
 
 _TITLE_PARTS = re.compile(r" [|–—·•»-] | :: ")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_LEAD_IN = re.compile(rf"(?:{'|'.join(bylines.LEAD_INS)})(?::\s*|\s+|$)", re.IGNORECASE)
+_LEAD_IN = re.compile(rf"(?:{'|'.join(articles.LEAD_INS)})(?::\s*|\s+|$)", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"\s*(?:[|·•–—(]| - |,? (?:on|am|le|el) |,? ?(?:\w+\.? )?\d).*")
 _WORKS = re.compile("Article|Posting|Report|Recipe|Review|Question|HowTo|WebPage")
 # So many texts around the title may be its byline.
@@ -41,7 +41,11 @@ def read_byline(document: Document, start: int) -> Byline:
         within(tree.texts, 0, at),
         within(tree.texts, at if heading == NONE else tree.end[heading], len(tree)),
     )
-    near = [node for node in after[:_AFTER_TITLE] + before[-_BEFORE_TITLE:] if not tree.facts[node] & facts.NAV]
+    near = [
+        node
+        for node in after[:_AFTER_TITLE] + before[-_BEFORE_TITLE:]
+        if not tree.facts[node] & (facts.NAV | facts.FOOTER | facts.ASIDE)
+    ]
     return Byline(
         (tree.text(heading) if heading != NONE else "") or _declared_title(document, works),
         next(filter(None, map(_name, _authors(document, works, items, near))), None),
@@ -100,7 +104,7 @@ def _authors(
             for author in listed(work.get("author"))
         )
         yield ", ".join(filter(None, names))
-    yield from (document.meta.get(name, "") for name in bylines.AUTHOR_META)
+    yield from (document.meta.get(name, "") for name in articles.AUTHOR_META)
     for node in near:
         lead_in = _LEAD_IN.match(tree.value[node])
         if lead_in and tree.gap[node] and tree.text_length(tree.parent[node]) <= 2 * _LONGEST_NAME:
@@ -128,7 +132,7 @@ def _dates(document: Document, works: list[dict[str, Any]], near: list[int]) -> 
         return find_date(iso[0] if iso else text, language, puts_day_first([text], language))
 
     yield from (read(str(work.get(key, ""))) for work in works for key in ("datePublished", "dateCreated"))
-    yield from (read(document.meta.get(name, "")) for name in bylines.DATE_META)
+    yield from (read(document.meta.get(name, "")) for name in articles.DATE_META)
     marked = (tree.find("time", min(near) - 1, max(near)) if near else []) or tree.select("[itemprop=datePublished]")[
         :1
     ]

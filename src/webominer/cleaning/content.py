@@ -15,11 +15,13 @@ from webominer.cleaning.scorer.outline import Outline
 from webominer.cleaning.selection import select
 from webominer.document import NONE, Document, facts, parse
 from webominer.document.conversion import to_markdown, to_text
+from webominer.vocabulary.articles import SURROUNDINGS
 
 _HOLDS_NO_CONTENT = ":not(:has(h1, main, article, pre))"  # an unclosed landmark swallows the rest of the page
 _MENUS = (
-    f":is(nav, [role=navigation], [role=menu], [role=menubar]){_HOLDS_NO_CONTENT} > *,"
-    f":is(footer, [role=contentinfo]):not(article *, blockquote *){_HOLDS_NO_CONTENT} > *,"
+    f":is(nav, [role=navigation], [role=menu], [role=menubar]){_HOLDS_NO_CONTENT},"
+    f":is(footer, [role=contentinfo]):not(article *, blockquote *){_HOLDS_NO_CONTENT},"
+    f":is({', '.join(f'.{name}, #{name}' for name in SURROUNDINGS)}):not(article *){_HOLDS_NO_CONTENT},"
     f"header:not(main *, article *){_HOLDS_NO_CONTENT} ul, select, svg, span:empty, i:empty"
 )
 
@@ -59,7 +61,7 @@ def main_document(html: bytes | str, url: str | None) -> Document:
 
 
 def main_content(document: Document, filters: Filters = BEFORE_CHOOSING, scorer: Scorer | None = None) -> Content:
-    passages = Passages(document.tree)
+    passages = Passages.of(document.tree)
     if not passages:
         return filtered_content(document, filters)
     outline = Outline(document, passages)

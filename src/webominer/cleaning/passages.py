@@ -18,8 +18,8 @@ class Passages:
     Taking those whole keeps them whole, and leaves far fewer passages to score.
     """
 
-    def __init__(self, tree: Tree) -> None:
-        self.nodes = lines(tree, _wholes(tree))
+    def __init__(self, tree: Tree, nodes: list[list[int]]) -> None:
+        self.nodes = nodes
         self.first = [nodes[0] for nodes in self.nodes]
         self.text = [tree.value[nodes[0]] if len(nodes) == 1 else tree.join(nodes) for nodes in self.nodes]
         self.size = [len(text) for text in self.text]
@@ -27,6 +27,10 @@ class Passages:
         self.linked = [sum([len(value[node]) for node in nodes if anchor[node] != NONE]) for nodes in self.nodes]
         # The lowest element that holds the whole passage.
         self.holder = [tree.common_ancestor(parent[nodes[0]], nodes[-1]) for nodes in self.nodes]
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Passages":
+        return cls(tree, lines(tree, _wholes(tree)))
 
     def __len__(self) -> int:
         return len(self.nodes)

@@ -8,8 +8,10 @@ from webominer.cleaning.records import listed_products
 from webominer.cleaning.scorer.outline import Outline
 from webominer.document import NONE, facts
 
-_STRUCTURES = ("table", "ul", "ol", "dl", "pre")
+_ITEMS = {"table": ("td", "th"), "ul": ("li",), "ol": ("li",), "dl": ("dt", "dd"), "pre": ()}
 _LINK_SHARE = 0.5  # a list with more of its text in links is for navigation
+_FEWEST_LINKS = 3
+_SURE = 0.6
 _REPEAT_SIZE = 50  # characters; a longer passage that comes again is a copy for another screen size
 _FEWEST_PRICES = 2
 _LITTLE_TEXT = 800  # characters; only when the scorer finds no more is the miner's listing worth its time
@@ -20,11 +22,22 @@ _NOT_CONTENT = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG | facts.CON
 def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
     kept = _likeliest(chances, outline.passages.size)
     _drop_repeats(outline, kept)
+    _drop_link_lists(outline, chances, kept)
     _complete_structures(outline, kept)
     _add_products(outline, kept)
     _complete_records(outline, kept)
     _add_headings(outline, kept)
     return kept
+
+
+def _drop_link_lists(outline: Outline, chances: Sequence[float], kept: list[bool]) -> None:
+    """A list of links needs better than even odds."""
+    passages = outline.passages
+    for index in compress(range(len(kept)), kept):
+        if chances[index] < _SURE and len(passages.nodes[index]) >= _FEWEST_LINKS:
+            kept[index] = passages.linked[index] <= _LINK_SHARE * passages.size[index]
+    if not any(kept):
+        kept[chances.index(max(chances))] = True
 
 
 def _drop_repeats(outline: Outline, kept: list[bool]) -> None:
@@ -51,7 +64,7 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
     flows = {
         tree.parent[node] for node, keep in zip(passages.holder, kept, strict=True) if keep and tree.tag[node] == "p"
     }
-    for node in [node for tag in _STRUCTURES for node in tree.find(tag)]:
+    for node in [node for tag in _ITEMS for node in tree.find(tag)]:
         start, stop = bisect_left(passages.first, node), bisect_left(passages.first, tree.end[node])
         if start == stop or not (kept[start - 1] or any(kept[start : stop + 1])):
             continue
@@ -68,7 +81,7 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
 
 def _is_plain(outline: Outline, structure: int, passages: int) -> bool:
     """Its items or cells hold a passage or two each, and so are not cards, posts or columns of the page."""
-    items = sum(len(outline.tree.find(tag, structure)) for tag in ("li", "dt", "dd", "td", "th"))
+    items = sum(len(outline.tree.find(tag, structure)) for tag in _ITEMS[outline.tree.tag[structure]])
     return passages <= 2 * max(items, 1)
 
 

@@ -48,6 +48,7 @@ class Block:
     rules: Sides = field(default_factory=Sides)
     fonts: tuple[Font, Font] | None = None
     words: str = ""
+    is_list: bool = False  # its children are alike cards or rows
 
     def walk(self) -> Iterator["Block"]:
         """This block and all below it, in reading order."""

@@ -19,6 +19,7 @@ CUES = {
     "under a heading": -1.5,
     "columns": 2.5,
     "landmark": 3.0,
+    "list": 2.5,
     "other structure": 0.5,
 }
 _GAP_UNIT = 8  # pixels, about the space between two lines
@@ -76,6 +77,7 @@ def _contrast(before: Block, after: Block, near: int, far: int) -> dict[str, flo
         "panel": bool(before.background) and before.background == after.background,
         "columns": not is_horizontal and max(before.rectangle.height, after.rectangle.height) >= _COLUMN_HEIGHT,
         "landmark": before.tag in LANDMARKS or after.tag in LANDMARKS,
+        "list": before.is_list != after.is_list,
         "other structure": before.tag != after.tag,
     }
     if before.fonts and after.fonts:

@@ -1,6 +1,7 @@
 """Content structure: a pool of blocks becomes a tree, parted first at its heaviest separators."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from webominer.model.layout import Rectangle
@@ -15,6 +16,7 @@ _SAME_SIZE = 0.9
 # A separator counts in full in a block of this area, about half a screen, and for less in a smaller one: a button
 # on a card stands out as much as a sidebar on a page, yet the card is one thing.
 _FULL_AREA = 500_000
+_MOST_EMPHASIS = 1.2  # in a still larger block
 _FULL_SHARE = 0.4  # of the page's content, where that is less
 
 
@@ -34,7 +36,7 @@ class Structure:
             if tag and len(run) >= _LEAST_GRID and _are_cards(rows := cut(run, (), "horizontal")):
                 cards = [card for row in rows.strips for card in sorted(row, key=lambda card: card.rectangle)]
                 columns = cut(max(rows.strips, key=len), (), "vertical")
-                run = [self.joined(cards, rows.separators + columns.separators)]
+                run = [replace(self.joined(cards, rows.separators + columns.separators), is_list=True)]
             blocks += run
         return blocks
 
@@ -50,7 +52,7 @@ class Structure:
     def joined(self, children: Sequence[Block], separators: Sequence[Separator]) -> Block:
         rectangle = Rectangle.around(child.rectangle for child in children)
         weight = max((separator.weight for separator in separators), default=_OVERLAID_WEIGHT)
-        own = round(FULL_COHERENCE - weight * min(rectangle.area / self._full_area, 1) ** 0.5)
+        own = round(FULL_COHERENCE - weight * min((rectangle.area / self._full_area) ** 0.5, _MOST_EMPHASIS))
         coherence = max(1, min(own, FULL_COHERENCE - 1, *(child.coherence for child in children)))
         fonts = [child.fonts for child in children if child.fonts]
         first_and_last = (fonts[0][0], fonts[-1][1]) if fonts else None

@@ -137,6 +137,7 @@ def _line(pieces: list[Block]) -> Block:
     for before, piece in pairwise(pieces):
         # Digits in two fonts, as in $12<sup>99</sup>, are not one number.
         apart = before.fonts != piece.fonts and before.words[-1:].isdigit() and piece.words[:1].isdigit()
+        apart |= piece.rectangle.left - before.rectangle.right > _SPECK  # by a margin
         words += " " * (apart or not piece.fonts) + piece.words
     return Block(
         Rectangle.around(piece.rectangle for piece in pieces),

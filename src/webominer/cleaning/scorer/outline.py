@@ -1,9 +1,7 @@
 """What the scorer's features are computed from: passages, their groups, and the names and records around them."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
-from itertools import accumulate
 
 from webominer.cleaning.passages import Groups, Passages
 from webominer.cleaning.scorer.columns import pick
@@ -46,10 +44,9 @@ class Outline:
         tree = self.tree
         attr, tag = tree.attr, tree.tag
         names = {node: f"<{tag[node]} {attr(node, 'class')} {attr(node, 'id')}" for node in self.groups.of_element}
-        middle = self.passages.holder[bisect_left(list(accumulate(self.passages.size)), self.group_size[0] / 2)]
-        for node in (middle, *tree.ancestors(middle)):
-            if tree.text_length(node) > _WRAPPER_SHARE * tree.text_length(0):
-                names[node] = ""
+        wrapper = max(group for group, size in enumerate(self.group_size) if size > _WRAPPER_SHARE * self.group_size[0])
+        element = self.groups.element[wrapper]
+        names |= dict.fromkeys((element, *tree.ancestors(element)), "")
         return names
 
     def _headings(self) -> list[int]:

@@ -50,6 +50,9 @@ def command(
             if picture_path:
                 raise
             say(f"No browser, so the page is segmented by its DOM alone. {error}")
+    if found and not picture and not found.root.text and document.tree.text(0):
+        say("The browser drew no text, as when a page waits for scripts, so the page is segmented by its DOM alone.")
+        found = None
     found = found or segment_markup(document, granularity, examples)
     if picture_path and picture:
         with new_file(picture_path) as stream:

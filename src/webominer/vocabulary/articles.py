@@ -1,4 +1,10 @@
-"""How pages say who wrote them, and when."""
+"""How pages say who wrote them and when, and what they call the parts around their content."""
+
+# Whole class names and ids that stand in for HTML's landmarks.
+SURROUNDINGS = (
+    "footer", "site-footer", "sidebar", "menu", "nav", "navbar", "breadcrumb", "breadcrumbs",
+    "cookie-banner", "cookie-notice", "cookie-consent",
+)  # fmt: skip
 
 # What stands before an author's name; the longer phrases come first.
 LEAD_INS = (
