@@ -4,7 +4,8 @@ import pytest
 
 PROSE = "Lamps have lit our desks for a century, and a good one still outlasts the desk that it stands on."
 PAGE = f"""<title>Lamps</title>
-<div><h3>Browse</h3><ul><li><a href=/a>Chairs</a> (12)<li><a href=/b>Desks</a> (3)<li><a href=/c>Sofas</a> (7)</ul></div>
+<div><h3>Browse</h3>
+<ul><li><a href=/a>Chairs</a> (12)<li><a href=/b>Desks</a> (3)<li><a href=/c>Sofas</a> (7)</ul></div>
 <div>
   <h1>Lamps</h1><p style="color: red">{PROSE} See <a href=/guide>our guide</a>.</p>
   <p>We like <a rel=sponsored href="https://paid.example/">this bulb</a> for reading in the evening.</p>

@@ -25,7 +25,7 @@ PAGES = {
     "class names": f"<div class=menu>{MENU}</div><div class=post>{ARTICLE}</div>"
     f"<div class=sidebar><h3>Popular posts</h3>{MENU}</div><div class=footer><p>{NOTICE}</div>",
     "no hints": f"<div>{MENU}</div><div>{ARTICLE}</div><div><h3>Popular posts</h3>{MENU}</div><div>{NOTICE}</div>",
-    "a layout table": f"<table><tr><td>{MENU}<td>{ARTICLE}<td><h3>Popular posts</h3>{MENU}</table><small>© 2024</small>",
+    "a layout table": f"<table><tr><td>{MENU}<td>{ARTICLE}<td><h3>Popular posts</h3>{MENU}</table>© 2024",
 }
 
 
@@ -89,8 +89,8 @@ def test_next_to_nothing(html, text):
 
 
 LINKED = """<script type="application/ld+json">{"@graph": [{"@type": "Person", "@id": "#a", "name": "Ada Baker"},
-{"@type": "BlogPosting", "headline": "Bread &amp; salt", "author": {"@id": "#a"}, "datePublished": "2024-03-05T23:00-05:00"}
-]}</script>"""
+{"@type": "BlogPosting", "headline": "Bread &amp; salt", "author": {"@id": "#a"},
+"datePublished": "2024-03-05T23:00-05:00"}]}</script>"""
 
 
 @pytest.mark.parametrize(

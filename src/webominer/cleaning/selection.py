@@ -71,7 +71,7 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
         size = sum(passages.size[start:stop])
         if sum(passages.linked[start:stop]) > _LINK_SHARE * size or tree.facts[node] & _NOT_CONTENT:
             continue
-        if not _is_plain(outline, node, stop - start):
+        if not _is_plain(outline, node, start, stop):
             continue
         kept_size = sum(passages.size[index] for index in range(start, stop) if kept[index])
         if 2 * kept_size >= size or (tree.parent[node] in flows and kept[start - 1]):
@@ -79,10 +79,10 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
                 kept[index] |= tree.veil[passages.first[index]] < node and not outline.facts[index] & facts.CONTROL
 
 
-def _is_plain(outline: Outline, structure: int, passages: int) -> bool:
-    """Its items or cells hold a passage or two each, and so are not cards, posts or columns of the page."""
+def _is_plain(outline: Outline, structure: int, start: int, stop: int) -> bool:
+    """Its items or cells hold a passage or two and no heading, and so are not cards, posts or columns of the page."""
     items = sum(len(outline.tree.find(tag, structure)) for tag in _ITEMS[outline.tree.tag[structure]])
-    return passages <= 2 * max(items, 1)
+    return stop - start <= 2 * max(items, 1) and not any(known & facts.HEADING for known in outline.facts[start:stop])
 
 
 def _add_products(outline: Outline, kept: list[bool]) -> None:
