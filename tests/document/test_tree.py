@@ -91,5 +91,9 @@ def test_an_address_must_be_whole():
         parse("<p>x", "shop.example/pans")
 
 
+def test_a_malformed_host_is_no_link_even_without_a_base():
+    assert parse("x").absolute("http://[broken") is None
+
+
 def test_deep_nesting_needs_no_recursion():
     assert parse("<div>" * 5000 + "deep").tree.text(0) == "deep"

@@ -40,6 +40,7 @@ class Addresses:
         if (scheme := _SCHEME.match(href)) and scheme[1].lower() not in ("http", "https"):
             return None
         try:
+            urlsplit(href)  # with no base, urljoin would pass a malformed host on
             return urljoin(self.base or ("https:" if href.startswith("//") else ""), href)
         except ValueError:
             return None

@@ -1,6 +1,7 @@
 """A parsed page: its tree, what its head says, and views that are computed once and shared."""
 
 from functools import cached_property
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from w3lib.encoding import html_to_unicode
 from webominer.document.addresses import Addresses
 from webominer.document.flow import Flow
 from webominer.document.images import image_sources
+from webominer.document.limits import MAX_ELEMENTS, check_elements, check_size
 from webominer.document.prices import PriceMark, spot_prices
 from webominer.document.tree import Tree
 from webominer.document.zones import Zones, find_zones
@@ -34,6 +36,7 @@ class Document:
     def __init__(self, html: str, url: str | None, without: str = "") -> None:
         self.html = html
         self.dom = turbohtml.parse(html, positions=False)
+        check_elements(len(list(islice(self.dom.iter_elements(), MAX_ELEMENTS + 1))))
         assert self.dom.root is not None  # the parser always makes an <html>
         self.tree = Tree(self.dom.root.remove(without) if without else self.dom.root)
         self.url = url
@@ -140,6 +143,7 @@ def parse(html: bytes | str, url: str | None = None, content_type: str | None = 
     """`content_type` is the HTTP header, when there was one. `without` is a CSS selector for elements to leave out."""
     if url is not None:
         _check_address(url)
+    check_size(len(html))
     if not isinstance(html, str):
         for magic, name in _OTHER_FORMATS.items():
             if html.startswith(magic):
