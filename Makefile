@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo install test lint
+.PHONY: demo install test lint docs
 
 demo: install
 	$(BIN)/webominer demo
@@ -17,6 +17,9 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/python docs/generate_commands.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -22,12 +22,15 @@ _LONGEST_HEADING = 60
 
 @dataclass(slots=True)
 class Tuples:
+    """`places` gives the type of the tuple that an element holds, for showing the tuples on their page."""
+
     lists: list[LinkList] = field(default_factory=list)
     forms: list[Form] = field(default_factory=list)
     texts: list[TextBlock] = field(default_factory=list)
     ads: list[Ad] = field(default_factory=list)
     singletons: list[Singleton] = field(default_factory=list)
     media: list[Media] = field(default_factory=list)
+    places: dict[int, str] = field(default_factory=dict)
 
 
 def find_tuples(document: Document, products: Iterable[tuple[int, int]]) -> Tuples:
@@ -43,10 +46,12 @@ def find_tuples(document: Document, products: Iterable[tuple[int, int]]) -> Tupl
     for node in find_ads(document):
         if taken.find(1, node, tree.end[node]) < 0:
             tuples.ads.append(_ad(document, node))
+            tuples.places[node] = "ad"
             take(node, tree.end[node])
     for node in tree.find("form"):
         if not taken[node] and (form := read_form(document, node)):
             tuples.forms.append(form)
+            tuples.places[node] = "form"
             for label in tree.find("label", node):
                 take(label, tree.end[label])
     tuples.media = _media(document, taken)
@@ -64,6 +69,7 @@ def _sort_block(document: Document, block: Block, tuples: Tuples) -> None:
         return
     profile = (min(len(links) - 1, 2) / 2 if links else 0, float(bool(block.texts)), float(objects == 1))
     kind = min(_PROFILES, key=lambda name: dist(profile, _PROFILES[name]))
+    tuples.places.setdefault(block.holder, kind)
     if kind == "list":
         tuples.lists.append(LinkList(zone, _heading(document, block), tuple(links)))
     elif kind == "text":
