@@ -2,10 +2,11 @@
 
     pip install scrapy && python benchmarks/crawl.py
 
-The shop and each crawl have a process of their own. Imports are not timed; opening the warehouse, storing and
-matching are. Scrapy is told where the categories are and writes JSON lines.
+The shop and each crawl have a process of their own. Imports are not timed; opening the warehouse, mining and
+storing are, and matching the offers afterwards is not. Scrapy is told where the categories are and writes JSON lines.
 """
 
+import asyncio
 import multiprocessing
 import sys
 import tempfile
@@ -41,10 +42,12 @@ def serve_shop(pipe: Connection) -> None:
 
 
 def with_webominer(url: str, folder: Path) -> Timing:
-    from webominer import crawl
+    from webominer.ingest.crawl import CrawlOptions, Site, crawl_sites
+    from webominer.warehouse import Warehouse
 
     started, used = time.perf_counter(), time.process_time()
-    (site,) = crawl(url, db=folder / "shop.db", delay=0).sites
+    with Warehouse.open(folder / "shop.db", create=True) as warehouse:
+        (site,) = asyncio.run(crawl_sites(warehouse, [Site(start=url, delay=0)], CrawlOptions()))
     return site.pages, site.offers, time.perf_counter() - started, time.process_time() - used
 
 

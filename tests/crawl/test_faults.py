@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.crawling import goods, home_page, html_page, list_page
 from tests.support.server import Reply, redirect
+from webominer.ingest.crawl.addresses import page_after
 
 LAMPS, MORE_LAMPS, CHAIRS = goods("lamp", 6), goods("lamp", 6, first=7), goods("chair")
 
@@ -91,6 +92,42 @@ def test_an_offer_is_gone_after_a_complete_read_of_its_list_whatever_befalls_oth
 def test_nothing_is_gone_from_a_list_that_lost_a_page(shop, crawler, second_page):
     shop.pages["/c/lamps?page=2"] = second_page
     assert crawler(shop.url).gone == 0
+
+
+def test_a_lost_page_in_the_middle_of_a_list_costs_only_its_own_products(shop, crawler):
+    shop.pages |= {"/c/lamps?page=2": Reply(status=400), "/c/lamps?page=3": list_page(goods("lamp", first=20))}
+    report = crawler(shop.url)
+    assert (report.new, report.gone, report.errors) == (4, 0, {"bad request": 1})
+
+
+@pytest.mark.parametrize(
+    ("previous", "lost", "after"),
+    [
+        ("/c/7", "/c/7?page=2", "/c/7?page=3"),
+        ("/c", "/c?start=24", "/c?start=48"),
+        ("/c?from=48&n=24", "/c?from=72&n=24", "/c?from=96&n=24"),
+        ("/c", "/c?cursor=abc", None),
+    ],
+)
+def test_the_page_after_a_lost_one_is_guessed_from_the_step(previous, lost, after):
+    site = "http://shop24.example:81"
+    assert page_after(site + previous, site + lost) == (after and site + after)
+
+
+def test_nothing_is_gone_from_a_list_that_now_redirects_to_the_home_page(shop, crawler):
+    shop.pages |= {"/": list_page(goods("rug"), links=["/c/chairs"]), "/c/chairs": redirect("/")}
+    report = crawler(shop.url)
+    assert (report.gone, report.errors) == (0, {"not found": 1})
+
+
+def test_nothing_is_gone_from_a_list_whose_load_more_was_not_pressed(serve, crawler):
+    firsts = count(1)
+    more = "<button>Load more</button></main>"
+    server = serve({"/": lambda _: list_page(goods("lamp", 6, next(firsts))).replace("</main>", more)})
+    crawler(server.url)
+    report = crawler(server.url)
+    assert (report.new, report.gone) == (1, 0)
+    assert "--render always" in report.warnings[0]
 
 
 def test_nothing_is_gone_after_a_crawl_that_was_cut_short(shop, crawler):

@@ -47,6 +47,12 @@ def test_a_list_that_begins_with_known_products_is_still_read_in_a_small_shop(se
     assert crawler.prices() == LAMPS | CHAIRS | DESKS
 
 
+def test_an_offer_gets_its_category_from_its_list_and_not_from_the_home_page(serve, crawler):
+    home = list_page(LAMPS, links=["/c/lamps"], title="Welcome")
+    crawler(serve({"/": home, "/c/lamps": list_page(LAMPS, title="Lamps")}).url)
+    assert {offer["category"] for offer in crawler.export()} == {"Lamps"}
+
+
 def test_paging_adds_no_depth_and_links_do(serve, crawler):
     pages = {"/lamps": list_page(LAMPS, "/lamps?page=2", ["/desks"]), "/lamps?page=2": list_page(CHAIRS)}
     server = serve(pages | {"/desks": list_page(DESKS)})
@@ -69,9 +75,10 @@ def test_sitemaps_reveal_unlinked_lists_and_products(serve, crawler):
     assert not {"/blog-map.xml", "/item/walnut-lamp-1"} & set(server.targets)
 
 
-def test_a_session_id_under_an_unknown_name_doubles_neither_requests_nor_offers(serve, crawler):
+@pytest.mark.parametrize("session", ["v=a1b2c3d4e5f6a7b8", "sid=70031"])
+def test_an_unusual_session_id_doubles_neither_requests_nor_offers(serve, crawler, session):
     def shop(asked):
-        visitor = f"v=a1b2c3d4e5f6a7b8{len(server.log)}"
+        visitor = f"{session}{len(server.log)}"
         prices = {"/lamps": LAMPS, "/chairs": CHAIRS}.get(asked.path, {})
         cards = "".join(card(name, price, f"/item/{price}{asked.path}?{visitor}") for name, price in prices.items())
         return html_page("Goods", f"<ul>{cards}</ul>", [f"{path}?{visitor}" for path in ("/", "/lamps", "/chairs")])

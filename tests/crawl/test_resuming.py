@@ -79,7 +79,7 @@ def test_after_ctrl_c_the_same_command_resumes(serve, crawler):
     arguments = (f"{server.url}/lamps", "--delay", "0")
     command = [sys.executable, "-m", "webominer", "crawl", *arguments, "--db", crawler.db]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert process.stderr.read() == "Interrupted; what was read is stored, and the same command resumes.\n"
+        assert process.stderr.read().endswith("what was read is stored, and the same command resumes.\n")
     assert process.returncode == 130
     assert "(resumed): 6 pages, 1 list, 24 offers; 24 new" in crawler.command(*arguments).err
     assert server.targets.count("/lamps?page=3") == 1

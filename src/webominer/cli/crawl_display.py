@@ -14,7 +14,8 @@ from webominer.fetching.blocking import run_blocking
 from webominer.ingest.crawl import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
 from webominer.warehouse import Warehouse
 
-_LOG_SECONDS = 15  # between progress lines where there is no terminal, as under cron
+# Where there is no terminal, as under cron, progress lines come at doubling intervals between these.
+_LOG_SECONDS = (15, 600)
 
 
 def crawl_with_progress(
@@ -41,11 +42,14 @@ def _on_terminal() -> Iterator[Callable[[Progress], None]]:
 
 @contextmanager
 def _in_log() -> Iterator[Callable[[Progress], None]]:
-    last_line: dict[str, float] = {}
+    started = time.monotonic()
+    shortest, longest = _LOG_SECONDS
+    next_line: dict[str, float] = {}
 
     def show(progress: Progress) -> None:
-        if time.monotonic() - last_line.setdefault(progress.shop, time.monotonic()) > _LOG_SECONDS:
-            last_line[progress.shop] = time.monotonic()
+        elapsed = time.monotonic() - started
+        if elapsed > next_line.get(progress.shop, shortest):
+            next_line[progress.shop] = elapsed + min(elapsed, longest)
             say(_progress_line(progress))
 
     yield show

@@ -33,9 +33,14 @@ def read_document(source: str, *, url: str | None = None, render: bool = False, 
         if is_address(source):
             return live_sources.fetch_document(source, url, render, allow_private)
         return live_sources.render_offline(read_document(source, url=url))
-    name = "standard input" if source == STANDARD_INPUT else source
-    content = sys.stdin.buffer.read() if source == STANDARD_INPUT else _read_file(source)
-    return parse_named(name, _unzipped(name, content), url)
+    if source == STANDARD_INPUT:
+        return parse_named("standard input", _unzipped("standard input", sys.stdin.buffer.read()), url)
+    return parse_named(source, read_content(source), url)
+
+
+def read_content(path: str) -> bytes:
+    """A file's bytes, unpacked if it is gzipped."""
+    return _unzipped(path, _read_file(path))
 
 
 def parse_named(name: str, content: bytes, url: str | None, content_type: str | None = None) -> Document:

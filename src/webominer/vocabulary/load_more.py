@@ -1,4 +1,4 @@
-"""How the label of a button that lengthens a list begins, as patterns that JavaScript can read."""
+"""How the label of a button that lengthens a list begins, as patterns that Python and JavaScript read alike."""
 
 LOAD_MORE = [
     r"(load|show|view|see)( \d+)? (more|next)",

@@ -60,6 +60,9 @@ def command(
     images: Annotated[bool, _option(_KEEP, "Product photos, in a folder beside the warehouse.", "--images")] = False,
     mirror: Annotated[Path | None, _option(_KEEP, "A copy of each page with its images.", metavar="DIR")] = None,
     warc: Annotated[Path | None, _option(_KEEP, "An archive that load can mine again.", metavar="FILE")] = None,
+    table: Annotated[
+        str | None, _option(_KEEP, "The table for records that are not products; sites may share one.", metavar="NAME")
+    ] = None,
     format: Annotated[
         Format | None, typer.Option("--format", "-f", case_sensitive=False, help="Also print the summary as data.")
     ] = None,
@@ -68,8 +71,14 @@ def command(
     """Find the product lists of shops and store them. Run again after an interruption, it resumes."""
     if dry_run and (due or forever or images or mirror or warc):
         raise UsageError("--dry-run keeps nothing; leave out --due, --forever, --images, --mirror and --warc.")
-    flags = {"search": search, "depth": depth, "max_pages": max_pages, "delay": delay, "render": render}
-    flags |= {"details": details or None, "images": images or None}
+    flags: dict[str, object] = {
+        "search": search,
+        "depth": depth,
+        "max_pages": max_pages,
+        "delay": delay,
+        "render": render,
+    }
+    flags |= {"details": details or None, "images": images or None, "table": table}
     settings = {name: value for name, value in flags.items() if value is not None}
     selection = Selection(db, start or (), urls, config, shop or (), scheduled=due or forever, settings=settings)
     sites = selection.sites()

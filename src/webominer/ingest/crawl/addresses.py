@@ -1,13 +1,14 @@
 """An address taken apart: what it has in common with others, and which list it is only a view of."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webominer.vocabulary import site_sections as words
+from webominer.vocabulary.tracking import SESSION_IF_TOKEN
 from webominer.warehouse.links import clean_link
 
 Query = tuple[tuple[str, str], ...]
@@ -16,10 +17,12 @@ _PAGE_SEGMENT = re.compile(rf"(?:{'|'.join(sorted(words.PAGE_WORDS))})[-_]?(\d{{
 _LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2})?")
 _OFFSET_KEYS = ("offset", "start")
 _DIGIT = re.compile(r"\d")
-_TOKEN = re.compile(r"[?&]([\w.-]+=(?=[a-zA-Z_-]*\d)[\w-]{12,})(?=[&#]|$)")
+_TOKEN = re.compile(r"[?&]([\w.-]+)=([A-Za-z0-9]{6,})(?=[&#]|$)")
+_LONG_TOKEN = 12  # a shorter value under an unknown name may well be a branch's or a catalogue's id
+_NUMBER = re.compile(r"([0-9]{1,9})")
 _LITERAL_FOLDERS = 2  # deeper ones vary too much to say what kind of page it is
 _SHAPE_LENGTH = 5
-_SESSION_SHARE = 0.6  # of a page's links carry the same token when it names the visitor
+_SESSION_SHARE = 0.6  # of a page's links carry a session's token
 _SESSION_PATHS = 3
 
 
@@ -149,17 +152,39 @@ def next_by_number(url: str, links: Iterable[str]) -> str | None:
     return None
 
 
-def session_parameter(links: Sequence[str]) -> str | None:
-    """The `name=token` that most of a page's links carry, under a name that is not known as a session's."""
-    tokens = Counter(token for link in links if "?" in link for token in _TOKEN.findall(link))
-    for token, count in tokens.most_common(1):
-        paths = {link.partition("?")[0] for link in links if token in link}
-        if count >= _SESSION_SHARE * len(links) and len(paths) >= _SESSION_PATHS:
-            return str(token)
+def page_after(previous: str, lost: str) -> str | None:
+    """A guess at the page that follows one which could not be read, by the step from the page before it."""
+    before, parts = _NUMBER.split(previous), _NUMBER.split(lost)
+    is_alike = before[::2] == parts[::2]
+    places = [at for at in range(1, len(parts), 2) if not is_alike or parts[at] != before[at]]
+    if not places or places[-1] < len(_NUMBER.split(urlsplit(lost).netloc)):
+        return None
+    number = int(parts[places[-1]])
+    # The first page often has no number. The second's is then 1 or 2, or else it counts the items before it.
+    step = number - int(before[places[-1]]) if is_alike else 1 if number <= 2 else number
+    parts[places[-1]] = str(number + step)
+    return "".join(parts) if step > 0 else None
+
+
+def session_key(links: Sequence[str]) -> str | None:
+    """The query key under which most of a page's links carry a token that names the visitor."""
+    carriers: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for link in links:
+        for key, token in _TOKEN.findall(link):
+            is_mixed = not token.isdecimal() and not token.isalpha()
+            # Under a name like a session's, the token may be short, and need not be the same twice.
+            if key.lower() in SESSION_IF_TOKEN:
+                carriers[key, "" if is_mixed else token].append(link)
+            elif is_mixed and len(token) >= _LONG_TOKEN:
+                carriers[key, token].append(link)
+    for (key, _), carrying in carriers.items():
+        paths = {link.partition("?")[0] for link in carrying}
+        if len(carrying) >= _SESSION_SHARE * len(links) and len(paths) >= _SESSION_PATHS:
+            return key
     return None
 
 
-def without_parameter(url: str, parameter: str) -> str:
+def without_key(url: str, key: str) -> str:
     path, _, query = url.partition("#")[0].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if pair != parameter)
+    kept = "&".join(pair for pair in query.split("&") if pair.partition("=")[0] != key)
     return f"{path}?{kept}" if kept else path

@@ -13,6 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from webominer.fetching.hosts import site_of
 from webominer.ingest.crawl.site import Site, unknown_key, web_address
+from webominer.ingest.sources import read_content
 from webominer.model import InputError, UsageError
 
 _QUOTED = re.compile(r'"[^"]*"')
@@ -20,12 +21,9 @@ _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
 def _read_text(path: Path) -> str:
-    try:
-        return html_to_unicode(None, path.read_bytes())[1]
-    except FileNotFoundError as error:
-        raise InputError(f"There is no file {path}; check the path.") from error
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}); check the path and its permissions.") from error
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the file itself.")
+    return html_to_unicode(None, read_content(str(path)))[1]
 
 
 def read_config(path: str | Path) -> list[Site]:

@@ -1,6 +1,7 @@
 """The crawl of one site."""
 
 import asyncio
+import logging
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ from webominer.ingest.crawl.visits import Task, Visit
 from webominer.ingest.crawl.worker import Worker
 from webominer.model import WebOMinerError
 
+_log = logging.getLogger(__name__)
 _STOP_CHECK_SECONDS = 0.1
 _MAX_PAGE_WARNINGS = 5
 
@@ -40,6 +42,11 @@ async def crawl_site(site: Site, shared: Shared) -> SiteReport:
             return await _SiteCrawl(site, shared, client, ledger, worker).run()
     except WebOMinerError as error:
         return SiteReport(ledger.shop_name, "failed", message=str(error))
+    except Exception as error:  # a fault of ours on one site must not cost the others their night
+        _log.exception("The crawl of %s broke down", ledger.shop_name)
+        return SiteReport(
+            ledger.shop_name, "failed", message=f"Internal error ({type(error).__name__}); please report it."
+        )
     finally:
         worker.close()
         ledger.close()
@@ -76,6 +83,7 @@ class _SiteCrawl:
     async def run(self) -> SiteReport:
         earlier = await self._worker.call(self._ledger.open)
         for visit in earlier:
+            self._frontier.next()  # choosing discards links, and must do so at the same points as it did then
             self._note(visit)
         ending = await self._until_stopped(resumed=bool(earlier))
         complete = [url for url, paged in self._frontier.lists.items() if paged.complete]
@@ -158,7 +166,9 @@ class _SiteCrawl:
         visit, harvest = await self._worker.call(self._findings.of_page, task, reading)
         await self._keep_copies(task, reading)
         if task.purpose in ("start", "tracked", "query") or visit.items:
-            self._warnings |= dict.fromkeys(reading.page.warnings[: _MAX_PAGE_WARNINGS - len(self._warnings)])
+            self._warnings |= dict.fromkeys(reading.page.warnings)
+        if visit.message and not visit.error:
+            self._warnings.setdefault(visit.message)
         if task.purpose == "form":
             return self._with_searches(visit, reading), harvest
         if task.purpose == "start" and (self._site.depth is None or self._site.depth >= SITEMAP_DEPTH):
@@ -216,4 +226,4 @@ class _SiteCrawl:
             warnings.append(f"The mirror lacks {self._mirror.missing_images} images that could not be fetched.")
         if not report.failed and not report.offers and not report.lists:
             warnings.append("No products or other lists were found; try a list's own address, or --render always.")
-        return [*warnings, *self._warnings]
+        return [*warnings, *list(self._warnings)[:_MAX_PAGE_WARNINGS]]

@@ -1,12 +1,14 @@
 """What a mined page means for the crawl, and what of it is to be stored."""
 
 import math
+import re
 from dataclasses import replace
 
+from webominer.document import NONE, Document
 from webominer.fetching.manners import PoliteClient
 from webominer.fetching.messages import Response
 from webominer.fetching.sitemaps import read_sitemap
-from webominer.ingest.crawl.addresses import address_of, next_by_number, session_parameter, without_parameter
+from webominer.ingest.crawl.addresses import address_of, next_by_number, session_key, without_key
 from webominer.ingest.crawl.frontier import SITEMAP_DEPTH, Frontier
 from webominer.ingest.crawl.ledger import Harvest
 from webominer.ingest.crawl.patterns import Outlook, outlook_of
@@ -14,9 +16,12 @@ from webominer.ingest.crawl.reader import Reading
 from webominer.ingest.crawl.scope import Scope
 from webominer.ingest.crawl.visits import Task, Visit
 from webominer.model import Link, Page
+from webominer.vocabulary.load_more import LOAD_MORE
 from webominer.vocabulary.site_sections import EDITORIAL
 from webominer.warehouse.links import clean_link, digest, link_identity
 from webominer.warehouse.pages import Capture
+
+_LOAD_MORE = re.compile("|".join(LOAD_MORE), re.IGNORECASE)
 
 
 class Findings:
@@ -28,28 +33,42 @@ class Findings:
 
     def of_page(self, task: Task, reading: Reading) -> tuple[Visit, Harvest | None]:
         url = reading.response.url
+        is_home = address_of(url).is_home
+        if is_home and task.purpose in ("link", "paging", "detail") and not address_of(task.url).is_home:
+            # The home page's teasers must not pass for what is left of the list.
+            return Visit(task, task.url, error="not found", message=f"{task.url} now leads to the home page."), None
         page, links = _without_session(_as_meant(task, reading.page), reading.document.links())
         visit = Visit(task, url, page.kind, self._items(page))
         if visit.is_list:
-            numbered = (link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url))
-            following = page.next_page or next_by_number(url, numbered)
-            visit = replace(visit, next_page=following and following.partition("#")[0])
-        if visit.next_page and not self._scope.is_on_site(visit.next_page):
-            visit = replace(visit, next_page=None)
-        if not reading.whole:
-            visit = replace(visit, error="browser", message=f"The list at {url} could not be loaded to its end.")
+            visit = self._with_sequel(visit, page, links, reading)
         if task.explores:
             visit = replace(visit, links=self._leads(links, page, visit))
         # A product that a list has shown, met again under another address, would become a second offer.
-        is_echo = (
-            task.purpose == "link" and page.kind == "product" and not self._frontier.products.count_new(visit.items)
-        )
-        if task.purpose == "form" or is_echo:
+        is_known_item = page.kind == "product" and not self._frontier.products.count_new(visit.items)
+        if task.purpose == "form" or (task.purpose == "link" and is_known_item):
             return replace(visit, kind="other", items=()), None
+        if task.is_search or (is_home and visit.links and not visit.next_page and task.purpose == "start"):
+            page = replace(page, heading=None, breadcrumbs=())  # "Welcome" and "Results for lamp" are no categories
         # What a search finds depends on more than what is on sale, so absence from its results delists nothing.
         list_url = None if task.is_search else task.list_url or task.url
-        capture = Capture(url, reading.at, digest(reading.response.body), list_url)
-        return visit, Harvest(capture, page, reading.plain)
+        return visit, Harvest(Capture(url, reading.at, digest(reading.response.body), list_url), page, reading.plain)
+
+    def _with_sequel(self, visit: Visit, page: Page, links: list[Link], reading: Reading) -> Visit:
+        """Say where a list goes on: on a next page, nowhere, or out of the crawl's reach."""
+        numbered = (link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url))
+        following = page.next_page or next_by_number(visit.url, numbered)
+        if following and self._scope.is_on_site(following):
+            visit = replace(visit, next_page=following.partition("#")[0])
+        elif following:
+            return replace(visit, cut_short=True, message="A list goes on at another site, where it was not followed.")
+        if reading.drawn and not reading.drawn.complete:
+            message = f"The list at {visit.url} could not be loaded to its end."
+            return replace(visit, cut_short=True, error="browser", message=message)
+        is_only_page = not following and visit.task.purpose != "paging"
+        if is_only_page and not reading.drawn and _has_load_more(reading.document):
+            message = 'A list has a "load more" button, so only its beginning was read; use --render always.'
+            return replace(visit, cut_short=True, message=message)
+        return visit
 
     def of_sitemap(self, task: Task, response: Response) -> Visit:
         sitemap = read_sitemap(response.body)
@@ -104,19 +123,30 @@ def _as_meant(task: Task, page: Page) -> Page:
         page = replace(page, products=tuple(replace(product, url=task.url) for product in page.products))
     if task.purpose == "detail" and page.kind != "product":
         page = replace(page, kind="other")  # accessories beside an item that could not be read are no list
-    if task.is_search and page.kind == "product_list":
-        page = replace(page, heading=None, breadcrumbs=())  # "Results for monitor" is no category
     return page
 
 
 def _without_session(page: Page, links: list[Link]) -> tuple[Page, list[Link]]:
     """Left in, a session id would make every link, and every offer, new on each visit."""
-    parameter = session_parameter([link.url for link in links]) if page.kind != "product" else None
-    if not parameter:
+    key = session_key([link.url for link in links]) if page.kind != "product" else None
+    if not key:
         return page, links
-    products = (replace(each, url=each.url and without_parameter(each.url, parameter)) for each in page.products)
-    cleaned = [replace(link, url=without_parameter(link.url, parameter)) for link in links]
+    products = (replace(each, url=each.url and without_key(each.url, key)) for each in page.products)
+    cleaned = [replace(link, url=without_key(link.url, key)) for link in links]
     return replace(page, products=tuple(products)), cleaned
+
+
+def _has_load_more(document: Document) -> bool:
+    """Just after the last price; those of filters and descriptions stand elsewhere."""
+    tree = document.tree
+    last_price = max(
+        (mark.first for mark in document.prices if document.zones.of(mark.first) == "body"), default=len(tree)
+    )
+    buttons = (node for node in tree.select("button, [role=button]") if last_price < node < document.zones.body_stop)
+    return any(
+        tree.veil[node] == NONE and _LOAD_MORE.match(tree.text(node)) and not tree.has_attr(node, "disabled")
+        for node in buttons
+    )
 
 
 def _name_words(url: str) -> list[str]:

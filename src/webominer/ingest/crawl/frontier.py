@@ -1,6 +1,6 @@
 """What to fetch next.
 
-The frontier changes only by `record`, so replaying a run's stored visits rebuilds it exactly. The order is:
+The frontier depends only on the visits it has recorded, so replaying a run's visits rebuilds it. The order is:
 
 1. the rest of the list that is being read, then the addresses that the user gave;
 2. links of the most promising open pattern;

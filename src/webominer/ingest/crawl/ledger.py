@@ -76,7 +76,7 @@ class Ledger:
                 frontier.forget_visits(connection, run)
                 finish_run(connection, run, "limited", message="Interrupted, and followed by a different crawl.")
                 run, stored = begin_run(connection, shop, "crawl"), []
-            self._miner = SiteMiner(connection, run)
+            self._miner = SiteMiner(connection, run, site.table)
             self._validators = cached_pages.all_validators(connection, shop)
         self._saved = len(stored)
         return [Visit.from_dict(visit) for visit in stored]

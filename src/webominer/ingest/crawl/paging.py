@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from webominer.ingest.crawl.addresses import page_after
 from webominer.ingest.crawl.patterns import Lead
 from webominer.ingest.crawl.visits import Task, Visit
 from webominer.warehouse.links import link_identity
@@ -45,20 +46,32 @@ class PagedList:
     _read: set[str] = field(default_factory=set)
     _longest_page: int = 0
     _last_page_was_short: bool = False
+    _last_url: str = ""
+    _lost_a_page: bool = False
 
     def turn(self, visit: Visit) -> None:
         """Take in one page, and work out `next` and `complete`."""
-        self.next = None
-        if not visit.is_list:
-            # Some pagers run past the end. After a full page, though, an empty one may as well be a fault.
-            self.complete = self._last_page_was_short and visit.error in (None, "not found")
-            return
+        following = self._after_page(visit) if visit.is_list else self._after_gap(visit)
+        task = replace(visit.task, purpose="paging", list_url=self.url, form=None, guessed=not visit.is_list)
+        self.next = replace(task, url=following) if following else None
+        self.complete = not following and not self._lost_a_page
+
+    def _after_page(self, visit: Visit) -> str | None:
         self.pages += 1
         self._read |= {link_identity(visit.task.url), link_identity(visit.url)}
+        self._last_url = visit.task.url
         self._last_page_was_short = len(visit.items) < self._longest_page
         self._longest_page = max(self._longest_page, len(visit.items))
-        repeats = not self._items.add(visit.items)
-        if repeats or not visit.next_page or link_identity(visit.next_page) in self._read:
-            self.complete = visit.error is None
-        else:
-            self.next = replace(visit.task, url=visit.next_page, purpose="paging", list_url=self.url, form=None)
+        self._lost_a_page |= visit.cut_short
+        brings_more = self._items.add(visit.items) > 0
+        return (
+            visit.next_page if brings_more and link_identity(visit.next_page or visit.url) not in self._read else None
+        )
+
+    def _after_gap(self, visit: Visit) -> str | None:
+        # Some pagers run past the end. After a full page, though, an empty one may as well be a fault.
+        if self._last_page_was_short and visit.error in (None, "not found"):
+            return None
+        self._lost_a_page = True
+        may_go_on = visit.error not in (None, "robots.txt") and not visit.task.guessed
+        return page_after(self._last_url, visit.task.url) if may_go_on else None

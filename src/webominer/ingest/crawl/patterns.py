@@ -12,6 +12,7 @@ from webominer.warehouse.links import link_identity
 _PRIOR_WEIGHT = 2  # what the address's words suggest counts as much as two visits
 _FAMILY_PATIENCE = 3  # times that of one of its patterns
 _MAX_EARNED_PATIENCE = 10  # each fruitful visit buys a pattern one more barren one, up to this
+_MAX_DIVE = 2  # levels of departments above the lists
 _MAX_FAILURES = 10  # in a row
 
 
@@ -73,6 +74,7 @@ class Lead:
         """A visit is barren until `credit` says otherwise."""
         self.pattern.failures = 0
         self.pattern.shows_lists |= showed_list
+        self.pattern.last_hub = None if showed_list else self
         for tally in self.tallies:
             tally.visits += 1
             tally.barren_streak += 1
@@ -104,6 +106,7 @@ class Pattern:
     waiting: deque[Lead] = field(default_factory=deque)
     shows_lists: bool = False
     failures: int = 0
+    last_hub: Lead | None = None
 
     @property
     def is_open(self) -> bool:
@@ -122,11 +125,14 @@ class Pattern:
         return (self.own.fruitful + _PRIOR_WEIGHT * self.outlook.chance) / (self.own.visits + _PRIOR_WEIGHT)
 
     def first(self, is_pointless: Callable[[Lead], bool]) -> Lead | None:
-        """The oldest lead; but after a page that held only links, the newest, to get to the bottom of a hierarchy."""
-        end = -1 if self.own.barren_streak and self.waiting and self.waiting[-1].depth > self.waiting[0].depth else 0
-        while self.waiting and (self.waiting[end].spent or is_pointless(self.waiting[end])):
+        """The oldest lead; but after a page that held only links, one of those, to get to the bottom of a hierarchy."""
+        while self.waiting and self.failures < _MAX_FAILURES:
+            dives = self.last_hub and self.waiting[-1].parent is self.last_hub and self.own.barren_streak <= _MAX_DIVE
+            end = -1 if dives else 0
+            if not self.waiting[end].spent and not is_pointless(self.waiting[end]):
+                return self.waiting[end]
             del self.waiting[end]
-        return self.waiting[end] if self.waiting and self.failures < _MAX_FAILURES else None
+        return None
 
 
 class Patterns:

@@ -10,7 +10,7 @@ from webominer.document import Document, parse
 from webominer.fetching.browser import Browser, BrowserError
 from webominer.fetching.manners import PoliteClient
 from webominer.fetching.messages import FetchError, Request, Response
-from webominer.fetching.rendering import render
+from webominer.fetching.rendering import Rendered, render
 from webominer.fetching.rules import form_request
 from webominer.ingest.crawl.ledger import Ledger
 from webominer.ingest.crawl.scope import Scope
@@ -20,6 +20,7 @@ from webominer.ingest.crawl.worker import Worker
 from webominer.mining import mine
 from webominer.model import MissingExtraError, Page, WebOMinerError
 from webominer.model.times import now
+from webominer.warehouse import WarehouseError
 
 _PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
 _SHARED_TYPES = re.compile(r"text/css|(?:text|application)/(?:x-)?javascript")
@@ -35,7 +36,7 @@ class Reading:
     at: datetime
     document: Document
     page: Page
-    whole: bool = True
+    drawn: Rendered | None = None
 
 
 class Reader:
@@ -105,7 +106,7 @@ class Reader:
             raise _challenged(url)
         if page.obstacle == "shell":
             raise FetchError(f"{url} stayed empty in Chromium; see whether robots.txt forbids its scripts.", "browser")
-        return replace(reading, response=response, document=document, page=page, whole=drawn.complete)
+        return replace(reading, response=response, document=document, page=page, drawn=drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:
         """A site's scripts and styles are fetched once, however many pages use them."""
@@ -121,8 +122,10 @@ def _mined(response: Response, miner: Callable[[Document], Page]) -> tuple[Docum
     document = _parsed(response)
     try:
         return document, miner(document)
-    except WebOMinerError:
+    except WarehouseError:
         raise
+    except WebOMinerError as error:
+        raise FetchError(f"{response.url}: {error}", "mining") from error
     except Exception as error:  # one page that trips the miner must not end a night's crawl
         message = f"{response.url} could not be mined ({type(error).__name__}); please report it with that page."
         raise FetchError(message, "mining") from error

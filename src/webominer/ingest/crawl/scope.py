@@ -11,6 +11,7 @@ from webominer.ingest.crawl.site import Site
 from webominer.vocabulary import site_sections as words
 
 _MAX_ADDRESS_LENGTH = 2000  # about what browsers and servers agree to handle
+_WITH_USER = re.compile(r"\w+://[^/?#]*@")
 
 
 def _matcher(patterns: Sequence[str]) -> re.Pattern[str] | None:
@@ -46,7 +47,7 @@ class Scope:
 
     def is_on_site(self, url: str) -> bool:
         try:
-            return len(url) <= _MAX_ADDRESS_LENGTH and site_of(url) in self._sites
+            return len(url) <= _MAX_ADDRESS_LENGTH and site_of(url) in self._sites and not _WITH_USER.match(url)
         except FetchError:
             return False
 

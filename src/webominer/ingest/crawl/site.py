@@ -113,6 +113,7 @@ class Site(Access):
     render: Annotated[Literal["auto", "always", "never"], BeforeValidator(lambda text: str(text).lower())] = "auto"
     details: bool = False
     images: bool = False
+    table: Words | None = None
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:

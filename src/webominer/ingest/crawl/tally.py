@@ -30,6 +30,8 @@ class RunTally:
         if visit.task.purpose == "sitemap" and visit.error != "rate limit":
             return  # it is no page, and most guesses at one are wrong
         self.requested += 1
+        if visit.task.guessed and visit.error == "not found":
+            return
         self.read += (not visit.error and visit.task.purpose != "form") or bool(visit.items)
         self._refusals = self._refusals + 1 if visit.error == "blocked" else 0
         self._faults = self._faults + 1 if visit.error in _SERVER_FAULTS else 0

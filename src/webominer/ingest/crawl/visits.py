@@ -22,7 +22,7 @@ class Task:
     """`list_url` names the list that a page belongs to, where that is not the page's own address.
 
     `rule` and `values` stand for a retrieval rule's request, `form` is the body of a search that is posted, and
-    `whole` has a list read to its end even if it brings nothing new.
+    `whole` has a list read to its end even if it brings nothing new. No page has linked to a `guessed` address.
     """
 
     url: str
@@ -35,6 +35,7 @@ class Task:
     is_search: bool = False
     explores: bool = False
     whole: bool = False
+    guessed: bool = False
 
     @property
     def key(self) -> tuple[str, str, str | None]:
@@ -46,6 +47,7 @@ class Visit:
     """`url` is where the redirects ended, and `links` are only those that the crawl did not know.
 
     Each of `items` is a product or another record, as its link ("" when it has none) and a digest of what it says.
+    `cut_short` says that the list goes on where the crawl cannot follow.
     """
 
     task: Task
@@ -55,6 +57,7 @@ class Visit:
     links: tuple[str, ...] = ()
     next_page: str | None = None
     follow_ups: tuple[Task, ...] = ()
+    cut_short: bool = False
     error: str | None = None
     message: str | None = None
 
