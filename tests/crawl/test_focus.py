@@ -3,6 +3,9 @@ import pytest
 from tests.support.crawling import card, goods, home_page, html_page, item_page, list_page
 from tests.support.maze import OPAQUE, TELLING, Maze
 from tests.support.server import Reply, redirect
+from webominer.fetching.blocking import run_blocking
+from webominer.ingest.crawl import CrawlOptions, Site, crawl_sites
+from webominer.warehouse import Warehouse
 
 LAMPS, CHAIRS, DESKS = goods("lamp"), goods("chair"), goods("desk")
 
@@ -15,7 +18,8 @@ def pages_asked(server):
 def test_all_products_of_a_shop_full_of_traps_are_found_with_few_requests(serve, crawler, words, sitemap):
     maze = Maze(2000, words, sitemap=sitemap)
     server = serve(maze)
-    report = crawler(server.url)
+    with Warehouse.open(crawler.db) as warehouse:  # not by `crawler`, which would go on to match 2,000 offers
+        (report,) = run_blocking(crawl_sites(warehouse, [Site(start=server.url, delay=0)], CrawlOptions()))
     assert crawler.prices() == {good.name: good.price for good in maze.goods}
     assert (report.status, report.offers, report.errors) == ("finished", 2000, {})
     assert len(server.log) <= 1.5 * maze.fewest_requests

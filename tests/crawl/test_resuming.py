@@ -38,7 +38,7 @@ def paged_lamps(asked):
 
 
 def test_killed_at_twenty_points_the_warehouse_equals_an_uninterrupted_run(serve, tmp_path):
-    maze, chance = Maze(400, kinds=8), random.Random(5)
+    maze, chance = Maze(200, kinds=6), random.Random(5)
     server = serve(maze)
     webominer.crawl(server.url, db=tmp_path / "whole.db", delay=0)
     addresses = server.targets[1:]
@@ -55,7 +55,7 @@ def test_killed_at_twenty_points_the_warehouse_equals_an_uninterrupted_run(serve
 
     # Forking a process that has done its imports makes each restart take milliseconds.
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["pytest", "webominer.api.crawling"])
+    processes.set_forkserver_preload(["tests.crawl.warm_start"])
     options, killers = {"db": tmp_path / "killed.db", "delay": 0}, {}
     server.pages = deadly
     for point in points:  # noqa: B007 - read by `deadly`

@@ -116,8 +116,9 @@ class Findings:
 
 
 def _as_meant(task: Task, page: Page) -> Page:
-    if task.purpose == "paging" and page.kind == "product" and page.url == task.url:
-        page = replace(page, kind="product_list")  # a last page with one card
+    if task.purpose == "paging" and page.kind == "product":
+        # A last page with one card, taken for an item's page, would give an offer named after the list.
+        page = replace(page, kind="other", products=())
     if task.purpose == "detail" and page.kind == "product":
         # The offer is known by its card's link, which need not be the one that its own page gives.
         page = replace(page, products=tuple(replace(product, url=task.url) for product in page.products))
