@@ -120,9 +120,7 @@ def count_requests() -> None:
         with serving(maze) as server, tempfile.TemporaryDirectory() as folder:
             (site,) = crawl(server.url, db=Path(folder, "shop.db"), delay=0).sites
         requests, fewest = len(server.log), maze.fewest_requests
-        print(
-            f"{name} addresses: {site.offers} of 2000 products in {requests} requests, {requests / fewest:.2f}× {fewest}"
-        )
+        print(f"{name} words: {site.offers} products, {requests} requests, {requests / fewest:.2f}× the {fewest}")
 
 
 if __name__ == "__main__":
