@@ -66,6 +66,11 @@ def test_a_product_grid_is_no_link_list(clean):
     assert all(f"Lamp model {number} ${number}9.00" in text for number in range(1, 7))
 
 
+def test_teasers_that_are_one_link_each_are_no_link_list(clean):
+    page = "".join(f"<p><a href=/{number}>{PROSE} {PROSE}</a>" for number in range(3))
+    assert clean("--no-list-links", page=page).count(PROSE) == 6
+
+
 def test_the_extension_chooses_the_format(clean, tmp_path):
     for name in ("a.html", "a.txt", "a.md", "a.json"):
         assert clean("--main", "-o", name) == ""

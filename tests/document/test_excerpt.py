@@ -46,6 +46,7 @@ def test_structure_survives_and_layout_does_not(html, markdown):
     [
         ("<p>$12<sup>99</sup></p>", "$12.99"),
         ("<p>10<sup>3</sup> metres</p>", "10^3 metres"),
+        ("<p>a<p><a href=/><img src=i.png></a><p>b", "a\n\nb"),
         ("<span>Colour</span><span>Red</span>", "Colour Red"),
         ("<span>T</span><span>he</span> un<b>bent</b>", "The unbent"),
     ],

@@ -7,6 +7,7 @@ from webominer.document import NONE, Tree, tags
 
 _FEWEST_LINKS = 3
 _SENTENCE_WORDS = 8  # a passage with this many unlinked words is judged by its own links, not by its neighbours'
+_LONGEST_LINK = 120  # characters; a longer link is a teaser, whose words are there to be read
 _LABEL_WORDS = 4  # no more than this, left beside a removed list, was its heading
 # Numbers are not words, or every "(12)" would shelter its link. Chinese and Japanese words are about two characters.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]+")
@@ -25,7 +26,8 @@ def link_list_nodes(tree: Tree, kept: bytearray, spared: bytearray, ratio: float
     links, words = [0] * len(tree), [0] * len(tree)
     free = bytearray(keep and not spare for keep, spare in zip(kept, spared, strict=True))
     for node in tree.texts:
-        if kept[node] and (tree.anchor[node] == NONE or spared[node]):
+        anchor = tree.anchor[node]
+        if kept[node] and (anchor == NONE or spared[node] or tree.text_length(anchor) > _LONGEST_LINK):
             words[node] = count_words(tree.value[node])
     for nodes in lines(tree):
         unlinked = sum(words[node] for node in nodes)

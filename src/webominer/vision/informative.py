@@ -65,6 +65,8 @@ class _Finder:
         phrase = f" {' '.join(wanted)} "
         holders = [box for box, words in texts.items() if phrase in f" {' '.join(words)} "]
         holders = holders or [box for box, words in texts.items() if set(wanted) <= set(words)]
+        # Some scripts have no spaces between words, and markup can lack them too.
+        holders = holders or [box for box, words in texts.items() if "".join(wanted) in "".join(words)]
         outer = {above for box in holders for above in self._layout.branch(self._layout.boxes[box].parent)}
         if not holders:
             raise InputError(f"The page does not show {example!r}; copy the example from the page as it is shown.")
