@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -46,7 +47,7 @@ def test_a_shop_drawn_by_javascript_is_mined_to_the_end_of_load_more_with_the_sa
     report = crawler(server.url, delay=0.05)
     assert (crawler.prices(), report.errors) == (LAMPS, {})
     assert (elsewhere.log, "/private/beacon" in server.targets) == ([], False)
-    assert all(later.at - earlier.at >= 0.05 for earlier, later in zip(server.log, server.log[1:], strict=False))
+    assert all(later.at - earlier.at >= 0.05 for earlier, later in pairwise(server.log))
 
 
 def test_records_that_a_virtual_list_removes_are_kept(chromium, serve, run):

@@ -33,7 +33,7 @@ _WHAT, _HOW_FAR, _HOW, _KEEP = "What to crawl", "How far", "How", "What else to 
 
 
 def command(
-    start: Annotated[list[str] | None, typer.Argument(metavar="[URL…]", help="Shops, or lists in them.")] = None,
+    start: Annotated[list[str] | None, typer.Argument(metavar="URL", help="Shops, or lists in them.")] = None,
     config: Annotated[
         Path | None, _option(_WHAT, "Shops and their settings; ./shops.toml when nothing is named.", metavar="FILE")
     ] = None,

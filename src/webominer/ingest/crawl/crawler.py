@@ -118,21 +118,26 @@ class _SiteCrawl:
             await self._reader.log_in()
         except FetchError as error:
             return Ending("blocked" if error.cause == "blocked" else "failed", f"Could not log in: {error}")
-        while not (ending := self._tally.forced_ending()):
-            if not (task := await self._next_task()):
-                ending = self._tally.natural_ending()
-            if not task or (ending := self._limit_reached()):
-                break
-            visit, harvest = await self._visit(task)
-            await self._worker.start(self._ledger.save, visit, harvest)
-            self._note(visit)
-            self._show_progress(visit)
-        assert ending
+        ending = await self._visit_all()
         if self._site.images and ending.outcome in ("finished", "limited"):
             await self._save_photos()
         return ending
 
+    async def _visit_all(self) -> Ending:
+        while True:
+            if ending := self._tally.forced_ending():
+                return ending
+            if not (task := await self._next_task()):
+                return self._tally.natural_ending()
+            if ending := self._limit_reached():
+                return ending
+            visit, harvest = await self._visit(task)
+            await self._worker.start(self._ledger.save, visit, harvest)
+            self._note(visit)
+            self._show_progress(visit)
+
     async def _next_task(self) -> Task | None:
+        """The frontier's choice, then the lists that could show an offer to be gone, then the offers' own pages."""
         if self._details is None:
             if task := self._frontier.next():
                 return task

@@ -162,12 +162,12 @@ class Frontier:
             return True
         return lead.address in self._visited or self._is_view(lead.address) or lead.identity in self.products
 
-    def _offers(self, patterns: Iterable[Pattern]) -> Iterator[Lead]:
+    def _first_leads(self, patterns: Iterable[Pattern]) -> Iterator[Lead]:
         return (lead for pattern in patterns if (lead := pattern.first(self._is_pointless)))
 
     def _best_link(self, *, single_items: bool) -> Task | None:
         patterns = (pattern for pattern in self._patterns.with_leads() if pattern.is_open)
-        leads = (lead for lead in self._offers(patterns) if self._is_single_item(lead) == single_items)
+        leads = (lead for lead in self._first_leads(patterns) if self._is_single_item(lead) == single_items)
         best = max(leads, key=lambda lead: lead.pattern.promise, default=None)
         return _task(best) if best else None
 
@@ -184,7 +184,7 @@ class Frontier:
             return None
         lists = (paged for paged in self._unfinished if paged.of_products and not _is_filter(paged.lead))
         chances = [(paged.pages, paged.next) for paged in lists]
-        for lead in self._offers(self._patterns.with_leads()):
+        for lead in self._first_leads(self._patterns.with_leads()):
             pattern = lead.pattern
             in_menu = lead.depth == 1 and pattern.outlook is not Outlook.EDITORIAL
             found_nothing = not self.products.count and not self._records.count
