@@ -41,6 +41,12 @@ def test_saved_pages_in_any_order_make_a_history(run, db):
     ]
 
 
+def test_the_user_may_name_the_shop_and_its_dollar(run):
+    run("load", save("a.html"), "--shop", "Lumo Toronto", "--currency", "cad")
+
+    assert {(row["shop"], row["currency"]) for row in exported(run, "offers")} == {("Lumo Toronto", "CAD")}
+
+
 def test_a_folder_of_pages_that_name_their_own_addresses(run):
     save("saved/one.html", head='<link rel="canonical" href="https://one.example/lamps">')
     save("saved/deeper/two.HTM", head="<!-- saved from url=(0025)https://two.example/lamps -->")

@@ -7,6 +7,7 @@ from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -65,6 +66,17 @@ def test_a_foreign_database_is_refused_and_untouched(tmp_path):
     with pytest.raises(WarehouseError, match="another program's database"):
         Warehouse.open(path, create=True)
     assert path.read_bytes() == before
+
+
+def test_a_shared_database_is_refused_but_a_schema_of_it_serves(postgres_server):
+    url = postgres_server.new_database()
+    with psycopg.connect(url) as other:
+        other.execute("CREATE TABLE shops (note text); CREATE SCHEMA prices")
+
+    with pytest.raises(WarehouseError, match="another program's database"):
+        Warehouse.open(url, create=True)
+    with Warehouse.open(f"{url}&options=-csearch_path=prices", create=True) as warehouse:
+        assert visit(warehouse, day(0), item("Lamp", 20)).offers == 1
 
 
 def test_a_newer_warehouse_is_refused(db):

@@ -1,28 +1,24 @@
 """What `--format` and `-o` mean for every command that prints rows."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
-from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import typer
-from rich import box
 from rich.console import Console, RenderableType
-from rich.table import Table
-from rich.text import Text
 
 from webominer.cli.console import printable, say
-from webominer.exporting import Row, as_text, new_file, write_document, write_rows
+from webominer.cli.tables import cell, table
+from webominer.exporting import Row, new_file, write_document, write_rows
 from webominer.model import UsageError
 
-_NUMBER = re.compile(r"-?[\d,.]+")
+__all__ = ["Format", "FormatOption", "Output", "OutputOption", "cell", "columns_of", "counted", "row_of", "table"]
+
 _FILE_WIDTH = 200  # of a table that no terminal constrains
-_NARROW = 16  # a column of values no longer than this, such as prices and times, is never wrapped
 
 
 class Format(StrEnum):
@@ -100,37 +96,9 @@ class Output:
             console = Console(markup=False, emoji=False, color_system=None, width=_FILE_WIDTH)
         with console.capture() as captured:
             for part in parts:
-                console.print(printable(part) if isinstance(part, str) else part)
+                console.print(printable(part) if isinstance(part, str) else part, crop=False)
         with self.stream() as stream:
             stream.write(captured.get().encode("utf-8" if self.path else console.encoding, errors="replace"))
-
-
-def cell(value: Any) -> Text:
-    """A value as a person reads it. A `Text` is kept, so that a command can style a cell."""
-    if isinstance(value, Text):
-        return value
-    if isinstance(value, datetime):
-        return Text(f"{value:%Y-%m-%d %H:%M}")
-    if isinstance(value, bool):
-        return Text("yes" if value else "no")
-    if isinstance(value, (list, tuple)):
-        return Text(", ".join(cell(item).plain for item in value))
-    return Text(printable(" ".join(as_text(value).split())))
-
-
-def table(columns: Sequence[str], rows: Iterable[Row], *, title: str | None = None) -> Table:
-    """Numbers are aligned right, and columns that are empty in every row are left out."""
-    listed = list(rows)
-    grid = Table(title=cell(title), title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, show_edge=False)
-    cells = {column: [cell(row.get(column)) for row in listed] for column in columns}
-    shown = [column for column in columns if not listed or any(cells[column])]
-    for column in shown:
-        numeric = all(_NUMBER.fullmatch(text.plain) for text in cells[column] if text)
-        narrow = all(len(text) <= _NARROW for text in cells[column])
-        grid.add_column(cell(column), justify="right" if numeric else "left", no_wrap=narrow, overflow="fold")
-    for line in zip(*(cells[column] for column in shown), strict=True):
-        grid.add_row(*line)
-    return grid
 
 
 def columns_of(record_type: type[Any]) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -113,7 +113,8 @@ class Loader:
         with self.warehouse.write() as connection:
             found = [shop_for(connection, shop) for shop in shops]
             for shop in found:
-                runs[shop.id] = runs.get(shop.id) or begin_run(connection, shop, "load")
+                as_told = replace(shop, currency=self._options.currency or shop.currency)
+                runs[shop.id] = runs.get(shop.id) or begin_run(connection, as_told, "load")
         self._runs = runs
         return [runs[shop.id] for shop in found]
 

@@ -58,6 +58,7 @@ def _ruling(connection: Connection, row: Mapping[str, str]) -> tuple[int, int, b
 
 def _offer(connection: Connection, id: str, shop: str, name: str, url: str) -> int:
     """An id counts only if the rest of the row agrees, since the sheet may come from another warehouse."""
+    id = id.removesuffix(".0")
     number = int(id) if id.isdecimal() and len(id) <= _MAX_ID_DIGITS else 0
     if known := offers_by_id(connection, [number]).get(number):
         is_described = not name or name == known.name or url == known.url

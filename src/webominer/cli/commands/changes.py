@@ -17,7 +17,7 @@ from webominer.warehouse import Warehouse
 from webominer.warehouse.changes import Change
 
 _Kind = StrEnum("_Kind", KINDS)  # type: ignore[misc]
-_BRIEF = ("kind", "shop", "name", "old_price", "price", "currency", "percent", "at")
+_BRIEF = ("kind", "shop", "name", "old_price", "price", "percent", "currency", "at")
 
 
 def command(

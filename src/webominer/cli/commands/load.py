@@ -26,7 +26,7 @@ def command(
     ] = None,
     shop: Annotated[str | None, typer.Option(help="The shop's name; by default, the host of its address.")] = None,
     currency: Annotated[
-        str | None, typer.Option(help="The currency of rows that name none.", rich_help_panel=_TABLES)
+        str | None, typer.Option(help="Of prices that name none, and which dollar a $ is.")
     ] = None,
     dates: Annotated[
         DateOrder | None, typer.Option(help="Whether 01/02/2025 puts the day or month first.", rich_help_panel=_TABLES)

@@ -21,8 +21,7 @@ from webominer.model.times import now, parse_span
 from webominer.warehouse import Warehouse
 from webominer.warehouse.shops import ensure_shop, find_shop
 
-_SHOWN = ("name", "price", "standing", "rank", "cheapest_rival", "gap", "gap_percent", "age")
-_COLUMNS_OF_A_SCREEN = 4  # competitors; with more, a terminal shows only the cheapest
+_SHOWN = ("name", "price", "standing", "rank", "rival", "gap", "gap %", "age")
 _STYLES = {"bad": "red", "good": "green", "faint": "dim"}
 
 
@@ -68,8 +67,7 @@ def _write(out: Output, report: Position) -> None:
         with out.stream() as stream:
             write_xlsx(sheet.columns, sheet.rows(), stream, sheet.highlight)
     elif out.format is Format.TABLE:
-        few = len(sheet.price_columns) <= _COLUMNS_OF_A_SCREEN
-        out.show(table([*_SHOWN, *(sheet.price_columns if few else ["rival_price"]), "notes"], _styled(sheet)))
+        out.show(table([*_SHOWN, *sheet.price_columns, "notes"], _styled(sheet)))
     else:
         out.rows(sheet.columns, sheet.rows())
 
@@ -78,7 +76,8 @@ def _styled(sheet: PositionSheet) -> Iterator[dict[str, Any]]:
     for row in sheet.rows():
         styles = {name: colour for name in ("standing", *sheet.price_columns) if (colour := sheet.highlight(row, name))}
         row |= {name: Text(cell(row[name]).plain, _STYLES[colour]) for name, colour in styles.items()}
-        yield row | {"age": row["rival_seen"] and _age(now() - row["rival_seen"])}
+        age = row["rival_seen"] and _age(now() - row["rival_seen"])
+        yield {"rival": row["cheapest_rival"], "gap %": row["gap_percent"], "age": age} | row
 
 
 def _age(span: timedelta) -> str:

@@ -10,7 +10,7 @@ from webominer.warehouse import Warehouse
 from webominer.warehouse.runs import RunSummary, run_summaries
 from webominer.warehouse.shops import find_shop
 
-_BRIEF = ("id", "shop", "kind", "status", "started_at", "pages", "offers", "new", "changed", "gone", "held", "message")
+_BRIEF = ("id", "shop", "kind", "status", "started_at", "offers", "new", "changed", "gone", "held", "pages", "message")
 
 
 def command(
