@@ -90,6 +90,15 @@ def test_a_page_without_products_says_so_and_delists_nothing(run):
     assert [row["gone_at"] for row in exported(run, "offers")] == [""] * 5
 
 
+def test_a_page_of_other_records_is_exported_by_its_tables_name(run, db):
+    rows = "".join(f"<tr><td>{name}</td><td>{1950 + n}</td><td>Studio {n}</td></tr>" for n, name in enumerate(NAMES))
+    Path("a.html").write_text(f"<h1>Designs</h1><table><tr><th>Design<th>Year<th>Maker</tr>{rows}</table>")
+
+    assert run("load", "a.html", "--url", URL, "--table", "designs", "--db", db).code == 0
+    assert [row["design"] for row in exported(run, "designs", "--db", db)] == NAMES
+    assert "choose from offers, history" in run("export", "desings", "--db", db).err
+
+
 def test_a_table_that_grows_or_is_corrected_can_be_loaded_again(run, db):
     def load(content):
         Path("prices.csv").write_text(content)

@@ -22,6 +22,7 @@ from webominer.warehouse.pages import Capture
 from webominer.warehouse.price_tables import store_prices
 from webominer.warehouse.runs import Outcome, Run, RunSummary, begin_run, finish_run
 from webominer.warehouse.shops import shop_for, shop_name
+from webominer.wrappers.errors import WrapperError
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(https?://\S+)")
@@ -37,6 +38,7 @@ class LoadOptions:
     currency: str | None = None
     date_order: DateOrder | None = None
     decimal_mark: str | None = None
+    table: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ class LoadResult:
 def load(db: str | Path, paths: Iterable[Path], options: LoadOptions, tell: Callable[[str], None]) -> LoadResult:
     """A file is stored whole or not at all, and a bad one does not stop the others. `tell` gets remarks on the way."""
     if options.url:
-        shop_name(options.url)  # refuses what is no address, once rather than for each file
+        shop_name(options.url)  # refuses what is no address, before anything is stored
     loader = Loader(db, options, tell)
     failures = []
     try:
@@ -123,7 +125,7 @@ class Loader:
         [run] = self._runs_of([shop])
         if run.id not in self._miners:
             with self.warehouse.write() as connection:
-                self._miners[run.id] = SiteMiner(connection, run)
+                self._miners[run.id] = SiteMiner(connection, run, self._options.table)
         return self._miners[run.id]
 
     def _load_page(self, path: Path) -> None:
@@ -132,7 +134,10 @@ class Loader:
         if not (shop := self._options.shop or url):
             raise InputError(f"{path} does not say which shop it is from; give its address with --url.")
         miner = self.miner(shop)
-        page = miner.mine(document)
+        try:
+            page = miner.mine(document)
+        except WrapperError as error:
+            raise InputError(f"{path}: {error}") from error
         with self.warehouse.write() as connection:
             miner.store(connection, Capture(url or path.name, self._time_of(path), digest(document.html)), page)
         for remark in _remarks(page):
@@ -179,6 +184,8 @@ def _own_address(document: Document) -> str | None:
 def _remarks(page: Page) -> list[str]:
     if page.products and page.kind in ("product_list", "product"):
         return list(page.warnings)
+    if page.kind == "record_list":
+        return ["it lists records, not products; `webominer sql` shows their tables.", *page.warnings]
     stray = len(page.products) + len(page.related_products)
     why = f" Its {stray} teasers are too small a part of it to count as a listing." if stray else ""
     return [" ".join((f"no products were found.{why}", *page.warnings))]

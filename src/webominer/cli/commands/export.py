@@ -9,8 +9,10 @@ from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
 from webominer.warehouse.exports import history_rows, offer_rows
+from webominer.warehouse.queries import table_rows
 from webominer.warehouse.shops import find_shop
 
+_SOURCES = {"offers": offer_rows, "history": history_rows}
 _BRIEF = {
     "offers": ("shop", "name", "price", "regular_price", "currency", "availability", "last_seen", "gone_at"),
     "history": ("shop", "name", "price", "currency", "availability", "valid_from", "valid_to"),
@@ -28,9 +30,12 @@ def command(
 ) -> None:
     """Write out the offers, their price history, or another table. CSV by default, when not on a terminal."""
     out = Output.choose(format, output, piped=Format.CSV)
-    if what not in _BRIEF:
-        raise UsageError(f"There is no table {what!r}; choose offers or history.")
+    name = what.strip().lower()
+    if shop and name not in _SOURCES:
+        raise UsageError("--shop narrows only offers and history; for another table, use `webominer sql`.")
     with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        chosen = find_shop(connection, shop) if shop else None
-        columns, rows = (offer_rows if what == "offers" else history_rows)(connection, chosen)
-        out.rows(columns, rows, brief=_BRIEF[what])
+        if name in _SOURCES:
+            columns, rows = _SOURCES[name](connection, find_shop(connection, shop) if shop else None)
+            out.rows(columns, rows, brief=_BRIEF[name])
+        else:
+            out.rows(*table_rows(connection, name))
