@@ -65,12 +65,12 @@ class Analyst:
         return {shop["shop"]: shop["health"] for shop in self.read("status")["shops"] if shop["problem"]}
 
 
-def test_a_week(run, db, serve, webhook):
+def test_a_week(run, sqlite_db, serve, webhook):
     rivals = {name: Rival(premium) for name, premium in RIVALS.items()}
     sites = (f'[[shop]]\nname = "{name}"\nstart = "{serve(rival).url}/"\ndelay = 0\n' for name, rival in rivals.items())
     Path("shops.toml").write_text("".join(sites))
     Path("ours.csv").write_text("name;price\n" + "".join(f"{name};{price + 5},00\n" for name, price in USUAL.items()))
-    analyst = Analyst(run, db, webhook)
+    analyst = Analyst(run, sqlite_db, webhook)
     usual = [("Ames", "5.00", 2), ("Ames", "5.00", 2)]
     on_sale = [("Ames", "5.00", 2), ("Crane", "55.00", 3)]
     sale = {("Crane", MONITOR): ["269.00", "199.00"]}

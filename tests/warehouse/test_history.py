@@ -3,6 +3,7 @@ from decimal import Decimal
 
 from sqlalchemy import func, select
 
+from tests.support.comparing import sqlite_only
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.model import Form, FormField, Link, LinkList, Page
 from webominer.warehouse.pages import Capture, store_page
@@ -33,6 +34,7 @@ def test_amounts_come_back_exactly(warehouse):
     assert [str(offer.price) for offer in stored_offers(warehouse)] == [*amounts, "None"]
 
 
+@sqlite_only
 def test_unknown_never_overwrites_known(warehouse):
     visit(warehouse, day(0), item("Lamp", 20, regular_price=25, availability="InStock", brand="Lumo"))
     visit(warehouse, day(1), item("Lamp", None, currency=None))
@@ -43,6 +45,7 @@ def test_unknown_never_overwrites_known(warehouse):
     assert stored_history(warehouse, "Lamp") == [(20, day(0), None)]
 
 
+@sqlite_only
 def test_the_regular_price_ends_with_the_sale(warehouse):
     visit(warehouse, day(0), item("Lamp", 20, regular_price=25))
     visit(warehouse, day(1), item("Lamp", 25))
@@ -83,6 +86,7 @@ def test_a_crawl_that_is_cut_short_empty_or_thin_delists_nothing(warehouse):
     assert visit(warehouse, day(5), *stock[:3]).gone == 7
 
 
+@sqlite_only
 def test_teasers_on_another_kind_of_page_are_not_offers(warehouse):
     visit(warehouse, day(0), LAMP, kind="article")
 

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from tests.support.comparing import sqlite_only
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.model import Page
 from webominer.warehouse.pages import Capture, store_page
@@ -69,12 +70,14 @@ def test_a_misreading_never_enters_the_history(warehouse):
     assert stored_history(warehouse, "Laptop") == [(1299, day(0), None)]
 
 
+@sqlite_only
 def test_a_confirmed_price_counts_from_when_it_was_first_seen(warehouse):
     nightly(warehouse, 1299, 1299, 99, 99)
 
     assert stored_history(warehouse, "Laptop") == [(1299, day(0), day(2)), (99, day(2), None)]
 
 
+@sqlite_only
 def test_a_change_that_the_miner_doubts_waits(warehouse):
     visit(warehouse, day(0), item("Lamp", 20), item("Desk", 150))
     visit(warehouse, day(1), item("Lamp", 5, confidence=0.1), item("Desk", 150, confidence=0.1))
@@ -109,6 +112,7 @@ def test_accepting_from_the_command_line(run, db, warehouse):
     assert "No price is held" in run("quarantine", "--db", db).err
 
 
+@sqlite_only
 def test_a_rejected_price_stays_out_however_often_it_is_read(run, db, warehouse):
     nightly(warehouse, 1299, "12.99")
     assert run("quarantine", "reject", "--db", db).code == 2

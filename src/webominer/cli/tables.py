@@ -1,14 +1,17 @@
 """Rows as a table for a person to read. Text from pages is never taken for markup."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 from rich import box
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.table import Table
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.table import Column, Table
 from rich.text import Text
 
 from webominer.cli.console import printable
@@ -32,54 +35,40 @@ def cell(value: Any) -> Text:
     return Text(printable(" ".join(as_text(value).split())))
 
 
-@dataclass(frozen=True, slots=True)
-class _Column:
-    heading: Text
-    cells: Sequence[Text]
-    longest: int
-
-    @property
-    def least_width(self) -> int:
-        return max(self.heading.cell_len, min(self.longest, _NARROW)) + _GUTTER
-
-
-@dataclass(frozen=True, slots=True)
-class FittedTable:
+class _FittedTable(Table):
     """Where a terminal is too narrow, the last columns are left out whole and named, so no number is ever cut."""
 
-    columns: Sequence[_Column]
-    title: str | None
-
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        shown = list(self.columns)
-        while console.is_terminal and len(shown) > 1 and _least_width(shown) > options.max_width:
-            shown.pop()
-        yield from console.render(self._grid(shown), options.update_width(max(options.max_width, _least_width(shown))))
-        if hidden := ", ".join(column.heading.plain for column in self.columns[len(shown) :]):
+        needed = list(accumulate(_least_width(column) for column in self.columns))
+        count = max(bisect(needed, options.max_width), 1) if console.is_terminal else len(needed)
+        shown = copy(self)
+        shown.columns = self.columns[:count]
+        yield from Table.__rich_console__(
+            shown, console, options.update_width(max([options.max_width, *needed[:count]]))
+        )
+        if hidden := ", ".join(str(column.header) for column in self.columns[count:]):
             yield Text(f"No room for {hidden}; widen the window, or use --format csv.", "dim")
 
-    def _grid(self, columns: Sequence[_Column]) -> Table:
-        look: dict[str, Any] = {"box": box.SIMPLE_HEAD, "show_edge": False, "pad_edge": False, "padding": (0, 1, 0, 0)}
-        grid = Table(title=cell(self.title), title_justify="left", title_style="bold", **look)
-        for column in columns:
-            numeric = all(_NUMBER.fullmatch(text.plain) for text in column.cells if text)
-            narrow = column.longest <= _NARROW
-            grid.add_column(column.heading, justify="right" if numeric else "left", no_wrap=narrow, overflow="fold")
-        for line in zip(*(column.cells for column in columns), strict=True):
-            grid.add_row(*line)
-        return grid
+
+def _longest(cells: Iterable[RenderableType]) -> int:
+    return max((cell_len(str(text)) for text in cells), default=0)
 
 
-def _least_width(columns: Iterable[_Column]) -> int:
-    return sum(column.least_width for column in columns)
+def _least_width(column: Column) -> int:
+    return max(_longest([column.header]), min(_longest(column.cells), _NARROW)) + _GUTTER
 
 
-def table(columns: Sequence[str], rows: Iterable[Row], *, title: str | None = None) -> FittedTable:
+def table(columns: Sequence[str], rows: Iterable[Row], *, title: str | None = None) -> Table:
     """Numbers are aligned right, and columns that are empty in every row are left out."""
     listed = list(rows)
-    found = []
-    for name in columns:
-        cells = [cell(row.get(name)) for row in listed]
-        if any(cells) or not listed:
-            found.append(_Column(cell(name), cells, max((text.cell_len for text in cells), default=0)))
-    return FittedTable(found, title)
+    look: dict[str, Any] = {"box": box.SIMPLE_HEAD, "show_edge": False, "pad_edge": False, "padding": (0, 1, 0, 0)}
+    grid = _FittedTable(title=cell(title), title_justify="left", title_style="bold", **look)
+    cells = {column: [cell(row.get(column)) for row in listed] for column in columns}
+    shown = [column for column in columns if not listed or any(cells[column])]
+    for column in shown:
+        numeric = all(_NUMBER.fullmatch(text.plain) for text in cells[column] if text)
+        narrow = _longest(cells[column]) <= _NARROW
+        grid.add_column(cell(column), justify="right" if numeric else "left", no_wrap=narrow, overflow="fold")
+    for line in zip(*(cells[column] for column in shown), strict=True):
+        grid.add_row(*line)
+    return grid

@@ -13,11 +13,12 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
+from webominer.ingest.sources import read_content
 from webominer.model import InputError
 from webominer.vocabulary.table_headings import NO, YES
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", *_WORKBOOKS)
+SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *_WORKBOOKS)
 _YES, _NO = (frozenset(words.split(", ")) for words in (YES, NO))
 _SEPARATORS = ",;\t|"
 _MAX_PREAMBLE = 30  # rows of titles and notes above the header
@@ -58,10 +59,7 @@ def yes_or_no(text: str) -> bool | None:
 
 def read_sheets(path: Path, is_header: IsHeader) -> list[Sheet]:
     """Each sheet that has a header; none if there is no such sheet. A workbook's cells keep their types."""
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}); check the path.") from error
+    content = read_content(str(path))
     if not content.strip():
         raise InputError(f"{path} is empty; save it again.")
     if path.suffix.lower() in _WORKBOOKS or content.startswith(b"PK\x03\x04"):
