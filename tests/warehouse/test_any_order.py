@@ -6,11 +6,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select
 
-from tests.support.stocking import day, item, visit
+from tests.support.stocking import day, item
+from webominer.model import Page
 from webominer.warehouse.housekeeping import thin
+from webominer.warehouse.pages import Capture, store_page
+from webominer.warehouse.runs import begin_run
 from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import shops
+from webominer.warehouse.shops import ensure_shop
 
 _shop_numbers = count()
 _STATE = ("price", "regular_price", "availability", "price_since", "confirmed_at", "first_seen", "last_seen", "held")
@@ -25,10 +29,16 @@ readings = st.builds(
 )
 
 
+def load_page(warehouse, shop, number, product):
+    with warehouse.write() as connection:
+        run = begin_run(connection, ensure_shop(connection, shop), "load")
+        store_page(connection, run, Capture(shop, day(number)), Page(kind="product_list", products=(product,)))
+
+
 def store(warehouse, seen):
     shop = f"shop{next(_shop_numbers)}.example"
     for number, product in seen:
-        visit(warehouse, day(number), product, shop=shop)
+        load_page(warehouse, shop, number, product)
     return shop
 
 
@@ -40,7 +50,7 @@ def history_of(warehouse, shop):
     return offer[1:], found
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(readings, min_size=3, max_size=7), st.data())
 def test_sightings_in_any_order_with_repeats_give_the_same_history(warehouse, products, data):
     seen = list(enumerate(products))
@@ -61,6 +71,6 @@ def test_thinning_changes_no_interval_even_when_they_are_derived_again(warehouse
 
     assert thin(warehouse, day(60)) == 17
     assert thin(warehouse, day(60)) == 0
-    visit(warehouse, day(0), item("Lamp", 20), shop=shop)
+    load_page(warehouse, shop, 0, item("Lamp", 20))
 
     assert history_of(warehouse, shop) == before

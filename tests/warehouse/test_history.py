@@ -53,6 +53,16 @@ def test_the_regular_price_ends_with_the_sale(warehouse):
     assert stored_offers(warehouse)[0].regular_price is None
 
 
+def test_a_card_that_loses_its_sold_out_mark_is_in_stock_but_another_lists_silence_says_nothing(warehouse):
+    visit(warehouse, day(0), item("Lamp", 20, availability="OutOfStock"))
+    visit(warehouse, day(1), LAMP, path="/sale")
+    visit(warehouse, day(2), item("Lamp", None))
+    assert stored_offers(warehouse)[0].availability == "OutOfStock"
+
+    visit(warehouse, day(3), LAMP)
+    assert stored_offers(warehouse)[0].availability == "InStock"
+
+
 def test_an_offer_goes_and_returns(warehouse):
     visit(warehouse, day(0), LAMP, DESK)
     assert visit(warehouse, day(1), DESK).gone == 1

@@ -1,10 +1,13 @@
 """Which lists an offer is on, and when its absence from them means that it is gone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from statistics import median_high
 
 from sqlalchemy import Connection, bindparam, exists, func, insert, literal_column, select
 
+from webominer.model import Product
+from webominer.warehouse.batches import batches
 from webominer.warehouse.engines import upsert
 from webominer.warehouse.links import digest, link_identity
 from webominer.warehouse.schema.history import sightings
@@ -14,6 +17,11 @@ from webominer.warehouse.schema.offers import list_reads, listings, lists, offer
 RECENT_YIELDS = 3
 _FEW = 2  # so few offers can leave a short list together by chance
 _LIST_BY_KEY = select(lists.c.id).where(lists.c.shop_id == bindparam("shop"), lists.c.url_key == bindparam("key"))
+_SOLD_OUT = select(listings.c.offer_id).where(
+    listings.c.list_id == bindparam("list"),
+    listings.c.offer_id.in_(bindparam("offers", expanding=True)),
+    listings.c.sold_out,
+)
 
 
 def has_fallen(count: int, recent: Collection[int]) -> bool:
@@ -26,17 +34,32 @@ def _find_list(connection: Connection, shop_id: int, url: str) -> int | None:
     return connection.scalars(_LIST_BY_KEY, {"shop": shop_id, "key": digest(link_identity(url))}).first()
 
 
-def note_listed(connection: Connection, shop_id: int, run_id: int, url: str, offer_ids: Collection[int]) -> None:
-    """Record that this run saw the offers on the list whose first page is `url`."""
-    if not offer_ids:
-        return
+def note_listed(
+    connection: Connection, shop_id: int, run_id: int, url: str, cards: Mapping[int, Product]
+) -> dict[int, Product]:
+    """Record that this run saw the offers on the list whose first page is `url`.
+
+    Returns their cards with what the list's past adds: most lists mark only what is sold out, so a priced card that
+    has lost that mark is in stock again.
+    """
+    if not cards:
+        return {}
     if not (list_id := _find_list(connection, shop_id, url)):
         new_list = insert(lists).values(shop_id=shop_id, url=url, url_key=digest(link_identity(url)))
         list_id = connection.scalar(new_list.returning(lists.c.id))
+    unmarked = (id for id, card in cards.items() if card.availability is None)
+    was_sold_out = {
+        id for ids in batches(unmarked) for id in connection.scalars(_SOLD_OUT, {"list": list_id, "offers": ids})
+    }
+    back = {id: replace(cards[id], availability="InStock") for id in was_sold_out if cards[id].price}
+    sold_out = {id for id, card in cards.items() if card.availability == "OutOfStock"} | (was_sold_out - back.keys())
     noting = upsert(connection, listings).on_conflict_do_update(
-        index_elements=["list_id", "offer_id"], set_={"last_run_id": literal_column("excluded.last_run_id")}
+        index_elements=["list_id", "offer_id"],
+        set_={name: literal_column(f"excluded.{name}") for name in ("last_run_id", "sold_out")},
     )
-    connection.execute(noting, [{"list_id": list_id, "offer_id": id, "last_run_id": run_id} for id in offer_ids])
+    on_list = {"list_id": list_id, "last_run_id": run_id}
+    connection.execute(noting, [{**on_list, "offer_id": id, "sold_out": id in sold_out} for id in cards])
+    return {**cards, **back}
 
 
 def note_complete_reads(connection: Connection, shop_id: int, run_id: int, urls: Iterable[str]) -> None:

@@ -53,10 +53,10 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
     detail = page.kind == "product"
     categories = dict.fromkeys((product.name for product in products), _category(page))
     found = identify(connection, run.shop.id, products, capture.at, categories, detail=detail)
+    if capture.list_url and not detail:
+        found = note_listed(connection, run.shop.id, run.id, capture.list_url, found)
     seen = sightings_at(run, fetch_id, capture.at, found, replaced)
     history.record(connection, seen, also_rebuild=replaced)
-    if capture.list_url and not detail:
-        note_listed(connection, run.shop.id, run.id, capture.list_url, found)
     store_tuples(connection, run.shop.id, page, capture.url, capture.at)
     return StoredPage(fetch_id, tuple(found))
 

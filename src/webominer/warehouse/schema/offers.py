@@ -60,6 +60,7 @@ listings = Table(
     reference("list_id", "lists", primary_key=True),
     reference("offer_id", "offers", primary_key=True, index=True),
     Column("last_run_id", Id, nullable=False),
+    Column("sold_out", Boolean, nullable=False),  # as this list last marked it
     sqlite_with_rowid=False,
 )
 

@@ -159,6 +159,7 @@ def upgrade() -> None:
         _reference("listings", "list_id", "lists"),
         _reference("listings", "offer_id", "offers"),
         sa.Column("last_run_id", ID, nullable=False),
+        sa.Column("sold_out", sa.Boolean, nullable=False),
         sa.PrimaryKeyConstraint("list_id", "offer_id", name="pk_listings"),
         sqlite_with_rowid=False,
     )
