@@ -24,7 +24,7 @@ from tests.support.maze import OPAQUE, TELLING, Maze
 from tests.support.server import serving
 
 PRODUCTS = 5000
-ROUNDS = 3
+ROUNDS = 2
 Timing = tuple[int, int, float, float]  # pages, products, seconds, seconds of processor time
 
 
