@@ -11,6 +11,10 @@ def test_scripts_comments_and_hidden_copies_are_not_text():
     assert tree.text(0) == "Acme kettle Red"
 
 
+def test_a_declared_shadow_tree_is_content():
+    assert parse("<x-price><template shadowrootmode=open><b>$5</b></template></x-price>").tree.text(0) == "$5"
+
+
 def test_content_objects_keep_a_text_whole_and_its_formatting_as_facts():
     document = parse(
         '<h2>Tin <em>whistle</em></h2><a href="/w">More</a><img src="w.png" alt="W"><hr><del>$12<sup>50</sup></del>'

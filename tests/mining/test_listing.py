@@ -60,6 +60,12 @@ def test_one_or_two_results(count):
     assert names(mined(f"<h1>Search</h1>{grid(count)}").products) == NAMES[:count]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_last_page_of_a_category_is_no_detail_page(count):
+    page = mined(f"<h1>Kitchen</h1>{grid(count, extra='<p>In stock</p><button>Add to cart</button>')}")
+    assert (page.kind, names(page.products)) == ("product_list", NAMES[:count])
+
+
 def test_a_price_list_without_links_or_photos():
     page = mined(f"<table>{rows('<tr><td>{name}<td>{price}', 6)}</table>")
     assert [(product.name, product.price) for product in page.products] == list(zip(NAMES, PRICES, strict=True))

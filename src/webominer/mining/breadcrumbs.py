@@ -3,14 +3,15 @@
 from webominer.document import Document, Objects
 from webominer.vocabulary.page_words import BREADCRUMB_MARKUP
 
-_SELECTOR = ", ".join(f"[{name}*={word} i]" for word in BREADCRUMB_MARKUP for name in ("class", "id", "aria-label"))
 _SEPARATORS = " >›»/\\|→·:-–"
 _LONGEST_TRAIL = 400  # characters
 
 
 def shown_breadcrumbs(document: Document, objects: Objects) -> tuple[str, ...]:
     tree = document.tree
-    for node in tree.select(_SELECTOR):
+    present = [stem for stem in BREADCRUMB_MARKUP if stem in document.html]
+    selector = ", ".join(f"[{name}*={stem}]" for stem in present for name in ("class", "id", "aria-label"))
+    for node in tree.select(selector) if selector else ():
         if 0 < tree.text_length(node) <= _LONGEST_TRAIL and tree.find("a", node):
             texts = (tree.join(run) for run in objects.runs(node))
             steps = (text.strip(_SEPARATORS) for text in texts if not text.endswith(":"))

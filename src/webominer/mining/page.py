@@ -28,7 +28,8 @@ def assemble(context: Context, findings: Findings, records: Records | None = Non
     if records is None:
         is_contiguous = all(len(card.spans) == 1 for card in cards)
         records = find_records(document, [card.spans[0] for card in cards] if is_contiguous else ())
-    tuples = find_tuples(document, _product_spans(findings))
+    spans = _product_spans(findings)
+    tuples = find_tuples(document, spans)
     kind = _kind(findings, records)
     obstacle = find_obstacle(document) if not findings.products and kind != "record_list" else None
     headings = (tree.text(node) for node in tree.find("h1") if tree.veil[node] == NONE and tree.text_length(node) < 300)
@@ -44,7 +45,7 @@ def assemble(context: Context, findings: Findings, records: Records | None = Non
         variants=findings.detail.variants if findings.detail else (),
         reviews=findings.detail.reviews if findings.detail else (),
         record_sets=records.sets,
-        next_page=next_page(document),
+        next_page=next_page(document, spans),
         lists=tuple(tuples.lists),
         forms=tuple(tuples.forms),
         texts=tuple(tuples.texts),

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from urllib.parse import urlsplit
 
@@ -44,12 +45,15 @@ _ICON_NODES = 5
 _LINK_LABELS = ("aria-label", "title")
 
 
-def next_page(document: Document) -> str | None:
-    """Evidence is gathered per target, so an arrow and a page number that agree support each other."""
+def next_page(document: Document, cards: Sequence[tuple[int, int]] = ()) -> str | None:
+    """Evidence is gathered per target, so an arrow and a page number that agree support each other.
+
+    `cards` are ranges of nodes known to be records, whose links need no look.
+    """
     targets = defaultdict[str, Evidence](dict)
     if url := document.absolute(document.head_link("next")):
         targets[url]["rel=next"] = 1
-    for anchor in _candidates(document):
+    for anchor in _candidates(document, cards):
         if evidence := _link_evidence(document, anchor):
             targets[document.href(anchor) or ""] |= evidence
     for anchor, is_sure in _successors(document):
@@ -66,14 +70,19 @@ def next_page(document: Document) -> str | None:
     return best if best and scores[best] >= _ENOUGH else None
 
 
-def _candidates(document: Document) -> list[int]:
+def _candidates(document: Document, cards: Sequence[tuple[int, int]]) -> list[int]:
     """A quick sieve: links whose words, or some attribute of which, could mean "next"."""
     tree, found = document.tree, set[int]()
+    in_cards = {anchor for span in cards for anchor in tree.find("a", *span)} | {NONE}
     for node in tree.texts:
-        if tree.anchor[node] != NONE and len(text := tree.value[node]) <= _LONGEST_LABEL and _could_say_next(text):
+        if (
+            tree.anchor[node] not in in_cards
+            and len(text := tree.value[node]) <= _LONGEST_LABEL
+            and _could_say_next(text)
+        ):
             found.add(tree.anchor[node])
     for anchor in tree.find("a"):
-        if tree.text_length(anchor) <= 2 and tree.end[anchor] - anchor <= _ICON_NODES:
+        if anchor not in in_cards and tree.end[anchor] - anchor <= _ICON_NODES and tree.text_length(anchor) <= 2:
             labels = tree.attr_values(anchor, _LINK_LABELS) + [
                 tree.attr(image, "alt") for image in tree.find("img", anchor)
             ]

@@ -57,4 +57,4 @@ AD_MARKUP = (
     r"sponsored|werbung|publicidad|reklama)(?![a-z0-9])"
 )
 AD_ADDRESS = r"//ads?\d?\.|/(?:ads?|adclick|adserver|adverts?)[/?.]"
-BREADCRUMB_MARKUP = ("crumb", "ariane")
+BREADCRUMB_MARKUP = ("crumb", "Crumb", "ariane")

@@ -10,7 +10,7 @@ from webominer.document import NONE, facts
 from webominer.document.tree import within
 from webominer.mining.embedded import Declared, Markup
 from webominer.mining.evidence import Evidence, overlap, weigh, words
-from webominer.mining.products import Context, Listing, Span
+from webominer.mining.products import Context, Listing, Reading, Span
 from webominer.mining.products.listing import PROMOTIONAL, Shelf
 from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
 
@@ -73,7 +73,7 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
     name = context.tree.text(title) if title != NONE else _TITLE_PARTS.split(names[0])[0] if names else ""
     if declared and declared.product.name and (declared.product.name in name or not words(name) & words(names[0])):
         name = declared.product.name
-    shelves = _shelves_of_others(listing, title)
+    shelves = _shelves_of_others(context, listing, title)
     subject = Subject(title, name, _spans(context, shelves, title), declared, {"base": 1})
     evidence = subject.evidence
     evidence |= _declared_evidence(markup, declared) | _listing_evidence(context, listing, shelves, title)
@@ -82,7 +82,7 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
     if declared and any(r.product.name == declared.product.name and not r.card.holds(title) for r in listing.main):
         evidence["the declared product is one of the cards"] = len(listing.main) > 2
     # Reading the text can add only so much; most list pages are settled without it.
-    if weigh(evidence, WEIGHTS) > -8:
+    if weigh(evidence, WEIGHTS) > -7:
         evidence |= _shown_evidence(context, subject)
     if not {"the declared product has an offer", "a price tag is near the title", "a word on stock"} & evidence.keys():
         evidence["no offer at all"] = 1
@@ -96,15 +96,25 @@ def _is_site_name(context: Context, title: int, name: str) -> bool:
     return bool(is_logo) or name == document.meta.get("og:site_name") or (len(letters) > 3 and letters in host)
 
 
-def _shelves_of_others(listing: Listing, title: int) -> list[Shelf]:
+def _shelves_of_others(context: Context, listing: Listing, title: int) -> list[Shelf]:
     """Shelves of whole cards. A product's own buying options also repeat, but lack links and photos."""
+    elsewhere = {reading.card for reading in listing.main if _leads_elsewhere(context, reading)}
+
+    def is_whole(shelf: Shelf) -> bool:
+        least = 0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4
+        return elsewhere.issuperset(shelf.cards) or (len(shelf.region.cards) > 2 and shelf.region.completeness > least)
+
     return [
-        shelf
-        for shelf in listing.shelves
-        if len(shelf.region.cards) > 2
-        and shelf.region.completeness > (0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4)
-        and not any(card.holds(title) for card in shelf.cards)
+        shelf for shelf in listing.shelves if is_whole(shelf) and not any(card.holds(title) for card in shelf.cards)
     ]
+
+
+def _leads_elsewhere(context: Context, reading: Reading) -> bool:
+    """The card's name and its photo are both links to some other page."""
+    link, name = reading.link, reading.naming.name
+    if not link or not name or link.url.partition("#")[0] == context.document.url:
+        return False
+    return "around a picture" in link.evidence and "in the product's link" in name.evidence
 
 
 def _declared(context: Context, markup: Markup, page_title: str) -> Declared | None:
@@ -182,8 +192,6 @@ def _listing_evidence(context: Context, listing: Listing, shelves: list[Shelf], 
                 shelf.heading and shelf.heading != tree.text(title) for shelf in shelves if grid[0] in shelf.cards
             )
             evidence["a grid follows the title"] = 0.3 if is_own and len(grid) < _FULL_GRID else 1
-    if tree.select(_SORTING):
-        evidence["a choice of sort order"] = 1
     return evidence
 
 
@@ -220,6 +228,7 @@ def _shown_evidence(context: Context, subject: Subject) -> Evidence:
         "a buy button": any(len(text) > 3 and BUY.is_all(text) for text in buttons),
         "a product code": any(pair and pair[0] in ("sku", "mpn", "gtin") for pair in pairs),
         "a word on stock": any(IN_STOCK.starts(text) or says_sold_out(text) for text in close),
+        "a choice of sort order": tree.select(_SORTING),
         "a quantity field": subject.nodes(tree.select(_QUANTITY)),
         "a picture of what the title names": any(overlap(alt, words(subject.name)) > 0.7 for alt in alts),
     }

@@ -14,7 +14,7 @@ from webominer.vocabulary.price_labels import PRICE_MARKUP
 _BARE_NUMBER = re.compile(rf"[\x1f\x1e\n]({NUMBER})(?:[.,]-)?(?=[\x1f\x1e\n])")
 _PRICE_MARKUP = re.compile(PRICE_MARKUP)
 _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
-_RATING_SELECTOR = "[class*=rating i], [class*=star i], [aria-label*=' 5'], [alt*=' star' i], [data-rating]"
+_RATING_SELECTOR = "[class*=ating], [class*=star], [aria-label*=' 5'], img[alt*=' star'], [data-rating]"
 _CENTS = re.compile(r"\d\d")
 
 

@@ -5,9 +5,11 @@ blocks bring the most different names, links and pictures wins; then the same is
 """
 
 import heapq
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
 
 from webominer.document import NONE, Tree
@@ -19,7 +21,7 @@ from webominer.mining.products.spreads import spread_cards
 # What a block is worth as a card when it has no link, or no picture, of its own.
 _UNLINKED = 0.45
 _UNPICTURED = 0.45
-_SHORTEST_NAME = 3
+_WORD = re.compile(r"[^\W\d]{3}|[\u2e80-\ud7ff]{2}")
 _LONGEST_PRICE_TAG = 40
 # A block this many times the size of its fellows is a container that happens to share their path.
 _OVERSIZE = 6
@@ -50,24 +52,28 @@ class _Block:
 class _Finder:
     def __init__(self, context: Context) -> None:
         self.context, self.tree = context, context.tree
-        tree, document = self.tree, context.document
+        tree = self.tree
         self.taken = bytearray(len(tree))
         priced = {node for mark in context.marks for node in (mark.first, mark.last)}
         self.words = [node for node in tree.texts if _could_name(tree.value[node], node in priced)]
         self.links = tree.find("a")
         self.pictures = tree.find("img")
-        self.address = {node: tree.attr(node, "href").partition("#")[0] for node in self.links}
-        self.address |= {node: document.image(node) or tree.attr(node, "alt") for node in self.pictures}
+        self.address = cache(self._address)
+
+    def _address(self, node: int) -> str:
+        if self.tree.tag[node] == "img":
+            return self.context.document.image(node) or self.tree.attr(node, "alt")
+        return self.tree.attr(node, "href").partition("#")[0]
 
     def block(self, card: Card) -> _Block:
         value, address = self.tree.value, self.address
         names, links, pictures = set[str](), set[str](), set[str]()
         for start, stop in card.spans:
             names.update([value[node] for node in within(self.words, start, stop)[:40]])
-            links.update([address[node] for node in within(self.links, start, stop)[:20]])
-            pictures.update([address[node] for node in within(self.pictures, start, stop)[:20]])
+            links.update(map(address, within(self.links, start, stop)[:20]))
+            pictures.update(map(address, within(self.pictures, start, stop)[:8]))
         if (anchor := self.tree.anchor[card.start]) != NONE:
-            links.add(address[anchor])
+            links.add(address(anchor))
         return _Block(card, frozenset(names), frozenset(links - {""}), frozenset(pictures - {""}))
 
     def candidates(self) -> list[list[Card]]:
@@ -158,9 +164,10 @@ class _Finder:
 
         def is_container(card: Card) -> bool:
             paths = set(tree.path[card.start : card.stop])
-            pictured = {self.address.get(tree.anchor[picture]) for picture in card.find(tree, "img")} - {None}
-            is_plural = len(self.context.mark_range(card.start, card.stop)) > 1 and len(pictured) > 1
-            return is_plural and len(paths & usual) < _CONTAINER_LIKENESS * min(len(paths), len(usual))
+            if len(paths & usual) >= _CONTAINER_LIKENESS * min(len(paths), len(usual)):
+                return False
+            pictured = set(map(self.address, {tree.anchor[picture] for picture in card.find(tree, "img")} - {NONE}))
+            return len(self.context.mark_range(card.start, card.stop)) > 1 and len(pictured) > 1
 
         return [card for card in cards if not is_container(card)] or cards
 
@@ -234,7 +241,7 @@ def _are_elements(tree: Tree, cards: list[Card]) -> bool:
 def _could_name(text: str, holds_price: bool) -> bool:
     if holds_price:
         return len(text) > _LONGEST_PRICE_TAG
-    return len(text) > 12 or sum(map(str.isalpha, text)) >= _SHORTEST_NAME or (len(text) > 1 and text > "\u2e80")
+    return len(text) > 12 or bool(_WORD.search(text))
 
 
 def _own_shares(values: list[frozenset[str]]) -> list[float]:
