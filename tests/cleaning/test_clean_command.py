@@ -76,8 +76,14 @@ def test_the_extension_chooses_the_format(clean, tmp_path):
         assert clean("--main", "-o", name) == ""
     assert (tmp_path / "a.html").read_text().startswith("<!doctype html>")
     assert (tmp_path / "a.txt").read_text().startswith("Lamps\n\n")
-    assert (tmp_path / "a.md").read_text().startswith("# Lamps\n\n")
+    assert (tmp_path / "a.md").read_text().startswith('---\ntitle: "Lamps"\n---\n\n# Lamps\n\n')
     assert json.loads((tmp_path / "a.json").read_text())["title"] == "Lamps"
+
+
+@pytest.mark.parametrize("markup", ["markdown", "html"])
+def test_a_byline_stays_text(clean, markup):
+    page = f'<title><script>go()</script></title><meta name=author content="&quot;><script>"><p>{PROSE}'
+    assert "<script" not in clean("--main", "-f", markup, page=page)
 
 
 def test_a_page_cannot_drive_the_terminal(clean):

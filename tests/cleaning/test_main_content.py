@@ -64,6 +64,12 @@ def test_a_thread_keeps_every_post():
     assert "Recipes" not in text
 
 
+def test_a_folded_section_is_content_but_a_hidden_scrap_is_not():
+    hidden = f"<div id=more hidden><p>{SENTENCES[2]}</div><p hidden>{SENTENCES[3]}<p class=a hidden>Only $1 today."
+    text = webominer.main_content(f"<article><p>{SENTENCES[0]}<p>{SENTENCES[1]}</p>{hidden}</article>").text
+    assert text.split("\n\n") == SENTENCES[:3]
+
+
 def test_a_language_that_the_scorer_never_saw():
     paragraphs = [
         f"天然酵母のパンはゆっくり発酵するので、時間をかけるほど味わいが深くなります。第{n}の手順を守りましょう。" * 2

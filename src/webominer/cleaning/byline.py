@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from webominer.document import NONE, Document, facts
+from webominer.document import NONE, Document, Tree, facts
 from webominer.document.tree import within
 from webominer.mining.embedded.schema_org import json_ld
 from webominer.mining.embedded.values import listed, text_of
@@ -36,21 +36,17 @@ def read_byline(document: Document, start: int) -> Byline:
     works = [item for item in items if _WORKS.search(str(item.get("@type")))]
     works.sort(key=lambda work: "WebPage" in str(work["@type"]))
     heading = _title_heading(document, start)
-    at = start if heading == NONE else heading
-    before, after = (
-        within(tree.texts, 0, at),
-        within(tree.texts, at if heading == NONE else tree.end[heading], len(tree)),
-    )
-    near = [
-        node
-        for node in after[:_AFTER_TITLE] + before[-_BEFORE_TITLE:]
-        if not tree.facts[node] & (facts.NAV | facts.FOOTER | facts.ASIDE)
-    ]
+    near = _texts_around(tree, start, start) if heading == NONE else _texts_around(tree, heading, tree.end[heading])
     return Byline(
         (tree.text(heading) if heading != NONE else "") or _declared_title(document, works),
         next(filter(None, map(_name, _authors(document, works, items, near))), None),
         next(filter(None, _dates(document, works, near)), None),
     )
+
+
+def _texts_around(tree: Tree, start: int, stop: int) -> list[int]:
+    near = within(tree.texts, stop, len(tree))[:_AFTER_TITLE] + within(tree.texts, 0, start)[-_BEFORE_TITLE:]
+    return [node for node in near if not tree.facts[node] & (facts.NAV | facts.FOOTER | facts.ASIDE)]
 
 
 def _linked_data(document: Document) -> list[dict[str, Any]]:
@@ -96,7 +92,6 @@ def _declared_title(document: Document, works: list[dict[str, Any]]) -> str | No
 def _authors(
     document: Document, works: list[dict[str, Any]], items: list[dict[str, Any]], near: list[int]
 ) -> Iterator[str]:
-    tree = document.tree
     named = {item["@id"]: item.get("name") for item in items if isinstance(item.get("@id"), str)}
     for work in works:
         names = (
@@ -105,17 +100,20 @@ def _authors(
         )
         yield ", ".join(filter(None, names))
     yield from (document.meta.get(name, "") for name in articles.AUTHOR_META)
-    for node in near:
-        lead_in = _LEAD_IN.match(tree.value[node])
-        if lead_in and tree.gap[node] and tree.text_length(tree.parent[node]) <= 2 * _LONGEST_NAME:
-            following = within(tree.texts, node + 1, len(tree))[:1]
-            name = tree.value[node][lead_in.end() :] or tree.join(following)
-            if not name[:1].islower() and len(name := _AFTER_NAME.sub("", name)) and not name.endswith("."):
-                yield name
-        for above in (tree.parent[node], tree.parent[tree.parent[node]]):
-            marks = " ".join(tree.attr_values(above, ("class", "rel", "itemprop"))).lower()
-            if ("author" in marks or "byline" in marks) and not lead_in:
-                yield _AFTER_NAME.sub("", tree.value[node])
+    yield from (_shown_author(document.tree, node) for node in near)
+
+
+def _shown_author(tree: Tree, node: int) -> str:
+    """The name after a word such as "By", or in an element that the markup calls an author; or ""."""
+    text, parent = tree.value[node], tree.parent[node]
+    if lead_in := _LEAD_IN.match(text):
+        following = within(tree.texts, node + 1, len(tree))[:1]
+        name = _AFTER_NAME.sub("", text[lead_in.end() :] or tree.join(following))
+        is_sentence = name[:1].islower() or name.endswith(".") or tree.text_length(parent) > 2 * _LONGEST_NAME
+        return "" if is_sentence else name
+    around = (parent, tree.parent[parent])
+    marks = " ".join(mark for above in around for mark in tree.attr_values(above, ("class", "rel", "itemprop"))).lower()
+    return _AFTER_NAME.sub("", text) if "author" in marks or "byline" in marks else ""
 
 
 def _name(text: str) -> str | None:
@@ -133,9 +131,8 @@ def _dates(document: Document, works: list[dict[str, Any]], near: list[int]) -> 
 
     yield from (read(str(work.get(key, ""))) for work in works for key in ("datePublished", "dateCreated"))
     yield from (read(document.meta.get(name, "")) for name in articles.DATE_META)
-    marked = (tree.find("time", min(near) - 1, max(near)) if near else []) or tree.select("[itemprop=datePublished]")[
-        :1
-    ]
+    marked = tree.find("time", min(near) - 1, max(near)) if near else []
+    marked = marked or tree.select("[itemprop=datePublished]")[:1]
     yield from (read(tree.attr(node, "datetime") or tree.attr(node, "content") or tree.text(node)) for node in marked)
     for node in near:
         if len(tree.value[node]) <= 2 * _LONGEST_NAME:

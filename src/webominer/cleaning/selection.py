@@ -11,23 +11,36 @@ from webominer.document import NONE, facts
 _ITEMS = {"table": ("td", "th"), "ul": ("li",), "ol": ("li",), "dl": ("dt", "dd"), "pre": ()}
 _LINK_SHARE = 0.5  # a list with more of its text in links is for navigation
 _FEWEST_LINKS = 3
-_SURE = 0.6
+_SURE = 0.6  # a little better than even odds
+_SCRAP_SIZE = 80  # characters
 _REPEAT_SIZE = 50  # characters; a longer passage that comes again is a copy for another screen size
 _FEWEST_PRICES = 2
 _LITTLE_TEXT = 800  # characters; only when the scorer finds no more is the miner's listing worth its time
-_CARD_SIZE = 400
+_CARD_SIZE = 400  # characters; a longer record is a post or a section
 _NOT_CONTENT = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG | facts.CONTROL
 
 
 def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
+    """At least one passage is kept."""
     kept = _likeliest(chances, outline.passages.size)
+    _drop_hidden(outline, kept)
     _drop_repeats(outline, kept)
     _drop_link_lists(outline, chances, kept)
+    if not any(kept):
+        kept[chances.index(max(chances))] = True
     _complete_structures(outline, kept)
     _add_products(outline, kept)
     _complete_records(outline, kept)
     _add_headings(outline, kept)
     return kept
+
+
+def _drop_hidden(outline: Outline, kept: list[bool]) -> None:
+    """A tab or a fold is content. A hidden scrap is not, nor is what has no name by which a script could show it."""
+    tree = outline.tree
+    for index in compress(range(len(kept)), kept):
+        if (veil := tree.veil[outline.passages.first[index]]) != NONE:
+            kept[index] = tree.text_length(veil) > _SCRAP_SIZE and bool(tree.attr_values(veil, ("id", "class", "role")))
 
 
 def _drop_link_lists(outline: Outline, chances: Sequence[float], kept: list[bool]) -> None:
@@ -36,8 +49,6 @@ def _drop_link_lists(outline: Outline, chances: Sequence[float], kept: list[bool
     for index in compress(range(len(kept)), kept):
         if chances[index] < _SURE and len(passages.nodes[index]) >= _FEWEST_LINKS:
             kept[index] = passages.linked[index] <= _LINK_SHARE * passages.size[index]
-    if not any(kept):
-        kept[chances.index(max(chances))] = True
 
 
 def _drop_repeats(outline: Outline, kept: list[bool]) -> None:
@@ -66,7 +77,7 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
     }
     for node in [node for tag in _ITEMS for node in tree.find(tag)]:
         start, stop = bisect_left(passages.first, node), bisect_left(passages.first, tree.end[node])
-        if start == stop or not (kept[start - 1] or any(kept[start : stop + 1])):
+        if start == stop or not any(kept[max(start - 1, 0) : stop]):
             continue
         size = sum(passages.size[start:stop])
         if sum(passages.linked[start:stop]) > _LINK_SHARE * size or tree.facts[node] & _NOT_CONTENT:
@@ -74,7 +85,7 @@ def _complete_structures(outline: Outline, kept: list[bool]) -> None:
         if not _is_plain(outline, node, start, stop):
             continue
         kept_size = sum(passages.size[index] for index in range(start, stop) if kept[index])
-        if 2 * kept_size >= size or (tree.parent[node] in flows and kept[start - 1]):
+        if 2 * kept_size >= size or (tree.parent[node] in flows and start and kept[start - 1]):
             for index in range(start, stop):
                 kept[index] |= tree.veil[passages.first[index]] < node and not outline.facts[index] & facts.CONTROL
 

@@ -1,8 +1,8 @@
 """How pages say who wrote them and when, and what they call the parts around their content."""
 
-# Whole class names and ids that stand in for HTML's landmarks.
+# Whole class names and ids that stand in for HTML's landmarks. A "menu" may be a restaurant's, so it is none.
 SURROUNDINGS = (
-    "footer", "site-footer", "sidebar", "menu", "nav", "navbar", "breadcrumb", "breadcrumbs",
+    "footer", "site-footer", "sidebar", "nav", "navbar", "breadcrumb", "breadcrumbs",
     "cookie-banner", "cookie-notice", "cookie-consent",
 )  # fmt: skip
 

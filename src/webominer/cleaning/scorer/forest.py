@@ -29,19 +29,21 @@ class Forest:
         self._bias: float = stored["bias"]
 
     def log_odds(self, columns: Columns, count: int) -> list[float]:
-        masks = []
+        masks: list[int] = []
         for feature, thresholds in self._thresholds.items():
             ranks = bytes(map(bisect_left, repeat(thresholds), columns[feature]))
             masks += [int.from_bytes(ranks.translate(above)) for above in _ABOVE[: len(thresholds)]]
         ones = int.from_bytes(b"\x01" * count)
-        leaves = [ones * value for value in range(256)]
+        leaves: list[int] = [ones * value for value in range(256)]
 
         def evaluate(tree: Any) -> int:
             test, low, high = tree
             below: int = leaves[low] if type(low) is int else evaluate(low)
-            if not (mask := masks[test]):
+            mask: int = masks[test]
+            if not mask:
                 return below
-            return below ^ ((below ^ (leaves[high] if type(high) is int else evaluate(high))) & mask)
+            above: int = leaves[high] if type(high) is int else evaluate(high)
+            return below ^ ((below ^ above) & mask)
 
         rows = b"".join([evaluate(tree).to_bytes(count) for tree in self._trees])
         return [self._bias + self._step * sum(rows[passage::count]) for passage in range(count)]

@@ -1,5 +1,6 @@
 """`webominer clean`."""
 
+import json
 from enum import StrEnum
 from html import escape
 from pathlib import Path
@@ -111,7 +112,7 @@ def command(
         say(WARNINGS[obstacle])
     elif not content.html:
         say(f"No block of the page has {feature}." if feature else "Nothing is left of the page.")
-    _write(content, markup, output)
+    _write(content, markup, output, front_matter=main)
 
 
 def _ignorables(lists: list[str]) -> frozenset[Ignorable]:
@@ -131,15 +132,26 @@ def _read_blocklists(paths: list[Path]) -> Blocklist:
     return blocklist
 
 
-def _write(content: Content, markup: Markup, path: Path | None) -> None:
+def _write(content: Content, markup: Markup, path: Path | None, *, front_matter: bool) -> None:
     output = Output(Format.JSON, path)
+    byline = {"title": content.title, "author": content.author, "date": content.date and content.date.isoformat()}
     if markup is Markup.JSON:
-        byline = {"title": content.title, "author": content.author, "date": content.date and content.date.isoformat()}
         output.document(byline | {"text": content.text, "markdown": content.markdown, "html": content.html})
         return
+    known = {name: value for name, value in byline.items() if value}
     if markup is Markup.HTML:
-        text = f'<!doctype html>\n<meta charset="utf-8">\n<title>{escape(content.title or "")}</title>\n{content.html}'
+        head = ["<!doctype html>", '<meta charset="utf-8">', f"<title>{escape(known.pop('title', ''))}</title>"]
+        head += [f'<meta name="{name}" content="{escape(value)}">' for name, value in known.items()]
+        text = "\n".join([*head, content.html])
+    elif markup is Markup.TEXT:
+        text = content.text
+    elif front_matter and known:
+        # A JSON string is a YAML one; a reader that knows no front matter must meet no tag or link in it.
+        fields = (f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in known.items())
+        text = (
+            "\n".join(["---", *fields, "---\n\n"]).replace("<", "\\u003c").replace("](", "]\\u0028") + content.markdown
+        )
     else:
-        text = content.markdown if markup is Markup.MARKDOWN else content.text
+        text = content.markdown
     with output.stream() as stream:
         stream.write(printable(text + "\n" * bool(text)).encode(errors="replace"))
