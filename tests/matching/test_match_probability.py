@@ -26,6 +26,8 @@ SAME = [
     ("Coca-Cola Zero 6 x 330 ml", "Coca Cola Zero 330ml, pack of 6"),
     ("Logitech MX Master 3S Wireless Mouse", "Logitech MX Master 3S"),
     ("Samsung Galaxy S24+ 256GB", "Samsung Galaxy S24 Plus 256 GB"),
+    ("Dyson V15 Detect Cordless Vacuum", "Dyson V15 Detect Cordless Stick Vacuum Cleaner"),
+    ("Apple AirPods Pro (2nd generation)", "Apple AirPods Pro 2"),
     ("파이퍼 하이직 레어", "파이퍼 하이직 레어"),
     ({"name": "Kettle", "gtin": "036000291452"}, {"name": "Wasserkocher 1,7 l", "gtin": "0036000291452"}),
     ({"name": "Office screen", "brand": "Acer", "mpn": "UM.QV7-A01"}, {"name": "Acer Bildschirm", "mpn": "umqv7a01"}),
@@ -64,6 +66,14 @@ APART = [
     ),
     ({"name": "Drill", "brand": "Bosch", "mpn": "1200"}, {"name": "Toaster", "brand": "Tefal", "mpn": "1200"}),
     ({"name": "USB-C cable 1 m", "brand": "Anker"}, {"name": "USB-C cable 1 m", "brand": "Belkin"}),
+    ("Samsung Galaxy S24", "Samsung Galaxy S24 Case - Clear"),
+    ("Sony WH-1000XM5 Headphones", "Ear Pads for Sony WH-1000XM5 Headphones"),
+    ("Protective Case for Acme Nova 5", "Case for Acme Nova 4 Pro"),
+    ("Dell P2422H Monitor", "Dell P2422HE Monitor"),
+    ("Canon EOS 5D Mark III", "Canon EOS 5D Mark IV DSLR Camera"),
+    ("Hanes T-Shirt Size M", "Hanes T-Shirt Size L"),
+    ("Lodge 12 inch Cast Iron Skillet", "Victoria 12 inch Cast Iron Skillet"),
+    ("Pantene Repair Shampoo 400ml", "Pantene Repair Conditioner 400ml"),
     ("", ""),
 ]
 

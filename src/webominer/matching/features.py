@@ -1,11 +1,13 @@
 """A pair of listings as numbers. Every feature is the same whichever listing comes first."""
 
 import math
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
+from webominer.matching.lexicon import Lexicon
 from webominer.matching.listing import Listing
 from webominer.matching.variants import conflicting_dimensions
 from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS
@@ -14,23 +16,25 @@ from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITI
 UNKNOWN = -1.0
 # Two words this alike are one word misspelt, inflected or translated.
 SAME_WORD = 80
+# A word that the same product's other listings repeat this often is part of what it is.
+ESSENTIAL_ECHO = 0.75
 _WORD_KINDS = (frozenset(COLOURS.values()), frozenset(AUDIENCES.values()), EDITIONS, ACCESSORIES)
 
-Rarity = Callable[[str], float]
 
-
-def pair_features(a: Listing, b: Listing, rarity: Rarity) -> list[float]:
-    weights = {word: rarity(word) for word in a.word_set | b.word_set}
-    both_ways = zip(_coverage(a, b, weights), _coverage(b, a, weights), strict=True)
+def pair_features(a: Listing, b: Listing, lexicon: Lexicon) -> list[float]:
+    weights = {word: lexicon.rarity(word) for word in a.word_set | b.word_set}
+    both_ways = zip(_one_way(a, b, weights, lexicon), _one_way(b, a, weights, lexicon), strict=True)
     return [
         *_names(a, b, weights),
         *(value for pair in both_ways for value in sorted(pair)),
-        *_codes(a, b, rarity),
+        *lexicon.evidence(a, b),
+        *_codes(a, b, lexicon),
         *_sets(a.numbers, b.numbers),
         *(value for kind in _WORD_KINDS for value in _sets(kind & a.word_set, kind & b.word_set)),
         *_quantities(a, b),
         *_identifiers(a, b),
         a.price_ratio(b) or UNKNOWN,
+        (a.price is not None) + (b.price is not None),
     ]
 
 
@@ -64,6 +68,8 @@ def _names(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
         max((weights[word] for word in shared), default=0.0),
         _share(Indel.similarity(a.words, b.words), 2 * len(shared)),
         Prefix.similarity(a.squashed, b.squashed),
+        fuzz.partial_ratio(a.squashed, b.squashed),
+        *_sets(frozenset(map(" ".join, pairwise(a.words))), frozenset(map(" ".join, pairwise(b.words)))),
         *_sets(a.word_set, b.word_set),
         *_sets(a.lead, b.lead),
         _share(len(a.description_words & b.description_words), min(len(a.description_words), len(b.description_words))),
@@ -71,9 +77,28 @@ def _names(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
     ]
 
 
-def _coverage(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
+def _one_way(a: Listing, b: Listing, weights: dict[str, float], lexicon: Lexicon) -> list[float]:
+    missing = [word for word in a.words if not mentions(b, word)]
+    return [*_coverage(a, b, missing, weights), *_surprise(a, missing, lexicon)]
+
+
+def _surprise(a: Listing, missing: Sequence[str], lexicon: Lexicon) -> list[float]:
+    """How odd it would be for the same product's other listing to leave out these words, and to repeat the rest."""
+    echoes = {word: lexicon.echo(word) for word in a.words}
+    lost = [echoes[word] for word in missing]
+    kept = [echo for word, echo in echoes.items() if word not in missing]
+    return [
+        -math.fsum(math.log(1 - same) for same, _ in lost),
+        max((same for same, _ in lost), default=0.0),
+        sum(same > ESSENTIAL_ECHO for same, _ in lost),
+        _share(math.fsum(same**2 for same, _ in lost), math.fsum(same**2 for same, _ in echoes.values())),
+        math.fsum(math.log((1 - same) / (1 - other)) for same, other in lost),
+        math.fsum(math.log(same / other) for same, other in kept),
+    ]
+
+
+def _coverage(a: Listing, b: Listing, missing: Sequence[str], weights: dict[str, float]) -> list[float]:
     """How much of what `a` says is found anywhere in `b`."""
-    missing = [word for word in a.words if not _mentions(b, word)]
     letters = [weights[word] for word in missing if word not in a.numbers]
     numbers = [word for word in missing if word in a.numbers]
     lost = math.fsum(weights[word] for word in missing)
@@ -92,6 +117,8 @@ def _coverage(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
         sum(word in a.lead for word in numbers),
         sum(len(word) <= 2 for word in missing if word not in a.numbers),
         _replacements(a, b, missing),
+        max((weights[word] for word in missing if word in a.words[:3] and word not in a.numbers), default=0.0),
+        *_around_shared_words(a, b, missing, weights),
         len(a.codes),
         len(lost_codes),
         max(map(len, lost_codes), default=0),
@@ -102,7 +129,14 @@ def _coverage(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
     ]
 
 
-def _mentions(listing: Listing, word: str) -> bool:
+def _around_shared_words(a: Listing, b: Listing, missing: Sequence[str], weights: dict[str, float]) -> list[float]:
+    """The weight of missing words before, among and after the shared ones; a shop's additions mostly come after."""
+    shared = [place for place, word in enumerate(a.words) if word in b.word_set] or [len(a.words)]
+    parts = (a.words[: shared[0]], a.words[shared[0] : shared[-1]], a.words[shared[-1] :])
+    return [math.fsum(weights[word] for word in part if word in missing) for part in parts]
+
+
+def mentions(listing: Listing, word: str) -> bool:
     if word in listing.word_set or word in listing.description_words:
         return True
     if len(word) > 2 and word in listing.everything:
@@ -116,22 +150,22 @@ def _mentions(listing: Listing, word: str) -> bool:
 
 def _replacements(a: Listing, b: Listing, missing: Collection[str]) -> int:
     """Places where the two names go on differently after the same word."""
-    following = dict(zip(b.words, b.words[1:], strict=False))
+    following = dict(pairwise(b.words))
     return sum(
         word in missing
         and before in following
         and following[before] not in a.word_set
         and (word in a.numbers) == (following[before] in b.numbers)
-        for before, word in zip(a.words, a.words[1:], strict=False)
+        for before, word in pairwise(a.words)
     )
 
 
-def _codes(a: Listing, b: Listing, rarity: Rarity) -> list[float]:
+def _codes(a: Listing, b: Listing, lexicon: Lexicon) -> list[float]:
     shared = a.codes & b.codes
     return [
         *_sets(a.codes, b.codes),
         max(map(len, shared), default=0),
-        max(map(rarity, shared), default=0.0),
+        max(map(lexicon.rarity, shared), default=0.0),
         *_closest(a.codes, b.codes),
         *_closest(a.codes - shared, b.codes - shared),
     ]

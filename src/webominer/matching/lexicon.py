@@ -1,19 +1,29 @@
-"""What training taught about single words: how rare each is, and what it means when only one name has it."""
+"""What training taught about single words."""
 
 import math
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 
 from webominer.matching.listing import Listing
 
 # The count of a word that training never saw, or saw too seldom to keep.
 UNSEEN = 1.0
+_LONG_WORD = 6
+_SWAPPED_WORDS = 5
 
 
+@lru_cache(maxsize=65536)
 def word_key(word: str) -> str:
     """Words are stored hashed: the model then holds weights, and no text of its training data."""
     return format(zlib.crc32(word.encode(errors="replace")), "x")
+
+
+def word_shape(word: str) -> str:
+    """What stands in for a word that training did not see: whether it is a number, and its length."""
+    return f"{'number' if word[0].isdigit() else 'word'} {min(len(word), _LONG_WORD)}"
 
 
 def clues(a: Listing, b: Listing) -> Iterator[str]:
@@ -25,18 +35,37 @@ def clues(a: Listing, b: Listing) -> Iterator[str]:
             yield f"~{word}" if len(word) > 2 and word in theirs.everything else f"!{word}"
 
 
+def swaps(a: Listing, b: Listing) -> Iterator[str]:
+    """Word pairs of which each name has one: "east" for "west" is another product, "tv" for "television" is not."""
+    ours = [word for word in a.words if word not in b.word_set][:_SWAPPED_WORDS]
+    theirs = [word for word in b.words if word not in a.word_set][:_SWAPPED_WORDS]
+    return (" ".join(sorted(pair)) for pair in product(ours, theirs))
+
+
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """`counts` is how many of `names` training names had each word."""
+    """`counts` is how many of `names` training names had each word.
+
+    `echoes` is how often the other listing of a pair repeated the word: when it was the same product, and when not.
+    A shop's slogan is seldom repeated either way; a model's name nearly always, but only by the same product.
+    """
 
     names: int
     counts: Mapping[str, int]
+    echoes: Mapping[str, Sequence[float]]
     clue_weights: Mapping[str, float]
+    swap_weights: Mapping[str, float]
 
     def rarity(self, word: str) -> float:
         return math.log(self.names / self.counts.get(word_key(word), UNSEEN))
 
+    def echo(self, word: str) -> Sequence[float]:
+        return self.echoes.get(word_key(word)) or self.echoes[word_shape(word)]
+
     def evidence(self, a: Listing, b: Listing) -> list[float]:
-        """The clues' sum, and the strongest against and for."""
-        weights = [self.clue_weights.get(word_key(clue), 0.0) for clue in clues(a, b)] or [0.0]
-        return [math.fsum(weights), min(weights), max(weights)]
+        """For clues and for swaps, their sum, and the strongest against and for."""
+        found = []
+        for signs, known in ((clues(a, b), self.clue_weights), (swaps(a, b), self.swap_weights)):
+            weights = [known.get(word_key(sign), 0.0) for sign in signs] or [0.0]
+            found += [math.fsum(weights), min(weights), max(weights)]
+        return found

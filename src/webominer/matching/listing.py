@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from webominer.matching.quantities import Quantity, pack_count, split_quantities
 from webominer.matching.words import chunks, fold, squash, words
 from webominer.model import Product
-from webominer.vocabulary.variants import AUDIENCES, COLOURS, CONDITIONS, FOR_WORDS, WITH_WORDS
+from webominer.vocabulary.variants import AUDIENCES, COLOURS, COMPOUNDS, CONDITIONS, FOR_WORDS, SPELLINGS, WITH_WORDS
 
 # Names and descriptions say what they have to say early; the limits bound the cost of a hostile one.
 LONGEST_NAME = 300
@@ -17,10 +17,10 @@ SHORTEST_CODE = 4
 # Shorter codes ("rtx4070") are often shared by a whole product line.
 SHORTEST_PART_NUMBER = 8
 
-_SYNONYMS = COLOURS | AUDIENCES | CONDITIONS
+_SYNONYMS = COLOURS | AUDIENCES | CONDITIONS | SPELLINGS
 _DIGIT = re.compile(r"\d")
 _PLUS = re.compile(r"(?<=\w)\+(?!\w)")
-_SPLIT_CONDITION = re.compile(r"\b(pre|second|open|b)[- ](owned|hand|box|ware)\b")
+_COMPOUND = re.compile(rf"\b(?:{COMPOUNDS.replace(' ', '[- ]')})\b")
 # Where a page title goes on to name the shop or the category.
 _TRAILER = re.compile(r" [|▷] | - (?!.* - )| at (?=\S+(?: \S+)?$)")
 
@@ -51,7 +51,7 @@ class Listing:
 
     @classmethod
     def of(cls, product: Product) -> "Listing":
-        text = _SPLIT_CONDITION.sub(r"\1\2", _PLUS.sub(" plus", fold(product.name[:LONGEST_NAME])))
+        text = _COMPOUND.sub(lambda found: squash(found[0]), _PLUS.sub(" plus", fold(product.name[:LONGEST_NAME])))
         quantities, rest = split_quantities(text)
         brand, mpn = fold(product.brand or ""), fold(product.mpn or "")
         description = fold((product.description or "")[:LONGEST_DESCRIPTION])
@@ -74,7 +74,7 @@ class Listing:
             gtin=_gtin(product.gtin or ""),
             price=float(product.price) if product.price and product.price > 0 else None,
             currency=product.currency,
-            description_words=frozenset(words(description)),
+            description_words=frozenset(_distinct_words(description)),
             everything=" ".join(map(squash, (text, brand, mpn, description))),
         )
 

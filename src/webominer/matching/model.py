@@ -23,7 +23,7 @@ class Model:
     bias: float
 
     def probability(self, a: Listing, b: Listing) -> float:
-        values = [*pair_features(a, b, self.lexicon.rarity), *self.lexicon.evidence(a, b)]
+        values = pair_features(a, b, self.lexicon)
         score = self.bias
         for node in self.trees:
             while type(node) is list:
@@ -35,4 +35,4 @@ class Model:
 @cache
 def shipped_model() -> Model:
     stored = json.loads(files(__package__).joinpath("model.json").read_bytes())
-    return Model(Lexicon(stored["names"], stored["counts"], stored["clue_weights"]), stored["trees"], stored["bias"])
+    return Model(Lexicon(**stored["lexicon"]), stored["trees"], stored["bias"])

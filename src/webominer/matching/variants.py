@@ -5,28 +5,35 @@ from itertools import pairwise
 
 from webominer.matching.listing import SHORTEST_CODE, Listing
 from webominer.matching.quantities import Quantity
-from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS, FOR_WORDS
+from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS, FOR_WORDS, SIZE_WORDS
 
 # Goods that come by the dozens (sheets, pills) come no other way, so a name may leave the count out.
 LARGEST_MULTIPACK = 12
 # Two of a thing cost far more than one: at nearly one price, a pack count was merely left out.
 SAME_PACK_PRICE_RATIO = 0.8
+# An accessory costs less than this share of what it goes with.
+ACCESSORY_PRICE_RATIO = 0.6
 # Lengths further apart than this measure different things, such as a drive's width and its height.
 COMPARABLE_LENGTHS = 4
 
+# A name says what a thing is in its first words, and an accessory adds a few: "tempered glass screen protector".
+_OPENING_WORDS, _ACCESSORY_WORDS = 9, 4
 _COLOURS = frozenset(COLOURS.values())
 _AUDIENCES = frozenset(AUDIENCES.values())
 
 
 def variant_difference(a: Listing, b: Listing) -> str | None:
     """What tells the two apart, if their names say so."""
+    both_ways = ((a, b), (b, a))
     if a.condition != b.condition:
         return "condition"
     if packs_differ(a, b):
         return "pack"
     if _name_different(_COLOURS, a, b):
         return "colour"
-    if _is_made_for(a, b) or _is_made_for(b, a):
+    if _sizes_differ(a, b):
+        return "size"
+    if any(_is_made_for(*pair) or _adds_accessory(*pair) for pair in both_ways):
         return "accessory"
     if _brands_differ(a, b):
         return "brand"
@@ -38,11 +45,9 @@ def variant_difference(a: Listing, b: Listing) -> str | None:
         return min(dimensions)
     if _name_different(_AUDIENCES, a, b):
         return "audience"
-    if _adds_accessory(a, b) or _adds_accessory(b, a):
-        return "accessory"
-    if _adds_edition(a, b) or _adds_edition(b, a):
+    if any(_adds_edition(*pair) or _adds_a_suffix(*pair) for pair in both_ways):
         return "edition"
-    return "number" if _differ_in_a_number_alone(a, b) else None
+    return "number" if _differ_in_a_number(a, b) else None
 
 
 def packs_differ(a: Listing, b: Listing) -> bool:
@@ -81,35 +86,69 @@ def _brands_differ(a: Listing, b: Listing) -> bool:
     return not any(len(code) > SHORTEST_CODE for code in a.codes & b.codes)
 
 
+def _sizes_differ(a: Listing, b: Listing) -> bool:
+    ours, theirs = (
+        {size for word, size in pairwise(one.words) if word in SIZE_WORDS and len(size) < 5} for one in (a, b)
+    )
+    return bool(ours and theirs and not ours & theirs)
+
+
 def _is_made_for(a: Listing, b: Listing) -> bool:
     """Whether `a` is something "for" a product, and `b` is more like that product than like `a`."""
     rest = a.words[len(a.subject) :]
-    if not rest or rest[0] not in FOR_WORDS or FOR_WORDS & b.word_set:
+    if not rest or rest[0] not in FOR_WORDS or _AUDIENCES.intersection(rest[:2]) or FOR_WORDS & b.word_set:
         return False
-    if not ACCESSORIES.intersection(a.subject) or ACCESSORIES.intersection(b.subject):
-        return False
-    return len(b.word_set.intersection(rest)) > len(b.word_set.intersection(a.subject))
+    like_subject, like_rest = (len(b.word_set.intersection(part)) for part in (a.subject, rest))
+    if not like_subject:
+        return like_rest >= 2 and b.words[0] in rest
+    return like_rest > like_subject and not ACCESSORIES.isdisjoint(a.subject) and ACCESSORIES.isdisjoint(b.subject)
 
 
 def _adds_accessory(a: Listing, b: Listing) -> bool:
-    """Whether `a` is a case, a mount or the like, while `b` speaks of no such thing and costs no less."""
-    if not a.subject or a.subject[-1] not in ACCESSORIES or ACCESSORIES & (b.word_set | b.description_words):
+    """Whether `a` ends in "case", "mount" or the like, while `b` speaks of no such thing.
+
+    A battery may be listed by its code alone, so the prices decide; without them, only names that are otherwise alike.
+    """
+    subject = [word for word in a.subject if word in a.lead and word not in _COLOURS]
+    if not subject or subject[-1] not in ACCESSORIES or ACCESSORIES & (b.word_set | b.description_words):
         return False
-    return (a.price_ratio(b) or 0) < SAME_PACK_PRICE_RATIO
+    if (ratio := a.price_ratio(b)) is not None:
+        return ratio < ACCESSORY_PRICE_RATIO
+    own = set(subject) - b.word_set
+    return len(subject) <= _OPENING_WORDS and len(own) <= _ACCESSORY_WORDS and not a.shares_part_number(b)
 
 
 def _adds_edition(a: Listing, b: Listing) -> bool:
-    """Whether `a` has "Pro", "Max" or the like straight after a word of `b`, which lacks it."""
+    """Whether `a` has "Pro", "Max" or the like straight after a word of `b`, which lacks it.
+
+    Where the two share a code, the word must follow a number: "RTX4070 Ti" is an edition, "HD Pro C920" is not.
+    """
     return any(
-        word in EDITIONS and word in a.lead and word not in b.everything and before in b.word_set
-        for before, word in pairwise(a.words)
+        before in b.word_set and before + word not in b.everything and (before in a.numbers or not a.codes & b.codes)
+        for before, word in pairwise(a.plain_words[:_OPENING_WORDS])
+        if word in EDITIONS and word in a.lead and word not in b.word_set and word not in b.description_words
     )
 
 
-def _differ_in_a_number_alone(a: Listing, b: Listing) -> bool:
-    """Whether a number is replaced, as in "Phone 14" and "Phone 15", and one name has nothing else of its own."""
+def _differ_in_a_number(a: Listing, b: Listing) -> bool:
+    """Whether a number is replaced: a generation after the same word ("Phone 14"), or any in otherwise equal names."""
     ours = set(a.plain_words) - b.word_set
     theirs = set(b.plain_words) - a.word_set
-    if not (ours & a.numbers and theirs & b.numbers):
+    if not (ours & a.numbers & a.lead and theirs & b.numbers & b.lead):
         return False
-    return ours <= a.numbers or theirs <= b.numbers
+    return ours <= a.numbers or theirs <= b.numbers or bool(_numbered(a, ours) & _numbered(b, theirs))
+
+
+def _numbered(listing: Listing, own: set[str]) -> set[str]:
+    """The words near the start of a name that a short number of its own follows."""
+    opening = pairwise(listing.plain_words[:_OPENING_WORDS])
+    return {word for word, number in opening if number in own and number.isdigit() and len(number) <= 2 < len(word)}
+
+
+def _adds_a_suffix(a: Listing, b: Listing) -> bool:
+    """Whether all that differs is a letter or two on a code: "P2422H" and "P2422HE". Longer ones name a region."""
+    return any(
+        0 < len(longer) - len(code) <= 2 and longer.startswith(code) and a.squashed.replace(longer, code) == b.squashed
+        for longer in a.codes
+        for code in b.codes
+    )

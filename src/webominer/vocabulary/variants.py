@@ -41,14 +41,38 @@ CONDITIONS = _meanings(
     "used preowned secondhand openbox gebraucht bware usado usato tweedehands uzywany",
 )
 
+# Other ways to write one word of a name.
+SPELLINGS = _meanings(
+    "2 ii two",
+    "3 iii three",
+    "4 iv four",
+    "6 vi six",
+    "7 vii",
+    "8 viii",
+    "pro professional prof",
+    "windows win",
+    "mac macintosh macosx osx",
+    "upgrade upg upgr",
+    "academic education educational edu",
+    "deluxe dlx",
+    "standard std",
+)
+
+# Phrases that are read as one word, so that their parts are not taken for an edition or an accessory.
+COMPOUNDS = (
+    "pre owned|second hand|open box|b ware|jewel case|mini itx|mini led|mini hdmi|ultra wide|ultra hd|ultra slim"
+)
+
 # A step up or down within one product line: "Pixel 8" is not "Pixel 8 Pro".
-EDITIONS = _words("pro max plus ultra mini lite xl se fe ti super air oled xt")
+EDITIONS = _words("pro max plus ultra mini lite xl se fe ti super air oled xt mark cellular zero diet decaf")
+
+SIZE_WORDS = _words("size grosse taille talla taglia maat rozmiar")
 
 # Things sold to go with another product.
 ACCESSORIES = _words(
     "case cases cover sleeve skin pouch bag bumper protector film charger cable cord adapter adaptor dock "
     "mount arm arms stand riser bracket holder strap band battery remote filter cartridge refill replacement "
-    "hood cleaner wipes warranty hulle schutzhulle tasche halterung kabel ladegerat schutzfolie coque housse etui "
+    "hood wipes warranty hulle schutzhulle tasche halterung kabel ladegerat schutzfolie coque housse etui "
     "support bras chargeur funda soporte cargador custodia supporto hoes hoesje monitorarm monitorhalterung"
 )
 # And the names of shelves that hold nothing else.
