@@ -68,6 +68,11 @@ class Selection:
     on_sale: bool = False
     include_gone: bool = False
 
+    @property
+    def is_described(self) -> bool:
+        """Whether it asks for any words."""
+        return bool(self.required or self.brand or self.category)
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -118,11 +123,17 @@ def _rating(of: Any) -> ColumnElement[float]:
     return func.sum(of.c.rating * weight) / func.sum(weight)
 
 
+def _is_listed(of: Any) -> ColumnElement[bool]:
+    """Without the second test SQLite would walk the index on `gone_at`, where nearly every offer is null."""
+    listed: ColumnElement[bool] = of.c.gone_at.is_(None)
+    return listed.is_(True)
+
+
 def _state(selection: Selection) -> list[ColumnElement[bool]]:
     """What an offer must itself satisfy to be shown under its product."""
     found: list[ColumnElement[bool]] = []
     if not selection.include_gone:
-        found += [offers.c.gone_at.is_(None), offers.c.price.is_not(None)]
+        found += [_is_listed(offers), offers.c.price.is_not(None)]
     if selection.shop_ids is not None:
         found.append(offers.c.shop_id.in_(selection.shop_ids))
     if selection.min_price is not None:
@@ -160,14 +171,14 @@ def _rated(selection: Selection, product_id: ColumnElement[int]) -> list[ColumnE
     if selection.min_rating is None:
         return []
     rated = offers.alias()
-    rating = select(_rating(rated)).where(rated.c.product_id == product_id, rated.c.gone_at.is_(None))
+    rating = select(_rating(rated)).where(rated.c.product_id == product_id, _is_listed(rated))
     return [rating.scalar_subquery() >= selection.min_rating - _HALF_A_CENT]
 
 
 def selected_offers(connection: Connection, selection: Selection) -> Select[int]:
     """A query for the ids of all offers that the selection shows, to narrow other reports by."""
     query = select(offers.c.id).where(*_state(selection), *_rated(selection, offers.c.product_id))
-    if selection.required or selection.brand or selection.category:
+    if selection.is_described:
         described = _described(connection, selection).subquery()
         query = query.where(offers.c.product_id.in_(select(described.c.product_id)))
     return query
@@ -181,23 +192,29 @@ def ranked_products(
     connection: Connection, selection: Selection, sort: Sort, limit: int | None, offset: int
 ) -> tuple[list[Hit], int]:
     """One page of products, and how many there are in all. Accessories come last in every order."""
-    described = _described(connection, selection).subquery()
     price = _price(selection)
-    lowest = func.coalesce(func.min(case((_IN_STOCK, price))), func.min(price))
+    lowest = func.coalesce(func.min(case((_IN_STOCK, price))), func.min(case((~_IN_STOCK, price))))
     order: dict[Sort, list[Any]] = {
-        "relevance": [described.c.relevance.desc()],
+        "relevance": [],
         "price": [],
         "price-desc": [lowest.desc().nulls_last()],
         "rating": [_rating(offers).desc().nulls_last()],
         "shops": [func.count(offers.c.shop_id.distinct()).desc()],
     }
-    query = (
-        select(described.c.product_id, described.c.accessory, func.count().over())
-        .join_from(described, offers, offers.c.product_id == described.c.product_id)
-        .where(*_state(selection), *_rated(selection, described.c.product_id))
-        .group_by(*described.c)
-        .order_by(described.c.accessory, *order[sort], lowest.nulls_last(), described.c.product_id)
+    if selection.is_described:
+        described = _described(connection, selection).subquery()
+        query = select(described.c.product_id, described.c.accessory).group_by(*described.c)
+        query = query.join_from(described, offers, offers.c.product_id == described.c.product_id)
+        query = query.order_by(described.c.accessory)
+        order["relevance"] = [described.c.relevance.desc()]
+    else:
+        query = select(offers.c.product_id, literal(0)).where(offers.c.product_id > 0).group_by(offers.c.product_id)
+    product_id = query.selected_columns[0]
+    counting = (
+        query.add_columns(func.count().over())
+        .where(*_state(selection), *_rated(selection, product_id))
+        .order_by(*order[sort], lowest.nulls_last(), product_id)
     )
-    rows = connection.execute(query.limit(limit).offset(offset)).all()
-    counted = rows or (connection.execute(query.limit(1)).all() if offset else [])
+    rows = connection.execute(counting.limit(limit).offset(offset)).all()
+    counted = rows or (connection.execute(counting.limit(1)).all() if offset else [])
     return [Hit(id, bool(accessory)) for id, accessory, _ in rows], counted[0][2] if counted else 0
