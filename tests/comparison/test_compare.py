@@ -180,6 +180,7 @@ def test_python_asks_the_same_questions(stocked, db):
         (product,) = prices.compare("17-inch monitors", brand="Samsung", max_price=199.99, shops="here")
         assert (product.name, product.price) == (SMALL, 150)
         assert prices.history(product.product_id).statistics.low == Decimal("104.65")
+        assert prices.sql("SELECT shop FROM price_index ORDER BY shop") == [{"shop": "here"}, {"shop": "there"}]
         alone = prices.split(product.offers[0].offer_id)
         assert len(prices.compare("s17d310")) == 2
         assert prices.merge(product.product_id, alone) == product.product_id

@@ -15,7 +15,7 @@ from webominer.comparison.history import ProductHistory, product_history
 from webominer.comparison.query import Query, parse_amount
 from webominer.comparison.watches import Conditions, add_watches, check_watches, remove_watch
 from webominer.model.times import in_utc
-from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse import Connection, Warehouse, queries
 from webominer.warehouse.search import Sort
 
 Amount = Decimal | int | float | str
@@ -60,6 +60,11 @@ class PriceWarehouse:
         with self._reading() as connection:
             product_id = find_product(connection, product)
             return product_history(connection, product_id, currency=currency, since=since and in_utc(since))
+
+    def sql(self, query: str) -> list[dict[str, Any]]:
+        """The rows of one query, which cannot change the warehouse. Values are as the database gives them."""
+        with queries.query(self._warehouse, query) as (_, rows):
+            return list(rows)
 
     def merge(self, product: int | str, *others: int | str) -> int:
         """Make one product of several for good, and return its id."""

@@ -11,6 +11,7 @@ from webominer.cli.console import PARTLY_FAILED, say
 from webominer.cli.filters import CurrencyOption, amount_option
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
+from webominer.comparison.bulletins import check_health
 from webominer.comparison.compare import find_product
 from webominer.comparison.delivery import deliver_alerts, shown_target
 from webominer.comparison.grouping import group_offers
@@ -89,10 +90,11 @@ def remove(
 
 @command.command()
 def check(db: DbOption = DEFAULT_DB) -> None:
-    """Check the watches now, and try again to send the alerts that failed."""
+    """Check the watches and the shops' health now, and try again to send the alerts that failed."""
     with Warehouse.open(db) as warehouse:
         group_offers(warehouse)
-        for message in [f"Alert: {title}" for title in check_watches(warehouse)] or ["No new alert."]:
+        titles = [*check_watches(warehouse), *check_health(warehouse)]
+        for message in [f"Alert: {title}" for title in titles] or ["No new alert."]:
             say(message)
         failures = deliver_alerts(warehouse)
     for failure in failures:
