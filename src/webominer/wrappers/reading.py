@@ -132,8 +132,9 @@ def cut_out(text: str, cut: Cut | None) -> str:
     return (rest.partition(cut.after)[0] if cut.after else rest).strip()
 
 
-def outline(reading: Reading, tree: Tree) -> list[list[int]]:
+def outline(reading: Reading) -> list[list[int]]:
     """The elements that make up each record."""
+    tree = reading.reader.tree
     return [
         [node for node in tree.children(tree.parent[start]) if start <= node < stop] for start, stop in reading.spans
     ]
