@@ -55,7 +55,9 @@ def test_a_title_stays_one_column_linked_or_not_and_whole_when_highlighted():
 
 
 def test_the_parts_of_a_citation_are_columns():
-    records = listed(*(f"{', '.join(by)}. <b>{title}</b>. <i>{venue}</i>, {year}." for title, by, venue, year in PAPERS))
+    records = listed(
+        *(f"{', '.join(by)}. <b>{title}</b>. <i>{venue}</i>, {year}." for title, by, venue, year in PAPERS)
+    )
     assert values_of(records, "title") == [(title,) for title, *_ in PAPERS]
     assert [row["year"].rstrip(".") for row in records["rows"]] == [str(year) for *_, year in PAPERS]
 

@@ -76,4 +76,4 @@ def test_optional_is_nullable_and_a_loop_is_a_child_table():
     assert TableColumn("date", "date", nullable=True) in schema.columns
     assert [child.name for child in schema.children] == ["author"]
     (songs,) = webominer.learn(discography()).schema.children
-    assert songs.columns == (TableColumn("title", "text", False), TableColumn("duration", "duration", False))
+    assert songs.columns == (TableColumn("song", "text", False), TableColumn("duration", "duration", False))

@@ -65,7 +65,9 @@ def test_an_example_chooses_the_inner_list():
 
 
 def test_an_example_may_be_a_part_of_a_text():
-    items = "".join(f"<li><h3>{title}</h3><p>In {venue}, {year} (to appear)</p></li>" for title, _, venue, year in PAPERS)
+    items = "".join(
+        f"<li><h3>{title}</h3><p>In {venue}, {year} (to appear)</p></li>" for title, _, venue, year in PAPERS
+    )
     html = page(f"<ul>{items}</ul>")
     records = first_set(html, wrapper=webominer.learn(html, examples=[{"venue": "WWW", "year": 2008}]))
     assert values_of(records, "venue", "year") == [(venue, str(year)) for *_, venue, year in PAPERS]

@@ -43,7 +43,9 @@ def test_a_redesign_is_repaired_under_the_users_names(wrapper, books):
 
 
 @pytest.mark.parametrize("books", [BOOKS, OTHER_BOOKS], ids=["same records", "other records"])
-@pytest.mark.parametrize("order", [(0, 1, 3, 2), (1, 0, 2, 3), (0, 2, 1, 3)], ids=["figures", "texts", "text and price"])
+@pytest.mark.parametrize(
+    "order", [(0, 1, 3, 2), (1, 0, 2, 3), (0, 2, 1, 3)], ids=["figures", "texts", "text and price"]
+)
 def test_two_columns_swapped_under_unchanged_markup_are_put_back(wrapper, order, books):
     rows, warnings = read(book_list([[book[at] for at in order] for book in books]), wrapper, *NAMES)
     assert rows == books
@@ -113,7 +115,7 @@ def test_a_stale_wrapper_does_not_take_the_old_place_for_the_price(examples, blo
 def test_renamed_and_dropped_columns_stay_so_through_a_repair():
     wrapper = drop(rename(webominer.learn(book_list()), "text", "who"), "year")
     records = webominer.extract(redesigned_book_list(), wrapper=wrapper).record_sets[0]
-    assert [column.name for column in records.columns] == ["title", "who", "price"]
+    assert [column.name for column in records.columns] == ["name", "who", "price"]
     assert records.rows[0]["who"] == "Ann Reed"
 
 

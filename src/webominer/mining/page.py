@@ -8,7 +8,7 @@ from webominer.mining.findings import Findings, find_products
 from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.mining.paging import next_page
 from webominer.mining.products import Context, Span
-from webominer.mining.records import Records, find_records
+from webominer.mining.records import ROLES_SAMPLE, Records, find_records
 from webominer.mining.tuples import find_tuples
 from webominer.model import Obstacle, Page, PageKind
 
@@ -27,7 +27,8 @@ def assemble(context: Context, findings: Findings, records: Records | None = Non
     cards = [reading.card for reading in findings.listing.main] if findings.source == "listing" else []
     if records is None:
         is_contiguous = all(len(card.spans) == 1 for card in cards)
-        records = find_records(document, [card.spans[0] for card in cards] if is_contiguous else ())
+        roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
+        records = find_records(document, [card.spans[0] for card in cards] if is_contiguous else (), roles)
     spans = _product_spans(findings)
     tuples = find_tuples(document, spans)
     kind = _kind(findings, records)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from webominer.document import Tree
-from webominer.mining.records.alignment import Slot, Symbol, align, as_before, homes_of, match, spell
+from webominer.mining.records.alignment import Slot, Symbol, align, as_before, homes_of, match_around, spell
 from webominer.mining.records.fields import Field, Record
 
 # A field in a place that a state has never seen must be this like it: a new badge may not pass for the price.
@@ -110,10 +110,14 @@ def _slots(automaton: Automaton, kind: type[Slot]) -> list[Slot]:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """What each state consumed, as a slot; and for each record, the fields that no state would take."""
+    """What each state consumed, as a slot; and for each record, the fields that no state would take.
+
+    `reordered` counts the records with a field that went to its state out of order.
+    """
 
     slots: list[Slot]
     left_over: list[Record]
+    reordered: int
 
 
 def run(automaton: Automaton, tree: Tree, records: Sequence[Record]) -> Run:
@@ -124,9 +128,12 @@ def run(automaton: Automaton, tree: Tree, records: Sequence[Record]) -> Run:
 def _run(slots: list[Slot], tree: Tree, records: Sequence[Record]) -> Run:
     homes, placed = homes_of(slots), dict[tuple[Symbol, ...], Sequence[Slot | None]]()
     left_over: list[Record] = [[] for _ in records]
-    for index, (record, string) in enumerate(zip(records, spell(tree, records), strict=True)):
+    strings = spell(tree, records)
+    for index, (record, string) in enumerate(zip(records, strings, strict=True)):
         if string not in placed:
-            placed[string] = as_before(string, homes, slots) or _with_moved(string, slots)
+            placed[string] = as_before(string, homes, slots) or _with_moved(
+                string, match_around(string, homes, slots), slots
+            )
         for item, slot in zip(record, placed[string], strict=True):
             if slot:
                 slot.fields[index] = item
@@ -137,12 +144,12 @@ def _run(slots: list[Slot], tree: Tree, records: Sequence[Record]) -> Run:
             owners = [index for index, item in slot.fields.items() for _ in item.items]
             for owner, rest in zip(owners, _run(slot.inner, tree, items).left_over, strict=True):
                 left_over[owner] += rest
-    return Run(slots, left_over)
+    orders = {string: [slots.index(slot) for slot in found if slot] for string, found in placed.items()}
+    return Run(slots, left_over, sum(orders[string] != sorted(orders[string]) for string in strings))
 
 
-def _with_moved(string: Sequence[Symbol], slots: list[Slot]) -> list[Slot | None]:
+def _with_moved(string: Sequence[Symbol], found: list[Slot | None], slots: list[Slot]) -> list[Slot | None]:
     """A field out of its order still goes to its state, if that is free and is the only one it suits."""
-    found = match(string, slots)
     for index, symbol in enumerate(string):
         if found[index] is None:
             suited = [slot for slot in slots if slot.fit(symbol) >= _UNSEEN_PLACE]

@@ -11,7 +11,6 @@ from webominer.mining.findings import find_products
 from webominer.mining.products import Context
 from webominer.mining.records.runs import Texture, element_key
 from webominer.mining.records.siblings import ALIKE, Span, likeness, shape_of
-from webominer.mining.records.table import read_table
 from webominer.wrappers.candidates import Candidate, candidates
 from webominer.wrappers.errors import WrapperError
 from webominer.wrappers.examples import (
@@ -86,7 +85,7 @@ def _may_hold(tree: Tree, spans: Sequence[Span], example: Example) -> bool:
 
 def _try(document: Document, candidate: Candidate, examples: Sequence[Example]) -> _Found | None:
     """Read the list; and again, if the examples show that its text should be divided otherwise."""
-    table = read_table(document, candidate.spans)
+    table = candidate.table(document)
     attempts = []
     for _ in range(2):
         wrapper = induce(table, candidate.kind)
@@ -97,7 +96,7 @@ def _try(document: Document, candidate: Candidate, examples: Sequence[Example]) 
             break
         if (texture := _texture_for(wrapper, reading, examples[0])) == wrapper.texture:
             break
-        table = read_table(document, candidate.spans, texture)
+        table = candidate.table(document, texture)
     return max(attempts, key=lambda attempt: attempt.choice.quality, default=None)
 
 

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 from webominer.document import Document
 from webominer.mining.findings import Findings
-from webominer.mining.records import has_support
+from webominer.mining.records import ROLES_SAMPLE, has_support
 from webominer.mining.records.choice import choose_regions, tidy
+from webominer.mining.records.columns import Roles
 from webominer.mining.records.regions import find_regions
+from webominer.mining.records.runs import Texture
 from webominer.mining.records.siblings import Span
+from webominer.mining.records.table import Table, read_table
 from webominer.wrappers.wrapper import Kind
 
 
@@ -17,6 +20,10 @@ class Candidate:
     spans: tuple[Span, ...]
     kind: Kind = "records"
     is_tabular: bool = True
+    roles: Roles = ()
+
+    def table(self, document: Document, texture: Texture | None = None) -> Table:
+        return read_table(document, self.spans, texture, self.roles)
 
 
 def listing_spans(findings: Findings) -> Sequence[Span]:
@@ -25,11 +32,15 @@ def listing_spans(findings: Findings) -> Sequence[Span]:
     return [card.spans[0] for card in cards] if all(len(card.spans) == 1 for card in cards) else []
 
 
+def _listing(findings: Findings) -> Candidate | None:
+    roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
+    return Candidate(tuple(cards), "products", roles=roles) if (cards := listing_spans(findings)) else None
+
+
 def main_list(document: Document, findings: Findings) -> Candidate | None:
     """The list that the page is about, if it is about one."""
     if findings.source:
-        cards = listing_spans(findings)
-        return Candidate(tuple(cards), "products") if cards else None
+        return _listing(findings)
     regions = choose_regions(document)[:1]
     return next((Candidate(one.spans) for one in regions if one.is_tabular and has_support(document, one.spans)), None)
 
@@ -37,9 +48,9 @@ def main_list(document: Document, findings: Findings) -> Candidate | None:
 def candidates(document: Document, findings: Findings) -> Iterator[Candidate]:
     """The product listing, then the page's record sets, then every other region; the likeliest first."""
     seen: set[tuple[Span, ...]] = set()
-    if cards := tuple(listing_spans(findings)):
-        seen.add(cards)
-        yield Candidate(cards, "products")
+    if listing := _listing(findings):
+        seen.add(listing.spans)
+        yield listing
     for region in choose_regions(document):
         if region.spans not in seen:
             seen.add(region.spans)

@@ -49,23 +49,37 @@ def page_fields(reader: FieldReader, captions: Collection[str]) -> Record:
     shown = [item for item in reader.fields()[0] if item.kind != "link" and not tree.facts[item.node] & _OUTSIDE]
     caption, scope = "", range(0)
     for item, following in zip(shown, [*shown[1:], None], strict=False):
-        if following and item.text in captions and item.node != following.node and _is_beside(tree, item, following):
-            following.label = following.label or item.text.rstrip(COLONS + " ")
+        if (
+            following
+            and _bare(item.text) in captions
+            and item.node != following.node
+            and _is_beside(tree, item, following)
+        ):
+            following.label = following.label or _bare(item.text)
             if not item.label:
                 continue
         fields.append(item)
     # A text with a colon that is not the template's own is data, such as a title before its subtitle.
-    fields = fold_labels(tree, fields, {text for text in captions if text[-1] in COLONS}, only_captions=True)
+    fields = fold_labels(
+        tree,
+        fields,
+        {item.text for item in fields if item.text[-1] in COLONS and _bare(item.text) in captions},
+        only_captions=True,
+    )
     for item in fields:
         if not item.label and item.kind == "text" and len(item.text) < 4 * _LONGEST_CAPTION:
             prefix = item.text.removesuffix(without_label(item.text))
-            if prefix and prefix.rstrip() in captions:
-                item.label, item.text = prefix.rstrip(COLONS + " "), item.text.removeprefix(prefix)
+            if prefix and _bare(prefix) in captions:
+                item.label, item.text = _bare(prefix), item.text.removeprefix(prefix)
         if item.label:
             caption, scope = item.label, _siblings_like(tree, item.node)
         elif item.node in scope and item.kind == "text" and tree.tag[item.node] == tree.tag[scope.start]:
             item.label = caption  # a second author
     return _without_repeats(fields)
+
+
+def _bare(label: str) -> str:
+    return label.rstrip(COLONS + " ")
 
 
 def _without_repeats(fields: Record) -> Record:
@@ -111,7 +125,8 @@ def find_captions(readers: Sequence[FieldReader]) -> frozenset[str]:
             if item.text in captions and counts[following.text] < counts[item.text]:
                 values.add(following.text)
     labels = {text for text, count in counts.items() if count > 1 and text[-1:] in tuple(COLONS)}
-    return frozenset((captions - values) | labels | {text for text, rests in prefixed.items() if len(rests) > 1})
+    prefixes = {text for text, rests in prefixed.items() if len(rests) > 1}
+    return frozenset(map(_bare, (captions - values) | labels | prefixes))
 
 
 def _places(fields: Record, ambiguous: Collection[str]) -> dict[Place, Record]:

@@ -7,14 +7,13 @@ from webominer.document import Document
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.products import Context
 from webominer.mining.records import has_support
-from webominer.mining.records.table import read_table
 from webominer.model import UsageError
 from webominer.wrappers.by_example import is_on_page, learn_by_example, not_on_page
-from webominer.wrappers.candidates import Candidate, candidates, listing_spans
+from webominer.wrappers.candidates import Candidate, candidates, listing_spans, main_list
 from webominer.wrappers.details import learn_template, read_detail
 from webominer.wrappers.editing import checked_name
 from webominer.wrappers.errors import WrapperError
-from webominer.wrappers.examples import Example, choose_columns, name_columns
+from webominer.wrappers.examples import Example, choose_columns, name_columns, normal
 from webominer.wrappers.induction import extend, induce
 from webominer.wrappers.reading import read_list
 from webominer.wrappers.verification import verify
@@ -48,7 +47,7 @@ def learn(
         cure = "give several detail pages of one template, or an example of what is wanted"
         raise WrapperError(f"There is no {'second page to compare with' if detail else 'list on the page'}; {cure}.")
     _, first, fullest = max(found)  # it shows the most of what repeats and what is optional
-    return _refined(induce(read_table(documents[-first], fullest.spans), fullest.kind), documents, -first)
+    return _refined(induce(fullest.table(documents[-first]), fullest.kind), documents, -first)
 
 
 def _main_list(document: Document, findings: Findings) -> Candidate | None:
@@ -124,12 +123,20 @@ def _from_examples(documents: Sequence[Document], examples: Sequence[Example], d
         wrapper = None if detail else learn_by_example(documents[first], shown[first])
         if wrapper:
             return _refined(wrapper, documents, first)
-        if len(shown[first]) == 1 and (wrapper := _template_by_example(documents, first, shown[first])):
+        is_list = not detail and _holds_all(documents[first], shown[first][0])
+        if len(shown[first]) == 1 and not is_list and (wrapper := _template_by_example(documents, first, shown[first])):
             return wrapper
     raise WrapperError(
         "The examples' values are on the page, but no list has each example in one record and each name in one column; "
         "give the values of one record together."
     )
+
+
+def _holds_all(document: Document, example: Example) -> bool:
+    """Whether the page's main list has the values, though not in one record."""
+    found = main_list(document, find_products(Context.of(document)))
+    text = normal(document.tree.text(found.spans[0][0], found.spans[-1][1])) if found else ""
+    return all(normal(value) in text for value in example.values())
 
 
 def _template_by_example(documents: Sequence[Document], first: int, examples: Sequence[Example]) -> Wrapper | None:

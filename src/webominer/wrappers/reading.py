@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from webominer.document import Document, Tree
+from webominer.document import Document
 from webominer.mining.records.alignment import Slot
 from webominer.mining.records.fields import Field, FieldReader, Record
 from webominer.mining.records.labels import fold_labels
@@ -36,6 +36,7 @@ class Reading:
     left_over: Sequence[Record]
     rejected: Sequence[Span] = ()
     acceptance: float = 1.0
+    reordered: int = 0
 
     def record_set(self, wrapper: Wrapper) -> RecordSet:
         columns = wrapper.shown
@@ -45,7 +46,7 @@ class Reading:
 
 def spell_records(wrapper: Wrapper, reader: FieldReader) -> list[Record]:
     loops = frozenset(loop_paths(wrapper.automaton))
-    return [squeeze(reader, fold_labels(reader.tree, record, wrapper.captions), loops) for record in reader.fields()]
+    return squeeze(reader, [fold_labels(reader.tree, record, wrapper.captions) for record in reader.fields()], loops)
 
 
 def read_list(wrapper: Wrapper, document: Document) -> Reading:
@@ -68,7 +69,7 @@ def read_list(wrapper: Wrapper, document: Document) -> Reading:
         spans, records = [spans[index] for index in kept], [records[index] for index in kept]
         consumed = run(wrapper.automaton, tree, records)
     fields, cells = read_columns(wrapper.columns, consumed.slots, document, spans)
-    return Reading(reader, spans, records, fields, cells, consumed.left_over, rejected, acceptance)
+    return Reading(reader, spans, records, fields, cells, consumed.left_over, rejected, acceptance, consumed.reordered)
 
 
 def _fit(automaton: Automaton, consumed: Run, index: int, record: Record) -> float:

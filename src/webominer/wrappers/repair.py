@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 
 from webominer.document import Document
 from webominer.mining.findings import Findings
-from webominer.mining.records.table import read_table
 from webominer.mining.records.values import has_type
 from webominer.wrappers.candidates import Candidate, candidates
 from webominer.wrappers.induction import added, induce, profiled
@@ -44,7 +43,7 @@ def _attempt(old: Wrapper, document: Document, candidate: Candidate, misfit: Mis
     is_listing = old.kind == candidate.kind == "products"
     if old.kind == "products" and not is_listing and not any(column.governs for column in old.columns):
         return None
-    fresh = induce(read_table(document, candidate.spans), old.kind)
+    fresh = induce(candidate.table(document), old.kind)
     fresh = _with_users_rules(old, fresh, document)
     is_near = candidate.is_tabular and _same_site(old.url, document.url)
     enough = ENOUGH * (1 if is_near or is_listing else _ON_ANOTHER_SITE)

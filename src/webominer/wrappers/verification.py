@@ -37,7 +37,7 @@ def verify(wrapper: Wrapper, reading: Reading) -> Misfit | None:
     misfits = (
         misfit for old, new in pairs if not old.hidden and (misfit := _column_misfit(wrapper, old, new, reading))
     )
-    return next(misfits, None) or _swap(pairs)
+    return next(misfits, None) or _swap(pairs) or _moved(wrapper, reading)
 
 
 def _markup_is_unchanged(wrapper: Wrapper, reading: Reading) -> bool:
@@ -80,6 +80,17 @@ def _loop_misfit(column: WrapperColumn, reading: Reading) -> Misfit | None:
             2 * len(texts) < len(rows) or not has_type(texts, inner.type, inner.profile.samples, _TYPE_KEPT)
         ):
             return Misfit(f"{inner.name} of {column.name} no longer holds {inner.type} values", True)
+    return None
+
+
+def _moved(wrapper: Wrapper, reading: Reading) -> Misfit | None:
+    """One record's fields may be out of order, or one card on sale. When most are, the template has changed."""
+    most = len(reading.spans) / 2
+    if reading.reordered > most:
+        return Misfit("its fields come in another order", _markup_is_unchanged(wrapper, reading))
+    if any(column.type == "money" for column in wrapper.shown):
+        unknown = (any(item.type == "money" for item in rest) for rest in reading.left_over)
+        return Misfit("most records show an amount that it does not know") if sum(unknown) > most else None
     return None
 
 

@@ -11,7 +11,6 @@ from webominer.mining.findings import Findings
 from webominer.mining.products import Context
 from webominer.mining.records import has_support
 from webominer.mining.records.siblings import Span
-from webominer.mining.records.table import read_table
 from webominer.warehouse.links import digest
 from webominer.warehouse.templates import StoredTemplate
 from webominer.wrappers import Wrapper, WrapperError
@@ -156,7 +155,7 @@ class SiteTemplates:
                 return Match(template.changed(f"repaired: {misfit.reason}", outcome.wrapper), outcome)
             derived = replace(Template.new(outcome.wrapper), kin=template.key, identity=template.identity)
             return self._added(replace(derived, edited=template.edited), replace(outcome, warnings=()))
-        wrapper = induce(read_table(document, found.spans), found.kind)
+        wrapper = induce(found.table(document), found.kind)
         reading, unfit = read(wrapper, document)
         if unfit or 2 * len(reading.spans) < len(found.spans):
             return None

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webominer.document import Document
-from webominer.mining.records.choice import choose_regions
+from webominer.mining.records.choice import better_than, choose_regions
+from webominer.mining.records.columns import Roles
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.table import read_table
 from webominer.model import RecordSet
 
-__all__ = ["Records", "find_records"]
+__all__ = ["ROLES_SAMPLE", "Records", "find_records", "has_support"]
 
+ROLES_SAMPLE = 6  # cards whose mined fields are enough to say which column is which
 # Minimum support: a list is what its page is about when it has this many records and this share of the body's text.
 _FEWEST_RECORDS = 3
 _BODY_SHARE = 0.3
@@ -25,11 +27,11 @@ class Records:
     carry_page: bool = False
 
 
-def find_records(document: Document, cards: Sequence[Span] = ()) -> Records:
-    """`cards` are the records of the page's product listing, if it has one: that is then its only record set."""
-    if cards:
-        return Records((read_table(document, cards).record_set(),), cards, True)
-    regions = choose_regions(document)
+def find_records(document: Document, cards: Sequence[Span] = (), roles: Roles = ()) -> Records:
+    """`cards` are the records of the page's product listing, if it has one. A sure listing is its only record set."""
+    regions = better_than(document, cards) if cards else choose_regions(document)
+    if cards and not regions:
+        return Records((read_table(document, cards, roles=roles).record_set(),), cards, True)
     if not regions:
         return Records()
     sets = tuple(read_table(document, region.spans).record_set() for region in regions)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from webominer.document import Tree, facts
@@ -67,12 +68,16 @@ class Slot:
 
 def spell(tree: Tree, records: Sequence[Record]) -> list[tuple[Symbol, ...]]:
     """Each record as a string of symbols."""
-    wordings = [[_wording(item) for item in record] for record in records]
+    wordings = [
+        [_wording(item.text) if len(item.text) <= _LONGEST_WORDING and item.kind == "text" else "" for item in record]
+        for record in records
+    ]
     counts = Counter(wording for row in wordings for wording in set(row))
     often = max(2, len(records) // 4)
     strings = []
     for record, row in zip(records, wordings, strict=True):
-        paths = Counter(item.path for item in record)
+        paths = [item.path for item in record]
+        shared = {path for path, count in Counter(paths).items() if count > 1} if len(set(paths)) < len(paths) else ()
         strings.append(
             tuple(
                 Symbol(
@@ -81,7 +86,7 @@ def spell(tree: Tree, records: Sequence[Record]) -> list[tuple[Symbol, ...]]:
                     item.type,
                     item.label,
                     wording if counts[wording] >= often else "",
-                    _position(tree, item) if paths[item.path] > 1 or "." not in item.path else "",
+                    _position(tree, item) if item.path in shared or "." not in item.path else "",
                     item.type == "money" and bool(tree.facts[item.node] & facts.STRUCK),
                 )
                 for item, wording in zip(record, row, strict=True)
@@ -90,8 +95,9 @@ def spell(tree: Tree, records: Sequence[Record]) -> list[tuple[Symbol, ...]]:
     return strings
 
 
-def _wording(item: Field) -> str:
-    return _DIGITS.sub("#", item.text) if item.kind == "text" and len(item.text) <= _LONGEST_WORDING else ""
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> str:
+    return _DIGITS.sub("#", text)
 
 
 def _position(tree: Tree, item: Field) -> str:
@@ -206,6 +212,18 @@ def as_before(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots: 
     return found if all(slot in remaining for slot in found) else None
 
 
+def match_around(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots: list[Slot]) -> list[Slot | None]:
+    """As `match`, which is costly, but only between the symbols that have a sure home."""
+    sure = [(at, slots.index(homes[symbol][0])) for at, symbol in enumerate(string) if len(homes.get(symbol, ())) == 1]
+    if any(left >= right for (_, left), (_, right) in pairwise(sure)):
+        return match(string, slots)
+    found: list[Slot | None] = []
+    for (before, left), (at, right) in pairwise([(-1, -1), *sure, (len(string), len(slots))]):
+        found += match(string[before + 1 : at], slots[left + 1 : right]) if at > before + 1 else ()
+        found += slots[right : right + 1]
+    return found
+
+
 def align(tree: Tree, records: Sequence[Record], seed: Sequence[Slot] = ()) -> list[Slot]:
     """The slots in page order, `seed` among them. Every field is in one, unless there would be too many."""
     strings = spell(tree, records)
@@ -214,7 +232,7 @@ def align(tree: Tree, records: Sequence[Record], seed: Sequence[Slot] = ()) -> l
     placed: dict[tuple[Symbol, ...], Sequence[Slot]] = {}
     for string in sorted(counts, key=lambda string: (-len(string), -counts[string])):
         head = string[:_MOST_SLOTS]
-        placed[string] = as_before(head, homes, slots) or _grow(slots, head)
+        placed[string] = as_before(head, homes, slots) or _grow(slots, match_around(head, homes, slots))
         for symbol, slot in zip(head, placed[string], strict=True):
             if symbol not in slot.symbols:
                 homes.setdefault(symbol, []).append(slot)
@@ -228,10 +246,10 @@ def align(tree: Tree, records: Sequence[Record], seed: Sequence[Slot] = ()) -> l
     return slots
 
 
-def _grow(slots: list[Slot], string: Sequence[Symbol]) -> list[Slot]:
-    """Match a string, and insert a new slot for each symbol that has none, straight after its left neighbour."""
+def _grow(slots: list[Slot], matched: Sequence[Slot | None]) -> list[Slot]:
+    """Insert a new slot for each symbol that has none, straight after its left neighbour's."""
     found, at = [], 0
-    for slot in match(string, slots):
+    for slot in matched:
         if slot is None:
             slot = Slot()
             if len(slots) < _MOST_SLOTS:

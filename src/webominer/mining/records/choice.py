@@ -8,6 +8,7 @@ from webominer.mining.records.regions import Region, find_regions, sample, with_
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.tables import looks_like_header
 
+_SURE_LISTING = 12  # cards; searching for a better list would only cost time
 _MOST_SETS = 4
 _LESSER = 5.0  # how far below the best score a region may be and still be worth a table
 _MOST_INSIDE = 0.6  # of an outer list's text in an inner one, for the two to be one list at two levels
@@ -28,6 +29,27 @@ def choose_regions(document: Document) -> list[Region]:
         if not any(region.overlaps(other) for other in chosen):
             chosen.append(region)
     return [region.over(tidy(tree, region.spans)) for region in chosen]
+
+
+def better_than(document: Document, cards: Sequence[Span]) -> list[Region]:
+    """The page's regions, if its main list is not this product listing; else none.
+
+    Jobs with a salary, or results beside a few priced advertisements, look like a short listing of products.
+    """
+    tree, starts = document.tree, {start for start, _ in cards}
+    beside = (node for holder in {tree.parent[start] for start in starts} for node in tree.children(holder))
+    left_out = sum(node not in starts and tree.path[node] == tree.path[cards[0][0]] and tree.text_length(node) > 0 for node in beside)
+    if len(cards) >= _SURE_LISTING and left_out <= len(cards) / 4:
+        return []
+    regions = choose_regions(document)
+    if not regions or not regions[0].is_tabular or len(regions[0].spans) <= len(cards):
+        return []
+    if all(regions[0].holds(start) for start in starts):
+        return regions
+    is_apart = not any(regions[0].holds(start) for start in starts) and not any(
+        start <= regions[0].spans[0][0] < stop for start, stop in cards
+    )
+    return regions if is_apart and _length(tree, regions[0]) > 2 * sum(tree.text_length(*card) for card in cards) else []
 
 
 def tidy(tree: Tree, spans: Sequence[Span]) -> list[Span]:

@@ -1,11 +1,15 @@
 """From aligned slots to named, typed columns."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import mean
+from functools import cached_property
+from itertools import pairwise, starmap
+from operator import eq
+from statistics import fmean
 from typing import Literal
 
-from webominer.document import NONE, facts
+from webominer.document import NONE, Tree, facts
 from webominer.mining.records import naming
 from webominer.mining.records.alignment import Slot, join_moved
 from webominer.mining.records.fields import Field, FieldReader
@@ -15,11 +19,13 @@ from webominer.model import Cell, ColumnType
 from webominer.vocabulary.columns import LEAD_INS
 
 Part = Literal["text", "url", "section"]
+Roles = Sequence[Mapping[str, int]]  # for the first records: the node of each product field, as mined
 
+_TYPED_FROM = 24  # values, spread over the column
 _DESCRIPTION = 60  # mean characters from which an unnamed text is a description
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Draft:
     """A column with its origin: one part of the fields in some slots.
 
@@ -36,28 +42,30 @@ class Draft:
     inner: list["Draft"] = field(default_factory=list)
     cells: dict[int, Cell] = field(default_factory=dict)
     is_list: bool = False
+    role: str = ""
 
     @property
     def first(self) -> Field:
         return next(iter(self.fields.values()))
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         return [cell for cell in self.cells.values() if isinstance(cell, str)]
 
-    @property
+    @cached_property
     def is_constant(self) -> bool:
-        return len(self.cells) > 1 and len(set(map(str, self.cells.values()))) == 1
+        return len(self.cells) > 1 and all(starmap(eq, pairwise(self.cells.values())))
 
 
-def draft_columns(reader: FieldReader, slots: Sequence[Slot], count: int) -> list[Draft]:
+def draft_columns(reader: FieldReader, slots: Sequence[Slot], count: int, roles: Roles = ()) -> list[Draft]:
     """The columns of `count` aligned records: in page order, but for the constant ones, which come last."""
     drafts = []
     for group in join_moved([slot for slot in slots if slot.fields]):
         fields = dict(sorted((index, item) for slot in group for index, item in slot.fields.items()))
         drafts.append(_draft(reader, group, fields))
     drafts = _without_copies(drafts)
-    title = _title(reader, drafts, count)
+    _give_roles(reader.tree, drafts, roles)
+    title = next((draft for draft in drafts if draft.role == "name"), None) or _title(reader, drafts, count)
     _name(reader, drafts, title)
     drafts = _with_links(drafts, title)
     return sorted(drafts, key=lambda draft: draft.is_constant and not draft.heading and count > 2)
@@ -103,11 +111,25 @@ def _without_copies(drafts: list[Draft]) -> list[Draft]:
     return kept
 
 
+def _give_roles(tree: Tree, drafts: list[Draft], roles: Roles) -> None:
+    """A product's name and price are in the columns that product mining read them from, whatever the markup says."""
+    texts = [draft for draft in drafts if draft.first.kind == "text"]
+    for role in ("name", "price", "regular_price"):
+        holders = Counter[Draft]()
+        for row, nodes in enumerate(roles):
+            if (node := nodes.get(role)) is not None:
+                around = ((draft.fields[row].node, -at) for at, draft in enumerate(texts) if row in draft.fields)
+                holding = [(start, at) for start, at in around if start <= node < tree.end[start]]
+                holders.update([texts[-max(holding)[1]]] if holding else [])
+        for draft, _ in holders.most_common(1):
+            draft.role = draft.role or role
+
+
 def _title(reader: FieldReader, drafts: list[Draft], count: int) -> Draft | None:
     """The column that says what each record is: filled, varied, early, and a heading or a link."""
 
     def prominence(draft: Draft) -> float:
-        shown, length = reader.tree.facts[draft.first.node], mean(map(len, draft.texts))
+        shown, length = reader.tree.facts[draft.first.node], fmean(map(len, draft.texts))
         looks = 1.5 * bool(shown & facts.HEADING) + bool(draft.first.url) + 0.5 * bool(shown & facts.STRONG)
         size = min(length, 30) / 30 - (length > 2 * _DESCRIPTION)
         return 3 * len(set(draft.texts)) / count + looks + size - 0.1 * texts.index(draft)
@@ -124,7 +146,7 @@ def _name(reader: FieldReader, drafts: list[Draft], title: Draft | None) -> None
         names = _names(reader, draft, drafts[index - 1] if index else None, draft is title)
         rank = next(rank for rank, name in enumerate(names) if name)
         minor = draft.first.kind != "text" and not draft.inner, draft.is_constant and draft.type == "text"
-        claims.append((*minor, rank, draft is not title, -len(draft.cells), index, names))
+        claims.append((not draft.role, *minor, rank, draft is not title, -len(draft.cells), index, names))
     taken: set[str] = set()
     for *_, index, names in sorted(claims):
         # A second value under one header is `price_2`; a second under one class name had better be called otherwise.
@@ -141,7 +163,7 @@ def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bo
     if item.kind not in ("text", "loop"):
         draft.type = item.type
         return ["", "", "", "", naming.name_of_type(draft.type)]
-    stated = naming.as_name(draft.heading) or naming.declared_name(tree, item)
+    stated = naming.as_name(draft.heading) or draft.role or naming.declared_name(tree, item)
     draft.type = _type(draft, naming.meaning_of(stated) or known)
     if not naming.suits(known, draft.type) or (is_title and known == "description"):
         known = ""
@@ -159,7 +181,7 @@ def table_header(reader: FieldReader, item: Field) -> str:
 def _type(draft: Draft, meaning: str) -> ColumnType:
     if draft.inner:
         return draft.inner[0].type if is_plain_list(draft) else "text"
-    return column_type(draft.texts, meaning)
+    return column_type(draft.texts[:: 1 + len(draft.texts) // _TYPED_FROM], meaning)
 
 
 def is_plain_list(draft: Draft) -> bool:
@@ -185,7 +207,7 @@ def _names_from_values(reader: FieldReader, draft: Draft, is_title: bool, descri
         return [lead_in, ""]
     if reader.tree.tag[draft.first.node] == "time":
         return ["date", ""]
-    return ["title" if is_title else "", "description" if mean(map(len, texts)) > _DESCRIPTION else described]
+    return ["title" if is_title else "", "description" if fmean(map(len, texts)) > _DESCRIPTION else described]
 
 
 def _with_links(drafts: list[Draft], title: Draft | None) -> list[Draft]:

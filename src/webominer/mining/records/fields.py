@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from webominer.document import NONE, Document, Objects, facts, tags
@@ -18,9 +18,10 @@ from webominer.model import ColumnType
 FieldKind = Literal["text", "link", "image", "media", "loop"]
 
 _LONGEST_PATH = 10  # steps, from the field upwards
+_LONGEST_RATING = 32
 _SEPARATORS = re.compile(r"^(?:[|·•,;]\s*|[-–—.] )|\s*[|·•,;]$| [-–—]$")
 _TELLING_SIGNS = re.compile(r"[★⭐✓✔✗✘]|[$€£]{2}")
-_RATED = '[aria-label*="5"], [title*=" 5"], [title*="/5"], [aria-label*="star" i], [title*="star" i]'
+_RATED = '[aria-label*="5"], [aria-label*="tar"], [title*="5"], [title*="tar"]'
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +45,22 @@ class Field:
 Record = list[Field]
 
 
+@lru_cache(maxsize=8192)
+def _below(path: str, tag: str, classes: str) -> str:
+    kept = path.partition("/")[2] if path.count("/") >= _LONGEST_PATH else path
+    return f"{kept}/{step_of(tag, classes)}"
+
+
+@lru_cache(maxsize=4096)
+def _as_value(text: str) -> tuple[str, ColumnType] | None:
+    """Without the marks that only part it from its neighbours; None when there is nothing else."""
+    if not (text[0].isalnum() and text[-1].isalnum()):
+        if not WORDY.search(text) and not _TELLING_SIGNS.match(text):
+            return None
+        text = _SEPARATORS.sub("", text)
+    return text, value_type(text)
+
+
 class FieldReader:
     """Reads the fields of one region's records."""
 
@@ -52,6 +69,7 @@ class FieldReader:
         self.paths: dict[int, str] = {}
         self.grid = Grid(self.tree)
         self.runs = Runs(document, spans, texture)
+        self._plugins = [tag for tag in sorted(tags.PLUGINS) if self.tree.find(tag)]
 
     def fields(self) -> list[Record]:
         """Each record's fields in page order, labels among them."""
@@ -82,12 +100,10 @@ class FieldReader:
         path = paths.get(node, ".")
         for node in reversed(climbed):
             tag = tree.tag[node]
-            step = (
-                f"td[{self.grid.column(node) + 1}]" if tag in ("td", "th") else step_of(tag, tree.attr(node, "class"))
-            )
-            if path.count("/") >= _LONGEST_PATH:
-                path = path.partition("/")[2]
-            path = paths[node] = f"{path}/{step}"
+            if tag in ("td", "th"):
+                path = paths[node] = _below(path, f"td[{self.grid.column(node) + 1}]", "")
+            else:
+                path = paths[node] = _below(path, tag, tree.attr(node, "class"))
         return path
 
     def _text_fields(self, start: int) -> list[tuple[int, Field]]:
@@ -96,14 +112,12 @@ class FieldReader:
     def _text_field(self, holder: int, run: list[int]) -> Field | None:
         tree = self.tree
         text = tree.value[run[0]] if len(run) == 1 else self._joined(run)
-        if not WORDY.search(text) and not _TELLING_SIGNS.match(text):
+        if not text or not (value := _as_value(text)):
             return None
         if len(run) > 1:
             holder = min(holder, tree.common_ancestor(run[0], run[-1]))
-        if not (text[0].isalnum() and text[-1].isalnum()):
-            text = _SEPARATORS.sub("", text)
         url = self.document.href(tree.anchor[holder]) if tree.anchor[holder] != NONE else None
-        return Field("text", holder, self.path(holder), text, url, value_type(text))
+        return Field("text", holder, self.path(holder), value[0], url, value[1])
 
     def _joined(self, run: list[int]) -> str:
         """`$12<sup>99</sup>` needs its decimal mark put back."""
@@ -126,7 +140,7 @@ class FieldReader:
     def _other_fields(self, start: int, stop: int) -> list[tuple[int, Field]]:
         tree, document, found = self.tree, self.document, []
         for node in tree.find("img", start, stop):
-            if RATING.fullmatch(alt := tree.attr(node, "alt").strip()):
+            if len(alt := tree.attr(node, "alt").strip()) < _LONGEST_RATING and RATING.fullmatch(alt):
                 found.append(Field("text", node, "", alt, None, "rating"))
             elif not tree.facts[node] & facts.CONTROL and (source := document.image(node)):
                 link = document.href(tree.anchor[node]) if tree.anchor[node] != NONE else None
@@ -134,7 +148,7 @@ class FieldReader:
         for node in tree.find("a", start, stop):
             if not tree.text_length(node) and not tree.find("img", node) and (link := document.href(node)):
                 found.append(Field("link", node, "", "", link, "link"))
-        for tag in tags.PLUGINS.intersection(tree.tag[start:stop]):
+        for tag in self._plugins:
             for node in tree.find(tag, start, stop):
                 if source := plugin_source(document, node):
                     found.append(Field("media", node, "", source, None, "media"))

@@ -1,53 +1,61 @@
 """Squeezing: an element that repeats inside records, such as authors or songs, becomes one field with items."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
+from operator import itemgetter
 
 from webominer.document import NONE
 from webominer.mining.records.fields import Field, FieldReader, Record
 
 _DEEPEST = 3  # loops inside loops
+_LOOKED_INTO = 6  # repeats inside repeats, of which not all are loops
 _UNIFORM_SHARE = 0.75  # of a loop's runs whose items are of one sort
+_JUDGED = 12  # runs, for that
 _LISTED = frozenset(("li", "a", "tr", "img", "dd"))  # repeats of these are a list even without a class
 _NUMBERS = re.compile(r"\d[\d.,:]*|s\b")
 
 
 def find_loops(reader: FieldReader, records: Sequence[Record]) -> frozenset[str]:
     """The paths of the repeating elements."""
-    tree, runs = reader.tree, defaultdict[tuple[str, int], list[int]](list)
+    parent, starts = reader.tree.parent, [start for start, _ in reader.spans]
+    runs = defaultdict[tuple[str, int], list[int]](list)
     for node, path in reader.paths.items():
-        runs[path, tree.parent[node]].append(node)
-    repeating = {path for (path, _), nodes in runs.items() if len(nodes) > 1 and ("/" in path or path[0] == "+")}
-    if not repeating:
-        return frozenset()
-    items = defaultdict[int, Record](list)
-    for record in records:
+        if "/" in path:
+            runs[path, parent[node]].append(node)
+        elif path[0] == "+":  # the later roots of all records have one parent
+            runs[path, bisect_left(starts, node)].append(node)
+    repeating = {path for (path, _), nodes in runs.items() if len(nodes) > 1}
+    above, items = _repeating_above(reader, repeating), defaultdict[int, Record](list)
+    for record in records if repeating else ():
         for item in record:
-            for node in _repeating_above(reader, item.node, repeating):
+            for node in above.get(item.node, ()):
                 items[node].append(item)
     by_path = defaultdict[str, list[list[Record]]](list)
     for (path, _), nodes in runs.items():
-        if path in repeating and (run := [items[node] for node in sorted(nodes) if node in items]):
+        if path in repeating and (run := [items[node] for node in nodes if node in items]):
             by_path[path].append(run)
     return frozenset(path for path, found in by_path.items() if _is_loop(path, found))
 
 
-def _repeating_above(reader: FieldReader, node: int, paths: Collection[str]) -> list[int]:
-    """The ancestors, outermost first, and the node itself, that lie at one of `paths`."""
-    found = []
-    while node != NONE and (path := reader.paths.get(node, ".")) != ".":
-        if path in paths:
-            found.append(node)
-        node = reader.tree.parent[node]
-    return found[::-1]
+def _repeating_above(reader: FieldReader, paths: Collection[str]) -> dict[int, tuple[int, ...]]:
+    """For each element, its ancestors that lie at one of `paths`, the outermost first, and itself if it does."""
+    parent, above = reader.tree.parent, dict[int, tuple[int, ...]]()
+    for node, path in reader.paths.items() if paths else ():  # a parent is there before its children
+        outer = above.get(parent[node], ())
+        if path in paths and len(outer) < _LOOKED_INTO:
+            above[node] = (*outer, node)
+        elif outer:
+            above[node] = outer
+    return above
 
 
 def _is_loop(path: str, runs: list[list[Record]]) -> bool:
     """Repeats are a list when they are of one sort and vary in number; otherwise each is a field of its own."""
     several = [run for run in runs if len({record[0].text for record in run}) > 1]
-    if not several or sum(map(_is_uniform, several)) < _UNIFORM_SHARE * len(several):
+    if not several or sum(map(_is_uniform, several[:_JUDGED])) < _UNIFORM_SHARE * len(several[:_JUDGED]):
         return False
     tag, _, name = path.rpartition("/")[2].lstrip("+").partition(".")
     counts = [len(run) for run in runs]
@@ -77,12 +85,19 @@ def _sort(item: Field) -> tuple[str, str, str]:
     return item.path, "integer" if item.type == "number" else item.type, unit
 
 
-def squeeze(reader: FieldReader, record: Record, loops: Collection[str], depth: int = 0) -> Record:
-    """The record with each run of repeats folded into one `loop` field."""
-    if not loops or depth == _DEEPEST:
+def squeeze(reader: FieldReader, records: Sequence[Record], loops: Collection[str]) -> list[Record]:
+    """The records with each run of repeats folded into one `loop` field."""
+    above = _repeating_above(reader, loops)
+    return [_squeezed(reader, record, above, 0) for record in records]
+
+
+def _squeezed(reader: FieldReader, record: Record, above: dict[int, tuple[int, ...]], depth: int) -> Record:
+    repetitions = [nodes[depth] if len(nodes := above.get(item.node, ())) > depth else NONE for item in record]
+    if depth == _DEEPEST or max(repetitions, default=NONE) == NONE:
         return record
     squeezed: Record = []
-    for node, fields in groupby(record, lambda item: _repetition(reader, item, loops, depth)):
+    for node, pairs in groupby(zip(repetitions, record, strict=True), itemgetter(0)):
+        fields = [item for _, item in pairs]
         if node == NONE:
             squeezed += fields
             continue
@@ -93,13 +108,8 @@ def squeeze(reader: FieldReader, record: Record, loops: Collection[str], depth: 
             del squeezed[len(squeezed) + at + 1 :]
         else:
             squeezed.append(Field("loop", node, path))
-        repetition = squeeze(reader, list(fields), loops, depth + 1)
+        repetition = _squeezed(reader, fields, above, depth + 1)
         if not squeezed[-1].items and len(repetition) == 1:
             squeezed[-1].label, repetition[0].label = repetition[0].label, ""
         squeezed[-1].items.append(repetition)
     return squeezed
-
-
-def _repetition(reader: FieldReader, item: Field, loops: Collection[str], depth: int) -> int:
-    above = _repeating_above(reader, item.node, loops)
-    return above[depth] if depth < len(above) else NONE

@@ -14,6 +14,7 @@ ALIKE = 0.6  # the likeness at which two subtrees are taken for one template
 ALIKE_IF_NAMED_ALIKE = 0.3  # and when they also have the same class
 _COMPANION_SHARE = 0.6  # a sibling found between this share of records is a part of them, not an interruption
 _MOST_KINDS = 24  # bounds the work on an element whose children are all different
+_WIDE_ROW = "wide tr"
 _NEVER_RECORDS = frozenset((TEXT, "td", "th", "option", "optgroup", "thead", "tfoot", "br", "hr"))
 
 
@@ -58,20 +59,27 @@ def _can_lead(tree: Tree, kind: Kind) -> bool:
 
 def _kinds(tree: Tree, children: list[int]) -> list[Kind]:
     kinds: list[Kind] = []
-    known: dict[tuple[Shape, str], Kind] = {}
+    known: dict[tuple[str, Shape, str], Kind] = {}
     kind_of = []
     for child in children:
         shape, name = shape_of(tree, child, tree.end[child]), tree.attr(child, "class")
-        if not (kind := known.get((shape, name))):
-            kind = _nearest(kinds, tree.tag[child], name, shape)
+        tag = _WIDE_ROW if tree.tag[child] == "tr" and _is_wide(tree, child) else tree.tag[child]
+        if not (kind := known.get((tag, shape, name))):
+            kind = _nearest(kinds, tag, name, shape)
             if not kind:
-                kind = Kind(tree.tag[child], name, shape)
+                kind = Kind(tag, name, shape)
                 kinds = [*kinds[-_MOST_KINDS:], kind]
-            known[shape, name] = kind
+            known[tag, shape, name] = kind
         kind.members.append(child)
         kind.size += tree.text_length(child) ** 0.5
         kind_of.append(kind)
     return kind_of
+
+
+def _is_wide(tree: Tree, row: int) -> bool:
+    """One cell across the table holds all its text: the second line of a record, or a heading."""
+    cells = [cell for cell in tree.children(row) if tree.text_length(cell)]
+    return len(cells) == 1 and tree.attr(cells[0], "colspan") not in ("", "1")
 
 
 def _nearest(kinds: list[Kind], tag: str, name: str, shape: Shape) -> Kind | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from webominer.document import Document, Tree
 from webominer.mining.records.alignment import Slot, align
-from webominer.mining.records.columns import Draft, draft_columns, rows_of
+from webominer.mining.records.columns import Draft, Roles, draft_columns, rows_of
 from webominer.mining.records.fields import Field, FieldReader, Record
 from webominer.mining.records.labels import find_captions, fold_labels
 from webominer.mining.records.loops import find_loops, squeeze
@@ -30,15 +30,15 @@ class Table:
         return RecordSet(columns, tuple(rows_of(self.drafts, len(self.records))))
 
 
-def read_table(document: Document, spans: Sequence[Span], texture: Texture | None = None) -> Table:
+def read_table(document: Document, spans: Sequence[Span], texture: Texture | None = None, roles: Roles = ()) -> Table:
     tree, reader = document.tree, FieldReader(document, spans, texture)
     records = reader.fields()
     captions = find_captions(tree, records)
     records = [fold_labels(tree, record, captions) for record in records]
     loops = find_loops(reader, records)
-    records = [squeeze(reader, record, loops) for record in records]
+    records = squeeze(reader, records, loops)
     slots = align(tree, records)
-    drafts = draft_columns(reader, slots, len(records))
+    drafts = draft_columns(reader, slots, len(records), roles)
     if sections := section_fields(tree, spans):
         drafts.insert(0, _section_column(tree, sections, {draft.name for draft in drafts}))
     return Table(reader, records, captions, slots, drafts)
