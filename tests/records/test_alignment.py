@@ -68,8 +68,8 @@ def test_a_repeated_field_is_a_list():
 
 def test_a_cell_that_spans_rows_is_in_each():
     rows = (
-        "<tr><td rowspan=2>Harbour Lights</td><td>Low Tide</td><td>3:41</td></tr><tr><td>Salt Air</td><td>2:58</td></tr>"
-        "<tr><td rowspan=2>Second Winter</td><td>First Frost</td><td>5:12</td></tr><tr><td>Attic</td><td>4:44</td></tr>"
+        "<tr><td rowspan=2>Harbour Lights<td>Low Tide<td>3:41<tr><td>Salt Air<td>2:58"
+        "<tr><td rowspan=2>Second Winter<td>First Frost<td>5:12<tr><td>Attic<td>4:44"
     )
     records = first_set(page(f"<table><tr><th>Album<th>Song<th>Length</tr>{rows}</table>"))
     assert values_of(records, "album", "song") == [
@@ -86,3 +86,10 @@ def test_paragraphs_of_a_review_are_one_text():
         *(f"<h3>{by}</h3><div>{f'<p>{paragraph}</p>' * (n % 3 + 1)}</div>" for n, (_, by, *_) in enumerate(BOOKS))
     )
     assert [row["description"].count("soup") for row in records["rows"]] == [1, 2, 3, 1, 2]
+
+
+def test_records_with_endless_fields_are_cut_short():
+    def facts(record):
+        return "".join(f"<p><b>Fact {record}x{n}:</b> value</p>" for n in range(90))
+
+    assert len(listed(*(f"<h3>Entry {n}</h3>{facts(n)}" for n in range(4)))["columns"]) <= 200

@@ -75,3 +75,13 @@ def test_an_article_is_no_record_list():
 @pytest.mark.parametrize("body", ["<div>" * 3000 + "<p>a b</p><p>c d</p>", "<ul>" + "<li><b>x</b><ul><li>y<li>z" * 600])
 def test_deep_nesting_does_not_overflow_the_stack(body):
     assert webominer.extract(body).products == ()
+
+
+def test_a_few_salaries_do_not_make_a_list_of_jobs_a_short_list_of_products():
+    jobs = "".join(
+        f'<li><img src="/{n}.png"><h3><a href="/job/{n}">Gardener grade {n}</a></h3><p>Town of Parkside {n}</p>'
+        + f"<span>${30 + n}.00</span>" * (n % 3 == 0)
+        + "</li>"
+        for n in range(12)
+    )
+    assert len(first_set(page(f"<ul>{jobs}</ul>"))["rows"]) == 12

@@ -25,6 +25,7 @@ OTHER_BOOKS = [
     ("Maps of Places That Never Were", "Sam Glen", "$7.25", "2008"),
     ("Twelve Walks Around a Small Lake", "Pia Dale", "$18.60", "2001"),
 ]
+LAMPS = {"Brass desk lamp": "49.00", "Paper floor lamp": "89.50", "Glass wall lamp": "35.00", "Clip lamp": "12.00"}
 FLIGHTS = [
     ("Northwind Air", "06:15", "08:40", "2h 25m", "Nonstop", "$189.00"),
     ("Bluejay Airways", "09:30", "14:05", "4h 35m", "1 stop", "$1,094.50"),
@@ -107,7 +108,7 @@ def redesigned_book_list(books=BOOKS):
 def shop_page(prices, block='<span class="price">${price}</span>', card="li"):
     """`block` is a card's price markup."""
     cards = "".join(
-        f'<{card} class="tile"><a href="/item/{slug(name)}"><img src="/{slug(name)}.jpg" alt="{name}"><h3>{name}</h3></a>'
+        f'<{card} class="tile"><a href="/item/{slug(name)}"><img src="/{slug(name)}.jpg"><h3>{name}</h3></a>'
         f"{block.format(price=price, trade=f'{float(price) * 0.8:.2f}')}<button>Add to cart</button></{card}>"
         for name, price in prices.items()
     )

@@ -4,6 +4,7 @@ import webominer
 from tests.support.lists import (
     ALBUMS,
     BOOKS,
+    LAMPS,
     OTHER_BOOKS,
     PAPERS,
     book_list,
@@ -19,7 +20,6 @@ from tests.support.lists import (
 )
 from webominer import WebOMinerError
 
-LAMPS = {"Brass desk lamp": "49.00", "Paper floor lamp": "89.50", "Glass wall lamp": "35.00", "Clip lamp": "12.00"}
 
 
 @pytest.mark.parametrize("html", [paper_list(), flight_table(), discography(), shop_page(LAMPS)], ids=range(4))

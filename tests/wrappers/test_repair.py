@@ -4,6 +4,7 @@ import webominer
 from tests.support.lists import (
     BOOKS,
     FLIGHTS,
+    LAMPS,
     OTHER_BOOKS,
     book_list,
     discography,
@@ -18,7 +19,6 @@ from webominer import WebOMinerError
 from webominer.wrappers.editing import drop, override, rename
 
 NAMES = ("book", "writer", "cost", "printed")
-LAMPS = {"Brass desk lamp": "49.00", "Paper floor lamp": "89.50", "Glass wall lamp": "35.00", "Clip lamp": "12.00"}
 
 
 @pytest.fixture(scope="module")

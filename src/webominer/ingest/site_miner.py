@@ -57,7 +57,7 @@ class SiteMiner:
             column.named and column.name not in FIELD_TYPES for column in wrapper.shown
         )
         rows = keyed_rows(wrapper.columns, match.outcome.reading)
-        haul = Haul(match.template, rows, origin, is_table or wrapper.kind == "detail", match.outcome.repaired)
+        haul = Haul(match.template, rows, origin, is_table or wrapper.kind != "products", match.outcome.repaired)
         return _WrappedPage(**{name: getattr(page, name) for name in _PAGE_FIELDS}, haul=haul)
 
     def store(self, connection: Connection, capture: Capture, page: Page) -> StoredPage:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from webominer.document import Document
 from webominer.mining.findings import Findings
-from webominer.mining.records import ROLES_SAMPLE, has_support
-from webominer.mining.records.choice import choose_regions, tidy
+from webominer.mining.records import ROLES_SAMPLE
+from webominer.mining.records.choice import better_than, carries_page, choose_regions, tidy
 from webominer.mining.records.columns import Roles
 from webominer.mining.records.regions import find_regions
 from webominer.mining.records.runs import Texture
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.table import Table, read_table
 from webominer.wrappers.wrapper import Kind
+
+_OUTNUMBERED = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,29 +34,34 @@ def listing_spans(findings: Findings) -> Sequence[Span]:
     return [card.spans[0] for card in cards] if all(len(card.spans) == 1 for card in cards) else []
 
 
-def _listing(findings: Findings) -> Candidate | None:
+def _listing(document: Document, findings: Findings) -> Candidate | None:
+    """None when there is no listing, or its cards are only the few priced records of a longer list."""
+    if not (cards := listing_spans(findings)):
+        return None
+    if any(len(region.spans) >= _OUTNUMBERED * len(cards) for region in better_than(document, cards)[:1]):
+        return None
     roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
-    return Candidate(tuple(cards), "products", roles=roles) if (cards := listing_spans(findings)) else None
+    return Candidate(tuple(cards), "products", roles=roles)
 
 
 def main_list(document: Document, findings: Findings) -> Candidate | None:
     """The list that the page is about, if it is about one."""
-    if findings.source:
-        return _listing(findings)
+    if (listing := _listing(document, findings)) or (findings.source and not listing_spans(findings)):
+        return listing
     regions = choose_regions(document)[:1]
-    return next((Candidate(one.spans) for one in regions if one.is_tabular and has_support(document, one.spans)), None)
+    return next((Candidate(one.spans) for one in regions if carries_page(document, one)), None)
 
 
 def candidates(document: Document, findings: Findings) -> Iterator[Candidate]:
     """The product listing, then the page's record sets, then every other region; the likeliest first."""
     seen: set[tuple[Span, ...]] = set()
-    if listing := _listing(findings):
+    if listing := _listing(document, findings):
         seen.add(listing.spans)
         yield listing
     for region in choose_regions(document):
         if region.spans not in seen:
             seen.add(region.spans)
-            yield Candidate(region.spans, is_tabular=region.is_tabular)
+            yield Candidate(region.spans, is_tabular=region.is_tabular or carries_page(document, region))
     for region in find_regions(document):
         if (spans := tuple(tidy(document.tree, region.spans))) not in seen:
             seen.add(spans)

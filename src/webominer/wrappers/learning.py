@@ -6,7 +6,7 @@ from dataclasses import replace
 from webominer.document import Document
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.products import Context
-from webominer.mining.records import has_support
+from webominer.mining.records.choice import has_support
 from webominer.model import UsageError
 from webominer.wrappers.by_example import is_on_page, learn_by_example, not_on_page
 from webominer.wrappers.candidates import Candidate, candidates, listing_spans, main_list

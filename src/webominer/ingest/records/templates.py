@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from webominer.ingest.records.tables import stored_wrapper
 from webominer.mining.findings import Findings
 from webominer.mining.products import Context
-from webominer.mining.records import has_support
+from webominer.mining.records.choice import has_support
 from webominer.mining.records.siblings import Span
 from webominer.warehouse.links import digest
 from webominer.warehouse.templates import StoredTemplate
@@ -170,17 +170,15 @@ class SiteTemplates:
 
 
 def _could_read(template: Template, findings: Findings) -> bool:
-    kind = template.wrapper.kind
-    if findings.source == "detail" or kind == "detail":
-        return kind == "detail"
-    return kind == "products" or template.governs or findings.source is None
+    """A list on a product's own page is only of recommendations."""
+    return template.wrapper.kind == "detail" or findings.source != "detail"
 
 
 def _is_the_page(template: Template, reading: Reading, findings: Findings, is_its_address: bool) -> bool:
     """Records that fit may still be only a sidebar or a carousel of some other page."""
     if template.wrapper.kind == "detail" or (is_its_address and template.governs):
         return True
-    if cards := listing_spans(findings):
+    if (cards := listing_spans(findings)) and len(reading.spans) < 2 * len(cards):
         return _overlap(reading.spans, cards)
     return is_its_address or has_support(reading.reader.document, reading.spans)
 

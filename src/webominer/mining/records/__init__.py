@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webominer.document import Document
-from webominer.mining.records.choice import better_than, choose_regions
+from webominer.mining.records.choice import better_than, carries_page, choose_regions
 from webominer.mining.records.columns import Roles
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.table import read_table
 from webominer.model import RecordSet
 
-__all__ = ["ROLES_SAMPLE", "Records", "find_records", "has_support"]
+__all__ = ["ROLES_SAMPLE", "Records", "find_records"]
 
 ROLES_SAMPLE = 6  # cards whose mined fields are enough to say which column is which
-# Minimum support: a list is what its page is about when it has this many records and this share of the body's text.
-_FEWEST_RECORDS = 3
-_BODY_SHARE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +32,4 @@ def find_records(document: Document, cards: Sequence[Span] = (), roles: Roles = 
     if not regions:
         return Records()
     sets = tuple(read_table(document, region.spans).record_set() for region in regions)
-    return Records(sets, regions[0].spans, regions[0].is_tabular and has_support(document, regions[0].spans))
-
-
-def has_support(document: Document, spans: Sequence[Span]) -> bool:
-    tree, zones = document.tree, document.zones
-    body = tree.text_length(zones.body_start, zones.body_stop)
-    return len(spans) >= _FEWEST_RECORDS and sum(tree.text_length(*span) for span in spans) >= _BODY_SHARE * body
+    return Records(sets, regions[0].spans, carries_page(document, regions[0]))

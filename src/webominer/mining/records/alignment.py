@@ -229,34 +229,33 @@ def align(tree: Tree, records: Sequence[Record], seed: Sequence[Slot] = ()) -> l
     strings = spell(tree, records)
     counts = Counter(strings)
     slots, homes = list(seed), homes_of(seed)
-    placed: dict[tuple[Symbol, ...], Sequence[Slot]] = {}
+    placed: dict[tuple[Symbol, ...], Sequence[Slot | None]] = {}
     for string in sorted(counts, key=lambda string: (-len(string), -counts[string])):
         head = string[:_MOST_SLOTS]
         placed[string] = as_before(head, homes, slots) or _grow(slots, match_around(head, homes, slots))
         for symbol, slot in zip(head, placed[string], strict=True):
-            if symbol not in slot.symbols:
+            if slot and symbol not in slot.symbols:
                 homes.setdefault(symbol, []).append(slot)
                 slot.add(symbol)
     for index, (record, string) in enumerate(zip(records, strings, strict=True)):
         for item, slot in zip(record, placed[string], strict=False):
-            slot.fields[index] = item
+            if slot:
+                slot.fields[index] = item
     for slot in slots:
         if items := slot.items:
             slot.inner = align(tree, items, slot.inner)
     return slots
 
 
-def _grow(slots: list[Slot], matched: Sequence[Slot | None]) -> list[Slot]:
+def _grow(slots: list[Slot], matched: Sequence[Slot | None]) -> list[Slot | None]:
     """Insert a new slot for each symbol that has none, straight after its left neighbour's."""
-    found, at = [], 0
+    found, at = list[Slot | None](), 0
     for slot in matched:
-        if slot is None:
-            slot = Slot()
-            if len(slots) < _MOST_SLOTS:
-                slots.insert(at, slot)
-                at += 1
-        else:
+        if slot:
             at = slots.index(slot) + 1
+        elif len(slots) < _MOST_SLOTS:
+            slots.insert(at, slot := Slot())
+            at += 1
         found.append(slot)
     return found
 

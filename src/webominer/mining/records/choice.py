@@ -1,5 +1,6 @@
 """Which regions become the page's record sets, and at which level where one list lies inside another."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
@@ -9,6 +10,9 @@ from webominer.mining.records.siblings import Span
 from webominer.mining.records.tables import looks_like_header
 
 _SURE_LISTING = 12  # cards; searching for a better list would only cost time
+_FEWEST_RECORDS = 3
+_BODY_SHARE = 0.3  # of the body's text, for a list to be what its page is about
+_PLAINLY_A_LIST = 16.0  # a score that a dozen regular records with links reach, and menus do not
 _MOST_SETS = 4
 _LESSER = 5.0  # how far below the best score a region may be and still be worth a table
 _MOST_INSIDE = 0.6  # of an outer list's text in an inner one, for the two to be one list at two levels
@@ -37,19 +41,36 @@ def better_than(document: Document, cards: Sequence[Span]) -> list[Region]:
     Jobs with a salary, or results beside a few priced advertisements, look like a short listing of products.
     """
     tree, starts = document.tree, {start for start, _ in cards}
-    beside = (node for holder in {tree.parent[start] for start in starts} for node in tree.children(holder))
-    left_out = sum(node not in starts and tree.path[node] == tree.path[cards[0][0]] and tree.text_length(node) > 0 for node in beside)
-    if len(cards) >= _SURE_LISTING and left_out <= len(cards) / 4:
+    if _is_sure(tree, starts):
         return []
     regions = choose_regions(document)
-    if not regions or not regions[0].is_tabular or len(regions[0].spans) <= len(cards):
+    if not regions or not regions[0].is_tabular or len(regions[0].spans) == len(cards):
         return []
-    if all(regions[0].holds(start) for start in starts):
-        return regions
-    is_apart = not any(regions[0].holds(start) for start in starts) and not any(
-        start <= regions[0].spans[0][0] < stop for start, stop in cards
-    )
-    return regions if is_apart and _length(tree, regions[0]) > 2 * sum(tree.text_length(*card) for card in cards) else []
+    best = regions[0]
+    if all(map(best.holds, starts)):
+        return regions if 2 * len(best.spans) > len(cards) else []
+    is_apart = not any(map(best.holds, starts)) and not any(start <= best.spans[0][0] < stop for start, stop in cards)
+    is_greater = len(best.spans) > len(cards) and _length(tree, best.spans) > 2 * _length(tree, cards)
+    return regions if is_apart and is_greater else []
+
+
+def _is_sure(tree: Tree, cards: set[int]) -> bool:
+    """There are many, nearly all at one depth, and they leave few of their siblings out."""
+    ((path, count),) = Counter(tree.path[card] for card in cards).most_common(1)
+    beside = (node for holder in {tree.parent[card] for card in cards} for node in tree.children(holder))
+    left_out = sum(node not in cards and tree.path[node] == path and tree.text_length(node) > 0 for node in beside)
+    return len(cards) >= _SURE_LISTING and count >= 0.75 * len(cards) and left_out <= len(cards) / 4
+
+
+def carries_page(document: Document, region: Region) -> bool:
+    """Minimum support. The plainer it is that a region is a list, the less of the page it need be."""
+    is_plain = region.score >= _PLAINLY_A_LIST
+    return (region.is_tabular or is_plain) and has_support(document, region.spans, _BODY_SHARE / (2 if is_plain else 1))
+
+
+def has_support(document: Document, spans: Sequence[Span], share: float = _BODY_SHARE) -> bool:
+    body = document.tree.text_length(document.zones.body_start, document.zones.body_stop)
+    return len(spans) >= _FEWEST_RECORDS and _length(document.tree, spans) >= share * body
 
 
 def tidy(tree: Tree, spans: Sequence[Span]) -> list[Span]:
@@ -70,14 +91,18 @@ def _right_level(tree: Tree, region: Region, regions: Sequence[Region]) -> Regio
             own = _own_texts(tree, outer, inner)
             if _nests(tree, inner, own):
                 return outer
-            if own <= 1 and inner.fields > 1 and _length(tree, inner) >= _MOST_INSIDE * _length(tree, outer):
+            is_records = inner.fields > 1 or tree.tag[inner.spans[0][0]] == "tr"
+            is_records &= inner.spans[0] in region.spans or len(inner.spans) != 2 * len(
+                outer.spans
+            )  # not a record's halves
+            if own <= 1 and is_records and _length(tree, inner.spans) >= _MOST_INSIDE * _length(tree, outer.spans):
                 return inner
     return region
 
 
 def _nests(tree: Tree, inner: Region, own: float) -> bool:
     first = inner.spans[0][0]
-    is_light = inner.fields <= _LIGHT_FIELDS and _length(tree, inner) <= _LIGHT_LENGTH * len(inner.spans)
+    is_light = inner.fields <= _LIGHT_FIELDS and _length(tree, inner.spans) <= _LIGHT_LENGTH * len(inner.spans)
     return own >= 1 and is_light and not tree.find("img", first) and (own > 1 or tree.tag[first] != "tr")
 
 
@@ -91,5 +116,5 @@ def _own_texts(tree: Tree, outer: Region, inner: Region) -> float:
     return median(len(texts - shared) for texts in own)
 
 
-def _length(tree: Tree, region: Region) -> int:
-    return sum(tree.text_length(*span) for span in region.spans)
+def _length(tree: Tree, spans: Sequence[Span]) -> int:
+    return sum(tree.text_length(*span) for span in spans)
