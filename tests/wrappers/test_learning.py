@@ -21,7 +21,6 @@ from tests.support.lists import (
 from webominer import WebOMinerError
 
 
-
 @pytest.mark.parametrize("html", [paper_list(), flight_table(), discography(), shop_page(LAMPS)], ids=range(4))
 def test_a_wrapper_reads_its_own_page_as_mining_does(html):
     mined, read = (webominer.extract(html, "https://site.example/", w) for w in (None, webominer.learn(html)))

@@ -48,7 +48,11 @@ def test_a_redesign_is_a_new_version_with_a_warning_and_is_noted_on_the_run(site
     assert "no longer fits" in result.err
     assert site.history() == [(1, "learned", ""), (1, "repaired", "current")]
     assert site.prices() == LAMPS
-    assert [bool(flag) for (flag,) in site.query("SELECT wrapper_repaired FROM runs ORDER BY id")] == [False, False, True]
+    assert [bool(flag) for (flag,) in site.query("SELECT wrapper_repaired FROM runs ORDER BY id")] == [
+        False,
+        False,
+        True,
+    ]
 
 
 def test_a_saved_wrapper_keeps_its_names_in_the_table_through_a_redesign(site):

@@ -56,7 +56,9 @@ def test_all_papers_on_sequential_pattern_mining_from_2010(run, db, crawl):
 
 def test_these_flights_by_price(run, db, crawl):
     crawl("flights", {"/": flight_table()})
-    wanted = "SELECT airline, duration / 60, price_currency FROM records_flights WHERE departure < '18:00' ORDER BY price"
+    wanted = (
+        "SELECT airline, duration / 60, price_currency FROM records_flights WHERE departure < '18:00' ORDER BY price"
+    )
     assert query(run, db, wanted) == [
         ("Northwind Air", 145, "USD"),
         ("Northwind Air", 140, "USD"),
@@ -114,26 +116,26 @@ def test_names_from_a_page_are_safe_identifiers(run, db, load):
     assert all(len(name) <= 40 for name in row)
 
 
-@pytest.mark.parametrize(
-    "sql",
-    [
-        "DELETE FROM shops",
-        "DROP TABLE records_papers_example",
-        "SELECT 1; DELETE FROM shops",
-        "COMMIT; DELETE FROM shops",
-        "WITH gone AS (DELETE FROM shops RETURNING id) SELECT * FROM gone",
-        "WITH one AS (SELECT 1) DELETE FROM shops",
-        "SELECT * INTO copied FROM shops",
-        "CREATE TEMP TABLE copied AS SELECT 1",
-        "PRAGMA query_only = OFF",
-        "ATTACH 'other.db' AS other",
-        "VACUUM INTO 'other.db'",
-    ],
-)
-def test_sql_changes_nothing(run, db, load, sql):
+WRITES = [
+    "DELETE FROM shops",
+    "DROP TABLE records_papers_example",
+    "SELECT 1; DELETE FROM shops",
+    "COMMIT; DELETE FROM shops",
+    "WITH gone AS (DELETE FROM shops RETURNING id) SELECT * FROM gone",
+    "WITH one AS (SELECT 1) DELETE FROM shops",
+    "SELECT * INTO copied FROM shops",
+    "CREATE TEMP TABLE copied AS SELECT 1",
+    "PRAGMA query_only = OFF",
+    "ATTACH 'other.db' AS other",
+    "VACUUM INTO 'other.db'",
+]
+
+
+def test_sql_changes_nothing(run, db, load):
     load(paper_list())
-    result = run("sql", sql, "--db", db)
-    assert (result.code > 0, result.out, Path("other.db").exists()) == (True, "", False)
+    for sql in WRITES:
+        result = run("sql", sql, "--db", db)
+        assert (result.code > 0, result.out, Path("other.db").exists()) == (True, "", False), sql
     assert query(run, db, "SELECT count(*) FROM records_papers_example") == [(6,)]
 
 

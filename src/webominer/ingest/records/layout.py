@@ -70,7 +70,8 @@ def _is_wording(column: WrapperColumn) -> bool:
 def _name(shared: list[Shared], is_child: bool) -> None:
     taken, children = set(OWN_COLUMNS), set[str]()
     for column in sorted(shared, key=lambda column: not any(source.named for source in column.sources.values())):
-        name = next((source.name for source in column.sources.values() if source.named), column.first.name)
+        # The user's word, else the plain English one if any site uses it, whichever site came first.
+        name = min(column.sources.values(), key=lambda one: (not one.named, meaning_of(one.name) != one.name)).name
         column.name = identifier(name, meaning_of(name) or name_of_type(column.type), taken)
         taken.add(column.name)
     for column in shared:
