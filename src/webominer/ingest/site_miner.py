@@ -1,6 +1,6 @@
 """Mining the pages of one site through its wrappers, and storing what was found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from webominer.document import Document
@@ -59,6 +59,16 @@ class SiteMiner:
         rows = keyed_rows(wrapper.columns, match.outcome.reading)
         haul = Haul(match.template, rows, origin, is_table or wrapper.kind != "products", match.outcome.repaired)
         return _WrappedPage(**{name: getattr(page, name) for name in _PAGE_FIELDS}, haul=haul)
+
+    def knowledge(self, url: str | None) -> object:
+        """Equal for as long as the page at this address would be mined alike."""
+        return self._templates.knowledge(url)
+
+    def adopt(self, page: Page) -> Page:
+        """Learn what a pickled copy with the same `knowledge` learned from a page; store the page that is returned."""
+        if not isinstance(page, _WrappedPage) or not page.haul:
+            return page
+        return replace(page, haul=replace(page.haul, template=self._templates.adopt(page.haul.template, page.url)))
 
     def store(self, connection: Connection, capture: Capture, page: Page) -> StoredPage:
         haul = page.haul if isinstance(page, _WrappedPage) else None

@@ -103,12 +103,29 @@ class SiteTemplates:
         """None for a page that is no list and of no known template. Raises WrapperError rather than read it wrongly."""
         with self._lock:
             found = self._match(context, findings)
-            if found:
-                shapes = dict.fromkeys([*found.template.addresses, address_shape(context.document.url)])
-                found = replace(found, template=replace(found.template, addresses=tuple(shapes)[:_MOST_ADDRESSES]))
-                self._templates[found.template.key] = found.template
-                self._alive.add(found.template.key)
-            return found
+            return found and replace(found, template=self.adopt(found.template, context.document.url))
+
+    def adopt(self, template: Template, url: str | None) -> Template:
+        """Note that a template, as it now is, has read the page at this address."""
+        known = self._templates.get(template.key, template)
+        shapes = dict.fromkeys([*known.addresses, address_shape(url)])
+        self._templates[template.key] = replace(template, addresses=tuple(shapes)[:_MOST_ADDRESSES])
+        self._alive.add(template.key)
+        return self._templates[template.key]
+
+    def knowledge(self, url: str | None) -> object:
+        """All that `match` depends on for this address: two copies that agree in it read the page alike."""
+        shape = address_shape(url)
+        return [
+            (key, len(one.changes), shape in one.addresses, key in self._alive) for key, one in self._templates.items()
+        ]
+
+    def __getstate__(self) -> tuple[dict[str, Template], set[str]]:
+        return self._templates, self._alive
+
+    def __setstate__(self, state: tuple[dict[str, Template], set[str]]) -> None:
+        self._templates, self._alive = state
+        self._lock = Lock()
 
     def _match(self, context: Context, findings: Findings) -> Match | None:
         document, shape = context.document, address_shape(context.document.url)
