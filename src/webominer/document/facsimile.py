@@ -1,4 +1,4 @@
-"""The whole page as safe HTML in which every element says which node of the tree it is."""
+"""The whole page as safe HTML in which every element and text says which node of the tree it is."""
 
 from html import escape
 
@@ -24,7 +24,8 @@ def facsimile_html(document: Document) -> str:
             parts.append(closing.pop()[1])
         own = tree.tag[node]
         if own == tags.TEXT:
-            parts.append(" " * bool(tree.gap[node]) + escape(tree.value[node], quote=False))
+            text = f'<span {NODE_ATTRIBUTE}="{node}">{escape(tree.value[node], quote=False)}</span>'
+            parts.append(" " * bool(tree.gap[node]) + text)
         else:
             tag = _INERT.get(own) or (own if own in _KEPT else "span")
             hidden = tree.veil[node] == node or (own == "input" and tree.attr(node, "type") == "hidden")

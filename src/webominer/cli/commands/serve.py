@@ -1,0 +1,41 @@
+"""`webominer serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from webominer.cli.console import say
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.ingest.crawl.selection import DEFAULT_CONFIG
+from webominer.warehouse import Warehouse
+from webominer.web.server import DEFAULT_HOST, DEFAULT_PORT, Settings, listening
+
+PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's; 0 takes any free one.")]
+
+
+def command(
+    port: PortOption = DEFAULT_PORT,
+    host: Annotated[str, typer.Option(help="The interface; any but this machine's own needs a token.")] = DEFAULT_HOST,
+    token: Annotated[
+        str | None, typer.Option(envvar="WEBOMINER_TOKEN", help="What users must give; made up if --host needs one.")
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Shops' crawl settings; ./shops.toml if it exists.")
+    ] = None,
+    notify: Annotated[
+        list[str] | None,
+        typer.Option(envvar="WEBOMINER_NOTIFY", metavar="URL", help="Where new watches send alerts; may be repeated."),
+    ] = None,
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Open the warehouse in a browser: search, price charts, adding shops, and correcting what is mined."""
+    config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
+    with Warehouse.open(db, create=True) as warehouse:
+        serve(warehouse, Settings(host, port, token, config, notify or ()))
+
+
+def serve(warehouse: Warehouse, settings: Settings) -> None:
+    with listening(warehouse, settings) as server:
+        say(f"The dashboard is at {server.invitation} (Ctrl+C ends it).")
+        server.run()

@@ -1,0 +1,50 @@
+"""Starting, following and stopping crawls."""
+
+from fastapi import APIRouter, HTTPException
+from pydantic import Field
+
+from webominer.model import UsageError
+from webominer.web.api.shapes import Body, Items, within
+from webominer.web.api.shops import Interval, known_shop
+from webominer.web.crawls import Crawl
+from webominer.web.dashboard import Board
+from webominer.web.parameters import Id, Paging
+
+router = APIRouter(prefix="/crawls", tags=["Crawls"])
+
+
+class NewCrawl(Body):
+    url: str | None = Field(None, description="A shop's address, or that of a list in it.")
+    shop_id: Id | None = Field(None, description="In place of url, to crawl a known shop again.")
+    every: Interval = None
+    delay: float | None = Field(None, description="Seconds between requests.")
+    max_pages: int | None = None
+    details: bool | None = Field(None, description="Also read each new or changed product's own page.")
+
+
+@router.get("")
+def list_crawls(board: Board, window: Paging) -> Items[Crawl]:
+    """This dashboard's running and recent crawls with their progress, the newest first."""
+    return within(window, board.crawls.all())
+
+
+@router.post("", status_code=202)
+def start_crawl(board: Board, body: NewCrawl) -> Crawl:
+    """Begin a crawl. Its address and settings are kept for the shop's later crawls."""
+    if bool(body.url) == bool(body.shop_id):
+        raise UsageError("Say what to crawl with either url or shop_id.")
+    planner, settings = board.crawls.planner, body.model_dump(exclude={"url", "shop_id"}, exclude_none=True)
+    with board.warehouse.read() as connection:
+        if body.shop_id:
+            site = planner.site_of(connection, known_shop(connection, body.shop_id)).with_settings(settings)
+        else:
+            site = planner.site_at(connection, body.url or "", settings)
+    return board.crawls.start(site)
+
+
+@router.post("/{id}/stop")
+def stop_crawl(board: Board, id: int) -> Crawl:
+    """End a crawl, and keep what it has stored."""
+    if crawl := board.crawls.stop(id):
+        return crawl
+    raise HTTPException(404, f"There is no crawl {id}; the dashboard may have been restarted since.")

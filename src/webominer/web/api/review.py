@@ -1,0 +1,54 @@
+"""The queues of held prices and doubtful matches."""
+
+from fastapi import APIRouter, BackgroundTasks
+
+from webominer.comparison.corrections import rule_on_pair
+from webominer.comparison.review import Pair, doubtful_pairs
+from webominer.warehouse.quarantine import HeldPrice, held_prices, rule
+from webominer.warehouse.rulings import open_doubts
+from webominer.web.api.shapes import Body, Items, within
+from webominer.web.api.watches import raise_alerts
+from webominer.web.dashboard import Board
+from webominer.web.parameters import Id, Paging
+
+router = APIRouter(tags=["Review"])
+
+
+class PriceRuling(Body):
+    id: Id
+    accept: bool
+
+
+class MatchRuling(Body):
+    offer_id: Id
+    other_id: Id
+    same: bool
+
+
+@router.get("/held-prices")
+def list_held_prices(board: Board, window: Paging) -> Items[HeldPrice]:
+    """The prices that wait in quarantine as likely misreadings, the newest first."""
+    with board.warehouse.read() as connection:
+        return within(window, held_prices(connection))
+
+
+@router.post("/held-prices/settle", status_code=204)
+def settle_price(board: Board, body: PriceRuling, afterwards: BackgroundTasks) -> None:
+    """Let a held price into the history, or keep it out for good."""
+    with board.warehouse.write() as connection:
+        rule(connection, [body.id], "accepted" if body.accept else "rejected")
+    raise_alerts(board, afterwards)
+
+
+@router.get("/doubtful-matches")
+def list_doubtful_matches(board: Board, window: Paging) -> Items[Pair]:
+    """Pairs of offers that may or may not be one product, the least certain first."""
+    with board.warehouse.read() as connection:
+        return Items(doubtful_pairs(connection, limit=window.limit, offset=window.offset), len(open_doubts(connection)))
+
+
+@router.post("/doubtful-matches/settle", status_code=204)
+def settle_match(board: Board, body: MatchRuling) -> None:
+    """Say that two offers are, or are not, one product."""
+    with board.warehouse.write() as connection:
+        rule_on_pair(connection, body.offer_id, body.other_id, same=body.same)

@@ -1,0 +1,82 @@
+"""The web application."""
+
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from webominer.fetching.messages import FetchError
+from webominer.model import InputError, UsageError, WebOMinerError
+from webominer.web import api, pages
+from webominer.web.access import HEADERS
+from webominer.web.dashboard import Dashboard
+from webominer.web.rendering import render
+from webominer.wrappers import WrapperError
+
+_DESCRIPTION = (
+    "Amounts are decimal strings and times are in UTC. A list comes as `items` with their `total`, and takes `limit` "
+    "and `offset`. Where the dashboard has a token, send it as `Authorization: Bearer TOKEN`."
+)
+
+
+def create_app(dashboard: Dashboard) -> FastAPI:
+    app = FastAPI(
+        title="WebOMiner",
+        version=version("webominer"),
+        description=_DESCRIPTION,
+        docs_url=None,  # FastAPI's own viewers come from a CDN
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.dashboard = dashboard
+    app.include_router(api.router)
+    app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (WebOMinerError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+
+    @app.middleware("http")
+    async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+        try:
+            response = dashboard.access.check(request) or await answer(request)
+        except HTTPException as refusal:
+            response = _explain(request, refusal)
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    """One sentence: as JSON to a program, and on a page to a person."""
+    status, message = _status_and_message(error)
+    if request.url.path.startswith("/api/"):
+        response: Response = JSONResponse({"detail": message}, status)
+    else:
+        response = render(request, "problem", status=status, message=message)
+        response.status_code = status
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response
+
+
+def _status_and_message(error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=404, detail="Not Found"):
+            return 404, "There is nothing at this address; check its spelling."
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError():
+            first = error.errors()[0]
+            name = next((step for step in first["loc"][1:] if isinstance(step, str)), "The request")
+            return 422, f"{name}: {first['msg'].removeprefix('Value error, ')}."
+        case FetchError(cause="private address"):
+            return 403, "That is a private network address, which this dashboard does not fetch; give a public one."
+        case UsageError() | InputError() | WrapperError() | FetchError():
+            return 422, str(error)
+    return 409, str(error)

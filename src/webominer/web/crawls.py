@@ -1,0 +1,163 @@
+"""The crawls that the dashboard has started, and the upkeep that starts those that are due."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import count
+from multiprocessing.connection import Connection as Pipe
+from multiprocessing.process import BaseProcess
+from typing import Literal
+
+from webominer.ingest.crawl import CrawlReport, Progress, Site
+from webominer.ingest.crawl.plans import Planner
+from webominer.ingest.crawl.schedule import due_sites
+from webominer.model import WebOMinerError
+from webominer.model.times import now
+from webominer.warehouse import Warehouse
+from webominer.warehouse.products import has_unmatched
+from webominer.web import jobs
+
+MOST_AT_ONCE = 4  # each is a process; further crawls wait their turn
+_ENDED_KEPT = 20
+_UPKEEP_SECONDS = 5
+
+Status = Literal["waiting", "running", "stopping", "finished", "limited", "blocked", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Crawl:
+    """`url` is the page that was read last. A crawl that was stopped, or that reached a limit, is `limited`."""
+
+    id: int
+    shop: str
+    status: Status
+    started_at: datetime
+    url: str | None = None
+    pages: int = 0
+    offers: int = 0
+    errors: int = 0
+    messages: tuple[str, ...] = ()
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in ("waiting", "running", "stopping")
+
+
+class Crawls:
+    """Threads may share it."""
+
+    def __init__(self, warehouse: Warehouse, planner: Planner, allow_private: bool) -> None:
+        self.planner = planner
+        self._warehouse = warehouse
+        self._allow_private = allow_private
+        self._crawls: dict[int, Crawl] = {}
+        self._waiting: dict[int, Site] = {}
+        self._running: dict[int, tuple[BaseProcess, Pipe]] = {}
+        self._matcher: tuple[BaseProcess, Pipe] | None = None
+        self._tried: dict[str, float] = {}
+        self._ids = count(1)
+        self._lock = threading.RLock()
+        self._closed = threading.Event()
+        self._upkeep = threading.Thread(target=self._keep_up, daemon=True)
+
+    def __enter__(self) -> "Crawls":
+        self._upkeep.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """A crawl that is cut off here resumes when its shop is next crawled."""
+        self._closed.set()
+        self._upkeep.join()
+        with self._lock:
+            self._waiting.clear()
+            processes = [process for process, _ in filter(None, [*self._running.values(), self._matcher])]
+        for process in processes:
+            process.terminate()
+            process.join()
+
+    def all(self) -> list[Crawl]:
+        """The newest first."""
+        with self._lock:
+            return list(reversed(self._crawls.values()))
+
+    def start(self, site: Site) -> Crawl:
+        with self._lock:
+            if any(crawl.is_active and crawl.shop == site.shop for crawl in self._crawls.values()):
+                raise WebOMinerError(f"{site.shop} is being crawled already; wait for that crawl, or stop it.")
+            for place, ended in enumerate(crawl for crawl in self.all() if not crawl.is_active):
+                if place >= _ENDED_KEPT or ended.shop == site.shop:
+                    del self._crawls[ended.id]
+            id = next(self._ids)
+            self._crawls[id], self._waiting[id] = Crawl(id, site.shop, "waiting", now()), site
+            self._tried[site.shop] = time.time()
+            self._fill_places()
+            return self._crawls[id]
+
+    def stop(self, id: int) -> Crawl | None:
+        """What it has stored is kept. None when there is no such crawl."""
+        with self._lock:
+            if self._waiting.pop(id, None):
+                self._crawls[id] = replace(self._crawls[id], status="limited", messages=("Stopped on request.",))
+            elif id in self._running and self._crawls[id].is_active:
+                self._crawls[id] = replace(self._crawls[id], status="stopping")
+                with suppress(OSError):  # it has just ended by itself
+                    self._running[id][1].send(jobs.STOP)
+            return self._crawls.get(id)
+
+    def _fill_places(self) -> None:
+        while self._waiting and len(self._running) < MOST_AT_ONCE:
+            site = self._waiting.pop(id := min(self._waiting))
+            self._running[id] = jobs.start(jobs.crawl, self._warehouse, site, self._allow_private)
+            self._crawls[id] = replace(self._crawls[id], status="running")
+            threading.Thread(target=self._follow, args=(id, *self._running[id]), daemon=True).start()
+
+    def _follow(self, id: int, process: BaseProcess, pipe: Pipe) -> None:
+        ending: CrawlReport | str = "The crawl ended unexpectedly; start it again, and it resumes."
+        with suppress(EOFError, OSError):
+            while isinstance(news := pipe.recv(), Progress):
+                with self._lock:
+                    self._crawls[id] = replace(
+                        self._crawls[id], url=news.url, pages=news.pages, offers=news.products, errors=news.errors
+                    )
+            ending = news
+        with self._lock:
+            self._crawls[id] = _ended(self._crawls[id], ending)
+        process.join()
+        with self._lock:
+            pipe.close()
+            del self._running[id]
+            self._fill_places()
+
+    def _keep_up(self) -> None:
+        complaint = ""
+        while not self._closed.wait(_UPKEEP_SECONDS):
+            try:
+                self.attend()
+            except WebOMinerError as error:  # a half-edited shops.toml or a database restart will pass
+                if complaint != (complaint := str(error)):
+                    logging.getLogger(__name__).warning(complaint)
+
+    def attend(self) -> None:
+        """Start the crawls that are due, and have the offers matched that any crawl or load has left unmatched."""
+        with self._warehouse.read() as connection:
+            scheduled, is_behind = self.planner.scheduled(connection), has_unmatched(connection)
+        if is_behind and not (self._matcher and self._matcher[0].is_alive()):
+            self._matcher = jobs.start(jobs.match, self._warehouse)
+        busy = {crawl.shop for crawl in self.all() if crawl.is_active}
+        for site in due_sites(self._warehouse, scheduled, self._tried)[0]:
+            if site.shop not in busy:
+                self.start(site)
+
+
+def _ended(crawl: Crawl, ending: CrawlReport | str) -> Crawl:
+    if isinstance(ending, str):
+        return replace(crawl, status="failed", messages=(ending,))
+    [report] = ending.sites
+    messages = tuple(filter(None, (report.message, *report.warnings, *ending.messages)))
+    errors = sum(report.errors.values())
+    return replace(
+        crawl, status=report.status, pages=report.pages, offers=report.offers, errors=errors, messages=messages
+    )

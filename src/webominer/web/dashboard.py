@@ -1,0 +1,30 @@
+"""What a running dashboard holds, and how a route gets it."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from webominer.warehouse import Warehouse
+from webominer.web.access import Access
+from webominer.web.crawls import Crawls
+from webominer.web.previews import Drafts
+
+
+@dataclass(frozen=True, slots=True)
+class Dashboard:
+    """`notify` are the Apprise addresses of a watch that names none."""
+
+    warehouse: Warehouse
+    access: Access
+    crawls: Crawls
+    notify: tuple[str, ...] = ()
+    drafts: Drafts = field(default_factory=Drafts)
+
+
+async def _of_request(request: Request) -> Dashboard:
+    dashboard: Dashboard = request.app.state.dashboard
+    return dashboard
+
+
+Board = Annotated[Dashboard, Depends(_of_request)]

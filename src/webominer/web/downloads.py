@@ -1,0 +1,33 @@
+"""A view's rows as a file."""
+
+from collections.abc import Iterable, Sequence
+from io import BytesIO
+
+from fastapi import Response
+
+from webominer.exporting import Row, write_rows
+from webominer.exporting.workbook import Highlighter, write_xlsx
+
+_MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+def download(
+    name: str, format: str, columns: Sequence[str], rows: Iterable[Row], highlight: Highlighter | None = None
+) -> Response:
+    """`name` goes into a header, so it must be the program's own and never a page's text."""
+    stream = BytesIO()
+    if format == "xlsx":
+        write_xlsx(columns, rows, stream, highlight)
+    else:
+        write_rows(columns, rows, format, stream)
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
+    return Response(stream.getvalue(), media_type=_MEDIA_TYPES[format], headers=headers)
+
+
+def download_records(name: str, format: str, kind: type, records: Iterable[object]) -> Response:
+    """Dataclasses of one `kind`, with a column for each field."""
+    columns = list(kind.__dataclass_fields__)  # type: ignore[attr-defined]
+    return download(name, format, columns, ({key: getattr(record, key) for key in columns} for record in records))

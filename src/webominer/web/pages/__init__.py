@@ -1,0 +1,9 @@
+"""The pages. None changes anything; one that takes `format` gives all its rows as a CSV or xlsx file instead."""
+
+from fastapi import APIRouter
+
+from webominer.web.pages import analysis, news, products, records, reference, shops
+
+router = APIRouter()
+for topic in (news, products, shops, analysis, records, reference):
+    router.include_router(topic.router)

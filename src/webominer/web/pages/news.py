@@ -1,0 +1,56 @@
+"""What changed, and what is being watched."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Request, Response
+
+from webominer.comparison.health import shop_health
+from webominer.warehouse.alerts import recent_alerts
+from webominer.warehouse.changes import Change, ChangeKind
+from webominer.warehouse.record_tables import table_schemas
+from webominer.web.api.changes import get_highlights, list_changes
+from webominer.web.api.watches import ShownWatch, list_alerts, list_watches
+from webominer.web.dashboard import Board
+from webominer.web.downloads import download_records
+from webominer.web.parameters import Blank, Filters, Format, PageNumber, Since, Window
+from webominer.web.rendering import render
+
+router = APIRouter()
+_ROWS = 50
+_HIGHLIGHTS = 5
+
+
+@router.get("/")
+def home(request: Request, board: Board, since: Since) -> Response:
+    with board.warehouse.read() as connection:
+        shops, has_records = shop_health(connection), bool(table_schemas(connection))
+        alerts = recent_alerts(connection, since=since, limit=_HIGHLIGHTS)
+    if not any(shop.offers or shop.gone for shop in shops):
+        return render(request, "welcome", has_shops=bool(shops), has_records=has_records)
+    return render(request, "home", news=get_highlights(board, since, _HIGHLIGHTS), shops=shops, alerts=alerts)
+
+
+@router.get("/changes")
+def changes(
+    request: Request,
+    board: Board,
+    since: Since,
+    query: Filters,
+    kind: Annotated[ChangeKind | None, Blank] = None,
+    page: PageNumber = 1,
+    format: Format = None,
+) -> Response:
+    window = Window() if format else Window.of_page(page, _ROWS)
+    found = list_changes(board, since, query, window, [kind] if kind else None)
+    if format:
+        return download_records("changes", format, Change, found.items)
+    return render(request, "changes", found=found, window=window)
+
+
+@router.get("/watches")
+def watches(request: Request, board: Board, page: PageNumber = 1, format: Format = None) -> Response:
+    found = list_watches(board, Window()).items
+    if format:
+        return download_records("watches", format, ShownWatch, found)
+    window = Window.of_page(page, _ROWS)
+    return render(request, "watches", watches=found, alerts=list_alerts(board, window), window=window)

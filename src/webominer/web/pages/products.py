@@ -1,0 +1,100 @@
+"""Search results, and a product's page."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from webominer.comparison.compare import OFFER_COLUMNS, offer_rows
+from webominer.comparison.history import SPAN_COLUMNS, ProductHistory, span_rows
+from webominer.comparison.offers import pooled_rating
+from webominer.comparison.query import Query
+from webominer.model import UsageError
+from webominer.model.times import now
+from webominer.warehouse import WarehouseError
+from webominer.warehouse.prices import currency_counts
+from webominer.warehouse.products import current_product
+from webominer.warehouse.search import Sort
+from webominer.warehouse.shops import all_shops
+from webominer.warehouse.watches import all_watches
+from webominer.web.api.products import get_product, search_products
+from webominer.web.api.shapes import Items
+from webominer.web.api.watches import shown_watches
+from webominer.web.dashboard import Board
+from webominer.web.downloads import download
+from webominer.web.parameters import Filters, Format, PageNumber, Window, Words
+from webominer.web.rendering import render
+
+router = APIRouter()
+_RESULTS = 20
+_MERGE_CHOICES = 8
+
+
+@router.get("/search")
+def search(
+    request: Request,
+    board: Board,
+    query: Filters,
+    sort: Sort = "relevance",
+    page: PageNumber = 1,
+    format: Format = None,
+) -> Response:
+    if format:
+        everything = search_products(board, query, Window(), sort)
+        return download("products", format, OFFER_COLUMNS, offer_rows(everything.items))
+    window, problem = Window.of_page(page, _RESULTS), None
+    try:
+        found = search_products(board, query, window, sort)
+    except (UsageError, WarehouseError) as error:  # such as a town with no shop; the filters stay, to put it right
+        found, problem = Items((), 0), str(error)
+    with board.warehouse.read() as connection:
+        shops, currencies = all_shops(connection), [currency for currency, _ in currency_counts(connection)]
+    regions = sorted({shop.region for shop in shops if shop.region})
+    choices = {"shops": shops, "regions": regions, "currencies": currencies}
+    response = render(request, "search", found=found, window=window, problem=problem, **choices)
+    response.status_code = 422 if problem else 200
+    return response
+
+
+@router.get("/products/{id}")
+def product(
+    request: Request,
+    board: Board,
+    id: int,
+    currency: Words = None,
+    since: Words = None,
+    merge: Words = None,
+    format: Format = None,
+) -> Response:
+    """`merge` are words that find the products to offer for merging with this one."""
+    history = get_product(board, id, currency, since)
+    id = history.product_id
+    if format:
+        return download(f"product-{id}", format, SPAN_COLUMNS, span_rows(history))
+    with board.warehouse.read() as connection:
+        own = [watch for watch in all_watches(connection) if current_product(connection, watch.product_id) == id]
+        watches = shown_watches(connection, own)
+    found = search_products(board, Query(merge), Window(_MERGE_CHOICES)).items if merge else ()
+    return render(
+        request,
+        "product",
+        product=history,
+        chart=_chart(history),
+        rating=pooled_rating(history.offers),
+        watches=watches,
+        merge_choices=[choice for choice in found if choice.product_id != id],
+        may_notify=board.access.is_local,
+        notifies=bool(board.notify),
+    )
+
+
+def _chart(history: ProductHistory) -> dict[str, Any]:
+    """What static/chart.js draws. Prices that could not be converted do not belong on the same axis."""
+    lines = [
+        {
+            "shop": shop.shop,
+            "spans": [[s.start.timestamp(), s.end.timestamp(), float(s.price), s.in_stock] for s in shop.spans],
+        }
+        for shop in history.shops
+        if shop.spans and shop.currency == history.currency
+    ]
+    return {"currency": history.currency, "now": now().timestamp(), "lines": lines}

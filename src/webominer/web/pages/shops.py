@@ -1,0 +1,66 @@
+"""The shops, the preview of a new one, and the inspector."""
+
+from fastapi import APIRouter, Request, Response
+
+from webominer.document.facsimile import facsimile_html
+from webominer.ingest.crawl.schedule import DEFAULT_INTERVAL_SECONDS
+from webominer.model.plain import plain
+from webominer.warehouse.runs import RunSummary
+from webominer.warehouse.shops import shop_called
+from webominer.web.access import MINED_PAGE_POLICY
+from webominer.web.api.previews import get_preview, shown
+from webominer.web.api.shops import get_shop, list_shops
+from webominer.web.dashboard import Board
+from webominer.web.downloads import download, download_records
+from webominer.web.parameters import Format, Window
+from webominer.web.rendering import render
+from webominer.wrappers.offers import FIELD_TYPES
+from webominer.wrappers.outlines import cell_places, outlines
+
+router = APIRouter()
+_SHOP_COLUMNS = ("shop", "health", "problem", "offers", "gone", "held", "last_seen")
+
+
+@router.get("/shops")
+def shops(request: Request, board: Board, format: Format = None) -> Response:
+    crawls = board.crawls.all()  # first, so that a crawl which is shown as ended has its results in the table
+    found = list_shops(board, Window()).items
+    if format:
+        rows = ({name: getattr(shop.status, name) for name in _SHOP_COLUMNS} for shop in found)
+        return download("shops", format, _SHOP_COLUMNS, rows)
+    return render(request, "shops", shops=found, crawls=crawls)
+
+
+@router.get("/shops/{id}")
+def shop(request: Request, board: Board, id: int, format: Format = None) -> Response:
+    crawls, found = board.crawls.all(), get_shop(board, id)
+    if format:
+        return download_records(f"shop-{id}-runs", format, RunSummary, found.runs)
+    return render(request, "shop", shop=found, crawls=[crawl for crawl in crawls if crawl.shop == found.settings.name])
+
+
+@router.get("/previews/{id}")
+def preview(request: Request, board: Board, id: str) -> Response:
+    found = get_preview(board, id)
+    with board.warehouse.read() as connection:
+        known = shop_called(connection, found.address)
+    interval = known.recrawl_seconds if known else DEFAULT_INTERVAL_SECONDS
+    return render(request, "preview", preview=found, interval=interval)
+
+
+@router.get("/previews/{id}/inspector")
+def inspector(request: Request, board: Board, id: str) -> Response:
+    with (draft := board.drafts.get(id)).lock:
+        current, preview = draft.current, shown(draft)
+    marks = {
+        "outlines": plain(outlines(current.document, current.findings, current.outcome)),
+        "cells": plain(cell_places(current.outcome)) if current.outcome else [],
+    }
+    return render(request, "inspector", preview=preview, marks=marks, fields=FIELD_TYPES)
+
+
+@router.get("/previews/{id}/page")
+def mined_page(request: Request, board: Board, id: str) -> Response:
+    response = render(request, "mined", facsimile=facsimile_html(board.drafts.get(id).current.document))
+    response.headers["Content-Security-Policy"] = MINED_PAGE_POLICY
+    return response

@@ -1,0 +1,100 @@
+"""The parameters that pages and the API share. A form sends its empty fields too, and those mean "not given"."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+import fastapi
+from fastapi import Depends
+from pydantic import BeforeValidator, Field
+
+from webominer.comparison.query import Query, parse_amount
+from webominer.model import UsageError
+from webominer.model.times import parse_time
+from webominer.warehouse.products import LARGEST_ID
+from webominer.warehouse.record_views import RecordQuery
+
+_LONGEST_PAGE = 500
+_FURTHEST = 10**9
+
+Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
+Blank = BeforeValidator(lambda value: None if isinstance(value, str) and not value.strip() else value)
+Words = Annotated[str | None, Blank]
+Format = Annotated[Literal["csv", "xlsx"] | None, Blank]
+PageNumber = Annotated[int, fastapi.Query(ge=1, le=_FURTHEST // _LONGEST_PAGE)]
+
+
+def described(text: str, **more: Any) -> Any:
+    return fastapi.Query(description=text, **more)
+
+
+def amount(typed: str | float | None) -> Decimal | None:
+    """A JSON number, or text as people type it. A currency sign is refused, as it may not be the field's currency."""
+    if isinstance(typed, float):
+        return Decimal(str(typed))
+    if not (text := str(typed or "").strip().removesuffix("%")):
+        return None
+    try:
+        return parse_amount(text.replace(" ", ""))
+    except UsageError:
+        raise UsageError(f"{typed!r} is not an amount; write it as 199.99, without a currency.") from None
+
+
+async def _query(
+    q: Annotated[str, described("Words, which may hold filters such as 'under $200'.")] = "",
+    category: Words = None,
+    brand: Words = None,
+    min_price: Annotated[Words, described("In `currency`.")] = None,
+    max_price: Annotated[Words, described("In `currency`.")] = None,
+    currency: Annotated[Words, described("By default the warehouse's commonest.")] = None,
+    shop: Annotated[list[str] | None, described("A shop's name; may be repeated.")] = None,
+    region: Words = None,
+    min_rating: Annotated[float | None, Blank, described("Out of 5.")] = None,
+    in_stock: bool = False,
+    on_sale: bool = False,
+) -> Query:
+    shops, low, high = tuple(filter(None, shop or ())), amount(min_price), amount(max_price)
+    return Query(q.strip(), category, brand, low, high, currency, shops, region, min_rating, in_stock, on_sale)
+
+
+async def _since(since: Annotated[str, described("A time, or a span before now such as 24h.")] = "7d") -> datetime:
+    return parse_time(since or "7d")
+
+
+async def _record_query(
+    q: Annotated[str, described("Words, each to be found in some column.")] = "",
+    where: Annotated[list[str] | None, described("COLUMN:TEXT, for a column that holds it; may be repeated.")] = None,
+    sort: Annotated[str, described("A column, with a leading - for the highest first.")] = "",
+) -> RecordQuery:
+    contains = {name: text.strip() for name, _, text in (each.partition(":") for each in where or ()) if text.strip()}
+    return RecordQuery(q, contains, sort.removeprefix("-") or None, sort.startswith("-"))
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """The part of a long list that is asked for. No `limit` is all of it."""
+
+    limit: int | None = None
+    offset: int = 0
+
+    @classmethod
+    def of_page(cls, number: int, size: int) -> "Window":
+        return cls(size, (number - 1) * size)
+
+    @property
+    def slice(self) -> slice:
+        return slice(self.offset, self.limit and self.offset + self.limit)
+
+
+async def _window(
+    limit: Annotated[int, fastapi.Query(ge=1, le=_LONGEST_PAGE)] = 50,
+    offset: Annotated[int, fastapi.Query(ge=0, le=_FURTHEST)] = 0,
+) -> Window:
+    return Window(limit, offset)
+
+
+Filters = Annotated[Query, Depends(_query)]
+Since = Annotated[datetime, Depends(_since)]
+RecordFilters = Annotated[RecordQuery, Depends(_record_query)]
+Paging = Annotated[Window, Depends(_window)]
