@@ -1,36 +1,38 @@
-"""Loading saved pages and price tables into the warehouse."""
+"""Loading saved pages, archives and price tables into the warehouse."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
-from webominer.document import Document
+from webominer.fetching import warc_reader
 from webominer.ingest import sheets
 from webominer.ingest.after_run import after_run
+from webominer.ingest.load_runs import LoadRuns
+from webominer.ingest.parallel.cluster import Cluster
+from webominer.ingest.parallel.mining import Job, mine_in_order
+from webominer.ingest.parallel.pools import LocalPool, Pool
 from webominer.ingest.price_tables import DateOrder, PriceRow, TableDefaults, read_price_table
-from webominer.ingest.site_miner import SiteMiner
-from webominer.ingest.sources import read_document
-from webominer.model import InputError, Page, Product
+from webominer.ingest.saved_pages import SavedPage, page_of_file, pages_of_archive
+from webominer.model import InputError, MissingExtraError, Page, Product
 from webominer.model.times import now
-from webominer.warehouse import Warehouse
-from webominer.warehouse.links import digest
-from webominer.warehouse.pages import Capture
 from webominer.warehouse.price_tables import store_prices
-from webominer.warehouse.runs import Outcome, Run, RunSummary, begin_run, finish_run
-from webominer.warehouse.shops import shop_for, shop_name
-from webominer.wrappers.errors import WrapperError
+from webominer.warehouse.runs import RunSummary
+from webominer.warehouse.shops import shop_name
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
-_SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(https?://\S+)")
+_SUFFIXES = (*_PAGE_SUFFIXES, *warc_reader.SUFFIXES, *sheets.SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)
 class LoadOptions:
-    """`at` is by default each file's time of saving. A table's own columns outrank `at`, `shop` and `currency`."""
+    """`at` is by default each file's time of saving. A table's own columns outrank `at`, `shop` and `currency`.
+
+    An archive's records outrank `url` and `at`. Pages are mined on the Dask cluster at `scheduler`, or by `workers`.
+    """
 
     url: str | None = None
     at: datetime | None = None
@@ -39,109 +41,146 @@ class LoadOptions:
     date_order: DateOrder | None = None
     decimal_mark: str | None = None
     table: str | None = None
+    workers: int = 1
+    scheduler: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LoadProgress:
+    """Sent after each page. `share` is of all the files' bytes."""
+
+    pages: int
+    share: float
 
 
 @dataclass(frozen=True, slots=True)
 class LoadResult:
-    """One run for each shop, and one sentence for each file that failed."""
+    """One run for each shop, and one sentence for each file or record that failed."""
 
     runs: Sequence[RunSummary]
     failures: Sequence[str]
 
 
-def load(db: str | Path, paths: Iterable[Path], options: LoadOptions, tell: Callable[[str], None]) -> LoadResult:
-    """A file is stored whole or not at all, and a bad one does not stop the others. `tell` gets remarks on the way."""
+def load(
+    db: str | Path,
+    paths: Iterable[Path],
+    options: LoadOptions,
+    tell: Callable[[str], None],
+    on_progress: Callable[[LoadProgress], None] = lambda _: None,
+) -> LoadResult:
+    """A page or table is stored whole or not at all, and a bad one does not stop the others.
+
+    `tell` gets remarks on the way. After an interruption, the same call passes over the pages that were stored.
+    """
     if options.url:
         shop_name(options.url)  # refuses what is no address, before anything is stored
-    loader = Loader(db, options, tell)
-    failures = []
-    try:
-        for path in (file for named in paths for file in _files(named)):
-            try:
-                loader.load_file(path)
-            except InputError as error:
-                failures.append(str(error))
-        if runs := loader.finish("finished"):
-            for message in after_run(loader.warehouse, runs):
+    files = [file for named in paths for file in _files(named)]
+    with closing(LoadRuns(db, options.currency, options.table)) as runs:
+        loader = _Loader(runs, options, tell, _Gauge(files, on_progress))
+        with _pool(options, tell) as pool, runs.ending_on_error():
+            for are_tables, group in groupby(files, lambda path: path.name.lower().endswith(sheets.SUFFIXES)):
+                if are_tables:
+                    loader.load_tables(group)
+                else:
+                    loader.load_pages(group, pool)
+        if summaries := runs.finish():
+            for message in after_run(runs.warehouse, summaries):
                 tell(message)
-        return LoadResult(runs, failures)
-    except KeyboardInterrupt:
-        loader.finish("limited")
-        raise
-    finally:
-        loader.close()
+        return LoadResult(summaries, loader.failures)
+
+
+def _pool(options: LoadOptions, tell: Callable[[str], None]) -> AbstractContextManager[Pool | None]:
+    if options.scheduler:
+        return closing(Cluster(options.scheduler, tell))
+    return closing(LocalPool(options.workers)) if options.workers > 1 else nullcontext()
 
 
 def _files(path: Path) -> Iterator[Path]:
-    """A folder's pages and tables in order of name, without the `_files` folders that browsers save beside a page."""
+    """What can be loaded in a folder, by name, without the `_files` folders that browsers save beside a page."""
     found = []
     for file in sorted(path.rglob("*")) if path.is_dir() else ():
         *folders, name = file.relative_to(path).parts
         is_aside = any(folder.endswith("_files") or folder[0] == "." for folder in folders) or name[0] in ".~"
-        if not is_aside and name.lower().endswith((*_PAGE_SUFFIXES, *sheets.SUFFIXES)) and file.is_file():
+        if not is_aside and name.lower().endswith(_SUFFIXES) and file.is_file():
             found.append(file)
     return iter(found or [path])
 
 
-class Loader:
-    """Opens the warehouse only when there is something to store, so that a bad file leaves no trace."""
+class _Gauge:
+    def __init__(self, files: Sequence[Path], on_progress: Callable[[LoadProgress], None]) -> None:
+        self._on_progress = on_progress
+        self._starts: dict[Path, int] = {}
+        self._size = self._pages = 0
+        for file in files:
+            self._starts[file] = self._size
+            self._size += file.stat().st_size if file.is_file() else 0
 
-    def __init__(self, db: str | Path, options: LoadOptions, tell: Callable[[str], None]) -> None:
-        self._db, self._options, self._tell = db, options, tell
-        self._runs: dict[int, Run] = {}
-        self._miners: dict[int, SiteMiner] = {}
+    def count(self, saved: SavedPage) -> None:
+        self._pages += 1
+        done = self._starts[saved.path] + (saved.offset or 0)
+        self._on_progress(LoadProgress(self._pages, min(done / max(self._size, 1), 1)))
 
-    @cached_property
-    def warehouse(self) -> Warehouse:
-        return Warehouse.open(self._db, create=True)
 
-    def load_file(self, path: Path) -> None:
-        if path.is_dir():
-            raise InputError(f"{path} holds no pages or price tables; name a folder with .html, .csv or .xlsx files.")
-        if str(path).startswith(("http:/", "https:/")):
-            raise InputError("A web address cannot be loaded; crawl it, or save the page and load the file.")
-        if path.name.lower().endswith(sheets.SUFFIXES):
-            self._load_table(path)
-        else:
-            self._load_page(path)
+class _Loader:
+    def __init__(self, runs: LoadRuns, options: LoadOptions, tell: Callable[[str], None], gauge: _Gauge) -> None:
+        self._runs, self._options, self._tell, self._gauge = runs, options, tell, gauge
+        self.failures: list[str] = []
+
+    def load_pages(self, paths: Iterable[Path], pool: Pool | None) -> None:
+        archived = with_products = 0
+        for (miner, saved), page in mine_in_order(self._jobs(paths), pool):
+            self._gauge.count(saved)
+            if isinstance(page, str):
+                self.failures.append(page)
+                continue
+            with self._runs.writing(miner.run) as connection:
+                miner.store(connection, saved.capture, page)
+            if saved.offset is None:
+                for remark in _remarks(page):
+                    self._tell(f"{saved.name}: {remark}")
+            else:
+                archived += 1
+                with_products += _has_offers(page)
+        if archived:
+            self._tell(f"Archived pages mined: {archived:,}, of which {with_products:,} had products.")
+
+    def _jobs(self, paths: Iterable[Path]) -> Iterator[Job]:
+        passed_over = 0
+        for saved in (saved for path in paths for saved in self._pages_in(path)):
+            if miner := self._runs.miner_for(saved.shop, saved.capture):
+                yield miner, saved
+            else:
+                passed_over += 1
+                self._gauge.count(saved)
+        if passed_over:
+            self._tell(f"Resumed; pages stored before the interruption: {passed_over:,}.")
+
+    def _pages_in(self, path: Path) -> Iterator[SavedPage]:
+        given = self._options
+        try:
+            _check_path(path)
+            if not path.name.lower().endswith(warc_reader.SUFFIXES):
+                yield page_of_file(path, given.url, given.shop, self._time_of(path))
+                return
+            for found in pages_of_archive(path, given.shop):
+                if isinstance(found, str):
+                    self.failures.append(found)
+                else:
+                    yield found
+        except (InputError, MissingExtraError) as error:
+            self.failures.append(str(error))
 
     def _time_of(self, path: Path) -> datetime:
         saved = datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else now()
         return self._options.at or saved
 
-    def _runs_of(self, shops: Iterable[str]) -> list[Run]:
-        """Each shop's run, begun if need be. A shop is given by its name, or by an address of it."""
-        runs = dict(self._runs)
-        with self.warehouse.write() as connection:
-            found = [shop_for(connection, shop) for shop in shops]
-            for shop in found:
-                as_told = replace(shop, currency=self._options.currency or shop.currency)
-                runs[shop.id] = runs.get(shop.id) or begin_run(connection, as_told, "load")
-        self._runs = runs
-        return [runs[shop.id] for shop in found]
-
-    def miner(self, shop: str) -> SiteMiner:
-        """The miner of a shop's run. `shop` is a name, or an address of the shop."""
-        [run] = self._runs_of([shop])
-        if run.id not in self._miners:
-            with self.warehouse.write() as connection:
-                self._miners[run.id] = SiteMiner(connection, run, self._options.table)
-        return self._miners[run.id]
-
-    def _load_page(self, path: Path) -> None:
-        document = read_document(str(path), url=self._options.url)
-        url = self._options.url or _own_address(document)
-        if not (shop := self._options.shop or url):
-            raise InputError(f"{path} does not say which shop it is from; give its address with --url.")
-        miner = self.miner(shop)
-        try:
-            page = miner.mine(document)
-        except WrapperError as error:
-            raise InputError(f"{path}: {error}") from error
-        with self.warehouse.write() as connection:
-            miner.store(connection, Capture(url or path.name, self._time_of(path), digest(document.html)), page)
-        for remark in _remarks(page):
-            self._tell(f"{path}: {remark}")
+    def load_tables(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            try:
+                _check_path(path)
+                self._load_table(path)
+            except InputError as error:
+                self.failures.append(str(error))
 
     def _load_table(self, path: Path) -> None:
         given = self._options
@@ -152,8 +191,8 @@ class Loader:
         for row in table.rows:
             by_shop[row.shop.casefold()].append(row)
         groups = [rows for _, rows in sorted(by_shop.items())]  # one order for all writers, or their locks could cross
-        runs = self._runs_of(rows[0].shop for rows in groups)
-        with self.warehouse.write() as connection:
+        runs = [self._runs.run_of(rows[0].shop) for rows in groups]
+        with self._runs.writing(*runs) as connection:
             for run, rows in zip(runs, groups, strict=True):
                 prices: dict[datetime, list[Product]] = defaultdict(list)
                 for row in rows:
@@ -163,26 +202,20 @@ class Loader:
         if table.unused_columns:
             self._tell(f"{path}: these columns were not used: {', '.join(table.unused_columns)}.")
 
-    def finish(self, outcome: Outcome) -> list[RunSummary]:
-        summaries = []
-        for run in self._runs.values():
-            with self.warehouse.write() as connection:
-                summaries.append(finish_run(connection, run, outcome))
-        return summaries
 
-    def close(self) -> None:
-        if "warehouse" in vars(self):
-            self.warehouse.close()
+def _check_path(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} holds nothing to load; name a folder with .html, .warc, .csv or .xlsx files.")
+    if str(path).startswith(("http:/", "https:/")):
+        raise InputError("A web address cannot be loaded; crawl it, or save the page and load the file.")
 
 
-def _own_address(document: Document) -> str | None:
-    """The address that a browser noted when it saved the page, else the one that the page declares."""
-    noted = _SAVED_FROM.search(document.html, 0, 2000)
-    return noted[1] if noted else document.base_url or None
+def _has_offers(page: Page) -> bool:
+    return bool(page.products) and page.kind in ("product_list", "product")
 
 
 def _remarks(page: Page) -> list[str]:
-    if page.products and page.kind in ("product_list", "product"):
+    if _has_offers(page):
         return list(page.warnings)
     if page.kind == "record_list":
         return ["it lists records, not products; `webominer sql` shows their tables.", *page.warnings]

@@ -14,6 +14,7 @@ from webominer.warehouse.offers import identify
 from webominer.warehouse.runs import Run
 from webominer.warehouse.schema.fetches import fetches
 from webominer.warehouse.schema.history import sightings
+from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.shops import Shop, lock_shop
 from webominer.warehouse.suspicion import LOW_CONFIDENCE, MIN_CONFIDENCE
 from webominer.warehouse.timeline import Sighting
@@ -22,6 +23,12 @@ from webominer.warehouse.tuples import store_tuples
 CATEGORY_SEPARATOR = " > "
 _FETCH_OF_CAPTURE = select(fetches.c.id).where(
     *(column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "fetched_at", "digest"])
+)
+
+_UNFINISHED_LOAD_OF_CAPTURE = (
+    _FETCH_OF_CAPTURE.with_only_columns(runs.c.id, runs.c.started_at)
+    .join_from(fetches, runs)
+    .where(runs.c.kind == "load", runs.c.status.in_(("running", "limited")))
 )
 
 
@@ -61,10 +68,19 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
     return StoredPage(fetch_id, tuple(found))
 
 
+def _identity(shop: Shop, capture: Capture) -> dict[str, object]:
+    return {"shop_id": shop.id, "url_key": digest(capture.url), "fetched_at": capture.at, "digest": capture.digest}
+
+
+def unfinished_load_of(connection: Connection, shop: Shop, capture: Capture) -> Run | None:
+    """The load that stored this capture, if that has not come to its end."""
+    row = connection.execute(_UNFINISHED_LOAD_OF_CAPTURE, _identity(shop, capture)).first()
+    return Run(row.id, shop, "load", row.started_at, resumed=True) if row else None
+
+
 def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict[int, Sighting]:
     """Delete an earlier mining of the same capture, and return its sightings by offer. Rebuild those offers."""
-    same = {"shop_id": shop.id, "url_key": digest(capture.url), "fetched_at": capture.at, "digest": capture.digest}
-    if not (fetch_id := connection.scalar(_FETCH_OF_CAPTURE, same)):
+    if not (fetch_id := connection.scalar(_FETCH_OF_CAPTURE, _identity(shop, capture))):
         return {}
     before = history.sightings_where(connection, sightings.c.fetch_id == fetch_id)
     connection.execute(delete(fetches).where(fetches.c.id == fetch_id))

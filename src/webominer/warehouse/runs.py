@@ -167,6 +167,11 @@ def time_span(connection: Connection, run_id: int) -> tuple[datetime, datetime] 
     return (first, last) if first else None
 
 
+def latest_crawl(connection: Connection, shop: Shop) -> RunSummary | None:
+    """Ended or not."""
+    return next(iter(run_summaries(connection, runs.c.kind == "crawl", shop=shop, limit=1)), None)
+
+
 def last_ended_run(connection: Connection, shop: Shop) -> RunSummary | None:
     """The last crawl, since a load in between says nothing of the site; for a shop never crawled, the last load."""
     ended = runs.c.status.not_in(("running", "undone"))

@@ -7,19 +7,23 @@ from typing import Annotated, Literal
 import typer
 
 from webominer.cli.console import FAILURE, PARTLY_FAILED, say
+from webominer.cli.load_display import showing_progress
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.cli.output import counted
 from webominer.ingest.loading import LoadOptions, load
+from webominer.ingest.parallel.pools import usable_cores
 from webominer.ingest.price_tables import DateOrder
 from webominer.ingest.price_tables.amounts import currency_named
 from webominer.model import UsageError
 from webominer.warehouse.runs import RunSummary
 
-_TABLES = "Price tables"
+_INTERRUPTED = 130
+_TABLES, _MANY = "Price tables", "Many pages"
+_MOST_WORKERS = 60  # about the most that Windows allows, and far more than one process can store for
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH…", help="Saved pages, folders, CSV or xlsx tables.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH…", help="Pages, folders, WARC files, price tables.")],
     url: Annotated[str | None, typer.Option(help="The address that the pages were saved from.")] = None,
     at: Annotated[
         datetime | None, time_option("--at", "When they were seen; by default, when they were saved.")
@@ -36,14 +40,32 @@ def command(
     table: Annotated[
         str | None, typer.Option(help="Put the pages' records in this table; sites given one name share it.")
     ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            help="Processes that mine; 0 for one on each core.", min=0, max=_MOST_WORKERS, rich_help_panel=_MANY
+        ),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(help="Mine on this Dask cluster.", metavar="ADDRESS", rich_help_panel=_MANY)
+    ] = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:
-    """Store saved pages, and price tables with the columns date, shop, name, price and currency."""
+    """Store saved pages, WARC files, and price tables with the columns date, shop, name, price and currency."""
+    if scheduler and workers is not None:
+        raise UsageError("A cluster has its own workers; give --workers or --scheduler, not both.")
     try:
         code = currency and currency_named(currency)
     except ValueError as error:
         raise UsageError(f"{error}.") from error
-    result = load(db, paths, LoadOptions(url, at, shop, code, dates, decimal, table), say)
+    processes = 1 if workers is None else workers or min(usable_cores(), _MOST_WORKERS)
+    options = LoadOptions(url, at, shop, code, dates, decimal, table, processes, scheduler)
+    try:
+        with showing_progress() as show:
+            result = load(db, paths, options, say, show)
+    except KeyboardInterrupt:
+        say("Interrupted; what was mined is stored, and the same command resumes.")
+        raise typer.Exit(_INTERRUPTED) from None
     for run in result.runs:
         say(_summary(run))
     for failure in result.failures:

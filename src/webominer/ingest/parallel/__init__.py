@@ -1,0 +1,1 @@
+"""Mining and crawling in other processes: on this machine's cores, or on a Dask cluster."""
