@@ -7,7 +7,7 @@ from typing import Literal
 from webominer.mining.detail import Detail, Subject, find_subject, read_detail
 from webominer.mining.embedded import Markup, StateList, merge_listing, read_markup, state_lists
 from webominer.mining.products import Context, Listing, Reading, find_listing
-from webominer.mining.support import Support, measure_support
+from webominer.mining.support import ASIDE, Support, measure_support
 from webominer.model import Product
 
 # Detail pages have shelves too, so a listing's score counts only in part against the one product's.
@@ -43,7 +43,8 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
     listing = find_listing(context)
     subject = find_subject(context, listing, markup)
     support = measure_support(context, listing, markup)
-    if subject.score > _RIVALRY * max(support.score, 0):
+    is_rival = support.score > 0 and not subject.has_own_offer and not support.evidence.keys() & ASIDE
+    if subject.score > _RIVALRY * support.score * is_rival:
         detail = read_detail(context, subject, markup)
         others = [r for r in _teasers(listing) if not r.card.holds(subject.title) and r.product.url]
         related = _merged(others, markup, ())

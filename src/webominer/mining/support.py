@@ -23,6 +23,7 @@ WEIGHTS = {
     "headed as a recommendation": -3.0,
     "the page says that nothing was found": -6.0,
 }
+ASIDE = {"stands aside", "headed as a recommendation"}
 _MANY = 12
 _ENOUGH_SHARE = 0.5
 _LONG_TEXT = 80  # characters: a text node this long is prose; shorter ones are menus and filters, which do not count
@@ -70,7 +71,8 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     carried = sum(len(tree.value[node]) for node in in_cards)
     tags = sum(reading.has_price_tag for reading in readings)
     evidence |= {
-        "many cards": min(len(readings) / _MANY, 1) * min(0.3 + lead.region.completeness, 1),
+        "many cards": min(len(readings) / _MANY, 1 + lead.region.completeness**2 / 2)
+        * min(0.3 + lead.region.completeness, 1),
         "share of the body's text": min(carried / (carried + prose + 1) / _ENOUGH_SHARE, 1),
         "cards have a link and a photo of their own": min(lead.region.completeness, 1),
         "prices stand as tags, not in sentences": 2 * min(tags / len(readings) / 0.6, 1) - 1,
@@ -81,7 +83,8 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     }
     if markup.is_article and prose + carried > _ARTICLE_PAGE:
         evidence["the page is declared an article"] = 1
-    if lead.doubts.keys() - {"headed as a recommendation"} and len(readings) < 2 * _MANY:
+    is_showcase = len(shelves) == 1 or len(shelves) > 3  # one hidden grid, or a front page of carousels
+    if lead.doubts.keys() - {"headed as a recommendation"} and (len(readings) < 2 * _MANY or not is_showcase):
         evidence["stands aside"] = 1
     if all("headed as a recommendation" in shelf.doubts for shelf in shelves):
         evidence["headed as a recommendation"] = 1

@@ -16,8 +16,8 @@ voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас, но
 NEUTRAL = """
 price, from, starting at, starting from, starts at, as low as, each, tax, taxes, vat, gst, buy it now, preis, ab,
 mwst, prix, dès, à partir de, ttc, precio, desde, iva, preço, a partir de, prezzo, a partire da, prijs, vanaf, btw,
-cena, od, dph, pris, från, fra, moms, hinta, alkaen, цена, ціна, от, від, fiyat, kdv, giá, harga, 価格, 税込, 价格,
-가격, السعر, מחיר
+cena, od, dph, pris, från, fra, moms, hinta, alkaen, цена, ціна, от, від, fiyat, kdv, giá, harga, 価格, 税込, 最低價,
+售價, 售价, 特價, 特价, 价格, 가격, السعر, מחיר
 """
 
 REGULAR_BEFORE = """

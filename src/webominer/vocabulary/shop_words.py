@@ -20,7 +20,7 @@ favourite*, select options, choose options, see options, new, sale, hot, best se
 free shipping, free delivery, opens in a new *, new listing, merken, merkzettel, vergleichen, zum produkt, mehr, neu,
 voir, aperçu rapide, comparer, nouveau, ver, ver detalles, ver más, vista rápida, comparar, nuevo, oferta,
 envío gratis, frete grátis, dettagli, bekijk, подробнее, сравнить, быстрый просмотр, новинка, # review*, # * reviews,
-# rating*, # colo*, #% off, out of # stars
+# rating*, # colo*, # other colo*, # more colo*, #% off, out of # stars
 """
 BADGES = """
 new, new!, new listing, sale, hot, sponsored, sponsored ad, ad, best seller, bestseller, exclusive, neu, nouveau,
@@ -109,7 +109,9 @@ topseller, similaire*, aimerez, consultés, meilleures ventes, recommand*, relac
 más vendido*, mais vendido*, vistos recientemente, también, também, correlati, simili, consigliati, più venduti,
 gerelateerd*, aanbevolen, ook leuk, podobne, polecane, ostatnio oglądane, doporuč*, nejprodávanější, najpredávanejšie,
 bestsellery, çok satan*, meest verkocht*, populära, bästsäljare, похожие, рекоменд*, вы смотрели, хиты продаж,
-популярные, benzer, önerilen, tương tự, おすすめ, 関連, 最近チェック, 推荐, 猜你喜欢, 추천
+популярные, benzer, önerilen, tương tự, おすすめ, 関連, 最近チェック, 推荐, 猜你喜欢, 推薦, 也看了, 也買了, 也买了,
+相關商品, 相关商品, קשורים, דומים, ذات صلة, مشابهة, súvisiace, související, samankaltai*, liknande, relaterade,
+lignende, hasonló, similare, σχετικά, 추천
 """
 NO_RESULTS = """
 no results, no products found, no products were found, no matches, nothing found, did not match any,

@@ -59,6 +59,12 @@ class Subject:
         """Above 0, the page may be about this one product."""
         return weigh(self.evidence, WEIGHTS) if self.name else WEIGHTS["base"]
 
+    @property
+    def has_own_offer(self) -> bool:
+        return {"a price tag is near the title", "a buy button", "a picture of what the title names"} <= {
+            *self.evidence
+        }
+
     def nodes(self, nodes: list[int]) -> list[int]:
         """Those of a sorted list of nodes that belong to the subject."""
         return [node for start, stop in self.spans for node in within(nodes, start, stop)]
@@ -98,7 +104,7 @@ def _is_site_name(context: Context, title: int, name: str) -> bool:
 
 def _shelves_of_others(context: Context, listing: Listing, title: int) -> list[Shelf]:
     """Shelves of whole cards. A product's own buying options also repeat, but lack links and photos."""
-    elsewhere = {reading.card for reading in listing.main if _leads_elsewhere(context, reading)}
+    elsewhere = {reading.card for reading in listing.main[:2] if _leads_elsewhere(context, reading)}
 
     def is_whole(shelf: Shelf) -> bool:
         least = 0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4
@@ -191,7 +197,8 @@ def _listing_evidence(context: Context, listing: Listing, shelves: list[Shelf], 
             is_own = any(
                 shelf.heading and shelf.heading != tree.text(title) for shelf in shelves if grid[0] in shelf.cards
             )
-            evidence["a grid follows the title"] = 0.3 if is_own and len(grid) < _FULL_GRID else 1
+            is_far = tree.text_length(max(title, 0), grid[0].start) > _NEAR / 3
+            evidence["a grid follows the title"] = 0.3 if (is_own or is_far) and len(grid) < _FULL_GRID else 1
     return evidence
 
 

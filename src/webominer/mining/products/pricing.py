@@ -24,7 +24,7 @@ WEIGHTS = {
     "first": 0.3,
     "in the price block": 1.5,
     "declared in the markup": 3.0,
-    "near the title": 1.5,
+    "near the title": 3.0,
     "before the title": -0.5,
     "lower of a pair": 1.6,
     "fits the discount shown": 1.0,
