@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 _GZIP = b"\x1f\x8b\x08"
 _START = re.compile(rb"\x1f\x8b\x08|WARC/1\.[01]\r\n")
-_LENGTH = re.compile(rb"\r\nContent-Length: *(\d{1,18})\b", re.IGNORECASE)
+_LENGTH = re.compile(rb"\r\nContent-Length: *(\d{1,18}) *(?:\r\n|\Z)", re.IGNORECASE)
 _BLANK_LINE = b"\r\n\r\n"
 _CHUNK = 2**16
 _OVERLAP = 16  # longer than either mark, so that none is lost between two chunks
