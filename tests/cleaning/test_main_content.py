@@ -70,6 +70,11 @@ def test_a_folded_section_is_content_but_a_hidden_scrap_is_not():
     assert text.split("\n\n") == SENTENCES[:3]
 
 
+def test_a_page_that_is_hidden_until_its_scripts_run_is_read():
+    html = f"<body style='display: none'><p>{SENTENCES[0]}<p>{SENTENCES[1]}"
+    assert webominer.main_content(html).text.split("\n\n") == SENTENCES[:2]
+
+
 def test_a_language_that_the_scorer_never_saw():
     paragraphs = [
         f"天然酵母のパンはゆっくり発酵するので、時間をかけるほど味わいが深くなります。第{n}の手順を守りましょう。" * 2

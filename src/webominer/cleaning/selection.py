@@ -36,11 +36,15 @@ def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
 
 
 def _drop_hidden(outline: Outline, kept: list[bool]) -> None:
-    """A tab or a fold is content. A hidden scrap is not, nor is what has no name by which a script could show it."""
+    """A tab or a fold is content, and so is a page that waits for its scripts.
+
+    A hidden scrap is not, nor is a part that has no name by which a script could show it.
+    """
     tree = outline.tree
     for index in compress(range(len(kept)), kept):
-        if (veil := tree.veil[outline.passages.first[index]]) != NONE:
-            kept[index] = tree.text_length(veil) > _SCRAP_SIZE and bool(tree.attr_values(veil, ("id", "class", "role")))
+        veil = tree.veil[outline.passages.first[index]]
+        if veil != NONE and 2 * (size := tree.text_length(veil)) <= tree.text_length(0):
+            kept[index] = size > _SCRAP_SIZE and bool(tree.attr_values(veil, ("id", "class", "role")))
 
 
 def _drop_link_lists(outline: Outline, chances: Sequence[float], kept: list[bool]) -> None:
