@@ -12,6 +12,7 @@ from rich.console import Console
 from webominer.cli.console import FAILURE, PARTLY_FAILED, printable, say
 from webominer.fetching.blocking import run_blocking
 from webominer.ingest.crawl import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
+from webominer.ingest.parallel.crawling import crawl_on_cluster
 from webominer.warehouse import Warehouse
 
 # Where there is no terminal, as under cron, progress lines come at doubling intervals between these.
@@ -19,9 +20,11 @@ _LOG_SECONDS = (15, 600)
 
 
 def crawl_with_progress(
-    warehouse: Warehouse, sites: Sequence[Site], options: CrawlOptions | None = None
+    warehouse: Warehouse, sites: Sequence[Site], options: CrawlOptions | None = None, scheduler: str | None = None
 ) -> list[SiteReport]:
     with _on_terminal() if sys.stderr.isatty() else _in_log() as show:
+        if scheduler:
+            return crawl_on_cluster(scheduler, warehouse, sites, show, say)
         return run_blocking(crawl_sites(warehouse, sites, replace(options or CrawlOptions(), on_progress=show)))
 
 

@@ -8,10 +8,11 @@ import zlib
 from pathlib import Path
 
 from webominer.document import Document, parse
+from webominer.document.limits import MAX_PAGE_BYTES
 from webominer.model import InputError
 
 STANDARD_INPUT = "-"
-MAX_PAGE_BYTES = 200_000_000  # far above any real page; it stops a small .gz file from filling memory
+_ENOUGH = MAX_PAGE_BYTES + 1  # to see that a page is too large, without filling memory with it
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _BARE_HOST = re.compile(r"www\.|[\w-]+(\.[\w-]+)*(\.[a-z]{2,}/|:\d+(/|$))")
 
@@ -34,7 +35,7 @@ def read_document(source: str, *, url: str | None = None, render: bool = False, 
             return live_sources.fetch_document(source, url, render, allow_private)
         return live_sources.render_offline(read_document(source, url=url))
     if source == STANDARD_INPUT:
-        return parse_named("standard input", _unzipped("standard input", sys.stdin.buffer.read()), url)
+        return parse_named("standard input", _unzipped("standard input", sys.stdin.buffer.read(_ENOUGH)), url)
     return parse_named(source, read_content(source), url)
 
 
@@ -56,7 +57,8 @@ def _read_file(source: str) -> bytes:
     try:
         if path.is_dir():
             raise InputError(f"{source} is a folder; name the pages in it, as in {path / '*.html'}.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(_ENOUGH)
     except FileNotFoundError as error:
         cure = f"for a web address, write https://{source}" if _BARE_HOST.match(source) else "check the path"
         raise InputError(f"There is no file {source}; {cure}.") from error
@@ -65,12 +67,14 @@ def _read_file(source: str) -> bytes:
 
 
 def _unzipped(name: str, content: bytes) -> bytes:
+    if len(content) > MAX_PAGE_BYTES:
+        raise InputError(f"{name} is over {MAX_PAGE_BYTES >> 20} MB, the most that is read; give a single web page.")
     if not content.startswith(b"\x1f\x8b"):
         return content
     try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_PAGE_BYTES + 1)
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(_ENOUGH)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file; save or copy it again.") from error
     if len(content) > MAX_PAGE_BYTES:
-        raise InputError(f"{name} unpacks to more than {MAX_PAGE_BYTES // 10**6} MB; give a single web page.")
+        raise InputError(f"{name} unpacks to more than {MAX_PAGE_BYTES >> 20} MB; give a single web page.")
     return content

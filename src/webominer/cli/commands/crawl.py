@@ -2,7 +2,8 @@
 
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -15,6 +16,7 @@ from webominer.cli.output import Format, Output
 from webominer.ingest.crawl import CrawlOptions, CrawlReport, Site, SiteReport, concluded
 from webominer.ingest.crawl.schedule import due_sites
 from webominer.ingest.crawl.selection import Selection
+from webominer.ingest.parallel.crawling import check_warehouse
 from webominer.model import UsageError, WebOMinerError
 from webominer.warehouse import Warehouse
 from webominer.warehouse.exports import offer_rows
@@ -56,6 +58,9 @@ def command(
         Literal["auto", "always", "never"] | None,
         _option(_HOW, "When to use Chromium; auto, the default, does for pages that are only a shell."),
     ] = None,
+    scheduler: Annotated[
+        str | None, _option(_HOW, "Crawl on this Dask cluster, into a PostgreSQL warehouse.", metavar="ADDRESS")
+    ] = None,
     dry_run: Annotated[bool, _option(_HOW, "Print the offers, and store nothing.", "--dry-run")] = False,
     images: Annotated[bool, _option(_KEEP, "Product photos, in a folder beside the warehouse.", "--images")] = False,
     mirror: Annotated[Path | None, _option(_KEEP, "A copy of each page with its images.", metavar="DIR")] = None,
@@ -71,6 +76,10 @@ def command(
     """Find the product lists of shops and store them. Run again after an interruption, it resumes."""
     if dry_run and (due or forever or images or mirror or warc):
         raise UsageError("--dry-run keeps nothing; leave out --due, --forever, --images, --mirror and --warc.")
+    if scheduler and (dry_run or mirror or warc):
+        raise UsageError("A cluster keeps only what goes into the warehouse; leave out --dry-run, --mirror and --warc.")
+    if scheduler:
+        check_warehouse(db)
     flags: dict[str, object] = {
         "search": search,
         "depth": depth,
@@ -87,27 +96,30 @@ def command(
     out = Output.choose(format, None) if format else None
     options = CrawlOptions(mirror, warc)
     with Warehouse.open(db, create=True) as warehouse:
+        crawl = partial(_crawl, warehouse, options, scheduler, out)
         try:
             if forever:
-                _keep_crawling(warehouse, selection, options, out)
+                _keep_crawling(warehouse, selection, crawl)
             sites = due_sites(warehouse, sites)[0] if due else sites
             if not sites:
                 say("No shop is due.")
-            raise typer.Exit(_crawl(warehouse, sites, options, out))
+            raise typer.Exit(crawl(sites))
         except KeyboardInterrupt:
             say("Interrupted; what was read is stored, and the same command resumes.")
             raise typer.Exit(_INTERRUPTED) from None
 
 
-def _crawl(warehouse: Warehouse, sites: Sequence[Site], options: CrawlOptions, out: Output | None) -> int:
-    report = concluded(warehouse, crawl_with_progress(warehouse, sites, options))
+def _crawl(
+    warehouse: Warehouse, options: CrawlOptions, scheduler: str | None, out: Output | None, sites: Sequence[Site]
+) -> int:
+    report = concluded(warehouse, crawl_with_progress(warehouse, sites, options, scheduler))
     tell(report)
     if out:
         out.rows(_REPORT_COLUMNS, ({name: getattr(site, name) for name in _REPORT_COLUMNS} for site in report.sites))
     return exit_code(report.sites)
 
 
-def _keep_crawling(warehouse: Warehouse, selection: Selection, options: CrawlOptions, out: Output | None) -> None:
+def _keep_crawling(warehouse: Warehouse, selection: Selection, crawl: Callable[[Sequence[Site]], int]) -> None:
     tried: dict[str, float] = {}
     while True:
         wait: float = _LONGEST_NAP_SECONDS
@@ -115,7 +127,7 @@ def _keep_crawling(warehouse: Warehouse, selection: Selection, options: CrawlOpt
             sites, until_next = due_sites(warehouse, selection.sites(), tried)
             if sites:
                 tried |= {site.shop: time.time() for site in sites}
-                _crawl(warehouse, sites, options, out)
+                crawl(sites)
             wait = 0 if sites else min(wait, until_next)
         except WebOMinerError as error:  # a half-edited file or a database restart should not end the service
             say(f"Error: {error}")

@@ -1,12 +1,11 @@
 """From a task to a mined page: the request, revalidation, parsing and, where needed, the browser."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from http import HTTPStatus
 
-from webominer.document import Document, parse
+from webominer.document import Document
 from webominer.fetching.browser import Browser, BrowserError
 from webominer.fetching.manners import PoliteClient
 from webominer.fetching.messages import FetchError, Request, Response
@@ -17,12 +16,11 @@ from webominer.ingest.crawl.scope import Scope
 from webominer.ingest.crawl.site import Site
 from webominer.ingest.crawl.visits import Task
 from webominer.ingest.crawl.worker import Worker
+from webominer.ingest.responses import mine_response
 from webominer.mining import mine
-from webominer.model import MissingExtraError, Page, WebOMinerError
+from webominer.model import MissingExtraError, Page
 from webominer.model.times import now
-from webominer.warehouse import WarehouseError
 
-_PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
 _SHARED_TYPES = re.compile(r"text/css|(?:text|application)/(?:x-)?javascript")
 _CHALLENGE_STATUSES = (401, 403, 405, 429, 503)
 
@@ -84,7 +82,7 @@ class Reader:
         if response.status in _CHALLENGE_STATUSES and await self._worker.call(_is_challenge, response):
             raise _challenged(response.url)
         response.raise_for_status()
-        reading = Reading(response, plain, at, *await self._worker.call(_mined, response, self._ledger.mine))
+        reading = Reading(response, plain, at, *await self._worker.call(mine_response, response, self._ledger.mine))
         if reading.page.obstacle == "challenge":
             raise _challenged(response.url)
         if self._site.render == "always" or reading.page.obstacle == "shell":
@@ -101,7 +99,7 @@ class Reader:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
         response = Response(url, HTTPStatus.OK, headers, drawn.html.encode(errors="replace"))
-        document, page = await self._worker.call(_mined, response, self._ledger.mine)
+        document, page = await self._worker.call(mine_response, response, self._ledger.mine)
         if page.obstacle == "challenge":
             raise _challenged(url)
         if page.obstacle == "shell":
@@ -118,37 +116,9 @@ class Reader:
         return response
 
 
-def _mined(response: Response, miner: Callable[[Document], Page]) -> tuple[Document, Page]:
-    document = _parsed(response)
-    try:
-        return document, miner(document)
-    except WarehouseError:
-        raise
-    except WebOMinerError as error:
-        raise FetchError(f"{response.url}: {error}", "mining") from error
-    except Exception as error:  # one page that trips the miner must not end a night's crawl
-        message = f"{response.url} could not be mined ({type(error).__name__}); please report it with that page."
-        raise FetchError(message, "mining") from error
-
-
-def _parsed(response: Response) -> Document:
-    body = response.body
-    if response.media_type.endswith("json"):
-        # The miner reads the data that pages embed, so an API's answer is handed to it as such.
-        body = b'<script type="application/json">' + body.replace(b"<", rb"\u003c") + b"</script>"
-    elif not _PAGE_TYPES.fullmatch(response.media_type):
-        raise FetchError(
-            f"{response.url} is not a web page but {response.media_type}; check the address.", "not a page"
-        )
-    try:
-        return parse(body, response.url, response.content_type)
-    except WebOMinerError as error:
-        raise FetchError(f"{response.url}: {error}", "not a page") from error
-
-
 def _is_challenge(response: Response) -> bool:
     try:
-        return _mined(response, mine)[1].obstacle == "challenge"
+        return mine_response(response, mine)[1].obstacle == "challenge"
     except FetchError:
         return False
 
