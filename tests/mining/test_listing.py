@@ -31,6 +31,8 @@ LAYOUTS = {
     "flat siblings": "<h1>Kitchen</h1>" + rows(f"<h3>{LINK}</h3>{PHOTO}<p>{{price}}</p><hr>"),
     "definition list": f"<dl>{rows(f'<dt>{PHOTO}{LINK}</dt><dd>{{price}}</dd>')}</dl>",
     "lines parted by breaks": rows(f"{PHOTO}<br>{LINK}<br>{{price}}<br><br>"),
+    "name and price in one line": rows(f"<p>{PHOTO}{{name}} <b>{{price}}</b></p>"),
+    "name and price in one text": rows(f"<p>{PHOTO}{{name}} – {{price}}</p>"),
     "down the columns": "<table>" + "".join(map("".join, zip(columns(PHOTO), columns(LINK), columns("{price}"), strict=True))) + "</table>",
     "rows of cards": f"<div>{card(0, tag='div')}{card(1, tag='div')}{card(2, tag='div')}</div><div>{card(3, tag='div')}</div>",
     "in a form": f'<form action="/cart">{grid(4)}</form>',

@@ -3,7 +3,7 @@
 from math import exp
 
 from webominer.mining.evidence import Evidence, weigh
-from webominer.mining.products.names import Naming
+from webominer.mining.products.names import DISAGREES, Naming
 from webominer.mining.products.pricing import Pricing
 
 WEIGHTS = {
@@ -15,6 +15,8 @@ WEIGHTS = {
     "no currency sign": -1.0,
     "another text came close": -1.5,
     "a weak name": -3.0,
+    "the photo is described as something else": -2.0,
+    "an amount was set aside by its place alone": -1.5,
     "no link": -1.5,
     "no photo": -1.0,
     "few cards like it": -2.0,
@@ -29,6 +31,10 @@ def confidence(naming: Naming, pricing: Pricing, *, has_link: bool, has_photo: b
         "base": 1,
         "another text came close": _shortfall(naming.margin, _CLEAR_NAME_LEAD),
         "a weak name": _shortfall(naming.name.score - _SOUND_NAME / 2 if naming.name else 0, _SOUND_NAME / 2),
+        "the photo is described as something else": bool(naming.name and DISAGREES in naming.name.evidence),
+        "an amount was set aside by its place alone": any(
+            "lowest of three tiers" in a.evidence for a in pricing.amounts
+        ),
         "no link": not has_link,
         "no photo": not has_photo,
         "few cards like it": 1 / cards,

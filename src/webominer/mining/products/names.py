@@ -25,6 +25,7 @@ from webominer.mining.products.texts import (
 )
 from webominer.vocabulary import shop_words
 
+DISAGREES = "only another text agrees with the alt text"
 WEIGHTS = {
     "in a heading": 1.3,
     "in the product's link": 1.2,
@@ -47,7 +48,7 @@ WEIGHTS = {
     "in a control": -1.5,
     "for screen readers": -1.0,
     "wraps the name in other words": -2.5,
-    "only another text agrees with the alt text": -1.5,
+    DISAGREES: -1.5,
     "an attribute": -1.0,
 }
 # A text is judged half by itself and half by its column, so that one odd card follows its fellows.
@@ -229,7 +230,7 @@ def _compare_agreement(texts: list[Text]) -> None:
     )
     for text in texts:
         if has_match and text.evidence["agrees with the photo's alt text"] < 0.3:
-            text.evidence["only another text agrees with the alt text"] = 1
+            text.evidence[DISAGREES] = 1
         if any(name.text in text.text and name.nodes[0] not in text.nodes and name.text != text.text for name in named):
             text.evidence["wraps the name in other words"] = 1
 

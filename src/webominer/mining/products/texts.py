@@ -45,7 +45,9 @@ def card_texts(context: Context, card: Card) -> list[Text]:
 def possible_names(context: Context, card: Card, texts: list[Text], link: CardLink | None) -> list[Text]:
     """In page order."""
     worded = [text for text in texts if has_words(text.text) and not _is_price_tag(context, text)][:_MOST_TEXTS]
-    found = [_without_badges(context, text) for text in worded] + _wholes(context, card, worded, link)
+    found = [_without_price(context, card, _without_badges(context, text)) for text in worded] + _wholes(
+        context, card, worded, link
+    )
     return sorted(found, key=lambda text: text.nodes[0])
 
 
@@ -59,7 +61,13 @@ def _is_price_tag(context: Context, text: Text) -> bool:
         return False
     flow, first = context.document.flow, marks[0]
     before = as_shown(flow.string[flow.offset(text.nodes[0]) : first.start])
-    return len(before) < 16 and len(text.text) - sum(mark.stop - mark.start for mark in marks) < 24
+    return (len(before) < 16 and not _ends_name(before)) and len(text.text) - sum(
+        mark.stop - mark.start for mark in marks
+    ) < 24
+
+
+def _ends_name(text: str) -> bool:
+    return len(text) > 8 and text.endswith((" -", " –", " —"))
 
 
 def _without_badges(context: Context, text: Text) -> Text:
@@ -71,6 +79,20 @@ def _without_badges(context: Context, text: Text) -> Text:
             if tree.tag[own] == "span" and _is_badge(tree.value[nodes[end]], context.markup(own)):
                 del nodes[end]
     return Text(tree.join(nodes) if len(nodes) < len(text.nodes) else text.text, text.holder, nodes)
+
+
+def _without_price(context: Context, card: Card, text: Text) -> Text:
+    """Old pages run the name and the price together, as in `Oak desk – <b>$120</b>`."""
+    own = context.mark_range(text.nodes[0], text.nodes[-1] + 1)
+    if not own or text.nodes[0] > (mark := context.marks[own[0]]).first or mark.start == mark.stop:
+        return text
+    flow = context.document.flow
+    name = as_shown(flow.string[flow.offset(text.nodes[0]) : mark.start])
+    has_own_element = mark.first > text.nodes[0] and mark.start <= flow.offset(mark.first) + 1
+    if len(name) < 8 or not (has_own_element or own == context.mark_range(card.start, card.stop)):
+        return text
+    nodes = [node for node in text.nodes if node < mark.first] or text.nodes[:1]
+    return Text(name.rstrip(" -–—:,|("), text.holder, nodes)
 
 
 def _is_badge(text: str, names: str) -> bool:
