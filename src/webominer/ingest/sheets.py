@@ -5,11 +5,13 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from w3lib.encoding import html_to_unicode
 
@@ -17,6 +19,7 @@ from webominer.ingest.sources import read_content
 from webominer.model import InputError
 from webominer.vocabulary.table_headings import NO, YES
 
+MAX_TABLE_BYTES = 256 * 2**20  # millions of rows, which are held in memory until all have been checked
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *_WORKBOOKS)
 _YES, _NO = (frozenset(words.split(", ")) for words in (YES, NO))
@@ -59,7 +62,7 @@ def yes_or_no(text: str) -> bool | None:
 
 def read_sheets(path: Path, is_header: IsHeader) -> list[Sheet]:
     """Each sheet that has a header; none if there is no such sheet. A workbook's cells keep their types."""
-    content = read_content(str(path))
+    content = read_content(str(path), MAX_TABLE_BYTES)
     if not content.strip():
         raise InputError(f"{path} is empty; save it again.")
     if path.suffix.lower() in _WORKBOOKS or content.startswith(b"PK\x03\x04"):
@@ -104,6 +107,13 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[str, list[Any
 def _workbook_rows(path: Path, content: bytes) -> list[list[tuple[str, list[Any]]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    with (
+        suppress(BadZipFile, NotImplementedError, ValueError),
+        ZipFile(io.BytesIO(content)) as parts,
+    ):  # an .xls file is no ZIP archive
+        if sum(part.file_size for part in parts.infolist()) > MAX_TABLE_BYTES:
+            limit = f"{MAX_TABLE_BYTES >> 20} MB, the most that is read"
+            raise InputError(f"{path} unpacks to over {limit}; split it, or save it as CSV.")
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             sheets = {name: workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names}

@@ -12,7 +12,6 @@ from webominer.document.limits import MAX_PAGE_BYTES
 from webominer.model import InputError
 
 STANDARD_INPUT = "-"
-_ENOUGH = MAX_PAGE_BYTES + 1  # to see that a page is too large, without filling memory with it
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _BARE_HOST = re.compile(r"www\.|[\w-]+(\.[\w-]+)*(\.[a-z]{2,}/|:\d+(/|$))")
 
@@ -35,13 +34,14 @@ def read_document(source: str, *, url: str | None = None, render: bool = False, 
             return live_sources.fetch_document(source, url, render, allow_private)
         return live_sources.render_offline(read_document(source, url=url))
     if source == STANDARD_INPUT:
-        return parse_named("standard input", _unzipped("standard input", sys.stdin.buffer.read(_ENOUGH)), url)
+        content = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)
+        return parse_named("standard input", _unzipped("standard input", content, MAX_PAGE_BYTES), url)
     return parse_named(source, read_content(source), url)
 
 
-def read_content(path: str) -> bytes:
-    """A file's bytes, unpacked if it is gzipped."""
-    return _unzipped(path, _read_file(path))
+def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:
+    """A file's bytes, unpacked if it is gzipped. No more is read than it takes to see that it is too large."""
+    return _unzipped(path, _read_file(path, largest + 1), largest)
 
 
 def parse_named(name: str, content: bytes, url: str | None, content_type: str | None = None) -> Document:
@@ -52,13 +52,13 @@ def parse_named(name: str, content: bytes, url: str | None, content_type: str | 
         raise InputError(f"{name}: {error}") from error
 
 
-def _read_file(source: str) -> bytes:
+def _read_file(source: str, size: int) -> bytes:
     path = Path(source)
     try:
         if path.is_dir():
             raise InputError(f"{source} is a folder; name the pages in it, as in {path / '*.html'}.")
         with path.open("rb") as file:
-            return file.read(_ENOUGH)
+            return file.read(size)
     except FileNotFoundError as error:
         cure = f"for a web address, write https://{source}" if _BARE_HOST.match(source) else "check the path"
         raise InputError(f"There is no file {source}; {cure}.") from error
@@ -66,15 +66,13 @@ def _read_file(source: str) -> bytes:
         raise InputError(f"{source} cannot be read ({error.strerror}); check the path and its permissions.") from error
 
 
-def _unzipped(name: str, content: bytes) -> bytes:
-    if len(content) > MAX_PAGE_BYTES:
-        raise InputError(f"{name} is over {MAX_PAGE_BYTES >> 20} MB, the most that is read; give a single web page.")
-    if not content.startswith(b"\x1f\x8b"):
-        return content
+def _unzipped(name: str, content: bytes, largest: int) -> bytes:
+    is_packed = content.startswith(b"\x1f\x8b") and len(content) <= largest
     try:
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(_ENOUGH)
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(largest + 1) if is_packed else content
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file; save or copy it again.") from error
-    if len(content) > MAX_PAGE_BYTES:
-        raise InputError(f"{name} unpacks to more than {MAX_PAGE_BYTES >> 20} MB; give a single web page.")
+    if len(content) > largest:
+        verb = "unpacks to" if is_packed else "is"
+        raise InputError(f"{name} {verb} over {largest >> 20} MB, the most that is read; split it or save less.")
     return content
