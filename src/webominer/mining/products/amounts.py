@@ -158,7 +158,11 @@ class _CardAmounts:
         return evidence
 
     def _beside(self, mark: PriceMark) -> int:
-        return len(self.tree.value[mark.first]) - (mark.stop - mark.start)
+        """How many other characters its text node has. A name that a dash parts from it does not count."""
+        text, flow = self.tree.value[mark.first], self.flow.string
+        if flow[mark.start - 3 : mark.start] in (" - ", " – ", " — ") and text.endswith(mark.digits):
+            return 0
+        return len(text) - (mark.stop - mark.start)
 
     def _is_amid_prose(self, mark: PriceMark) -> bool:
         """A price set in bold is still part of the long text on both sides of it."""

@@ -22,7 +22,8 @@ from webominer.mining.products.spreads import spread_cards
 _UNLINKED = 0.45
 _UNPICTURED = 0.45
 _WORD = re.compile(r"[^\W\d]{3}|[\u2e80-\ud7ff]{2}")
-_LONGEST_PRICE_TAG = 40
+_LONGEST_PRICE_TAG = 18
+_DIGITS = re.compile(r"[\d.,]+")
 # A block this many times the size of its fellows is a container that happens to share their path.
 _OVERSIZE = 6
 # How much of a region's usual structure a block needs, to be a card without showing a price.
@@ -55,7 +56,11 @@ class _Finder:
         tree = self.tree
         self.taken = bytearray(len(tree))
         priced = {node for mark in context.marks for node in (mark.first, mark.last)}
-        self.words = [node for node in tree.texts if _could_name(tree.value[node], node in priced)]
+        # Without its digits, "Our price $5" is the same in every card, and so names nothing.
+        self.text = tree.value.copy()
+        for node in priced:
+            self.text[node] = _DIGITS.sub("", self.text[node]) if len(self.text[node]) > _LONGEST_PRICE_TAG else ""
+        self.words = [node for node in tree.texts if len(self.text[node]) > 12 or _WORD.search(self.text[node])]
         self.links = tree.find("a")
         self.pictures = tree.find("img")
         self.address = cache(self._address)
@@ -66,7 +71,7 @@ class _Finder:
         return self.tree.attr(node, "href").partition("#")[0]
 
     def block(self, card: Card) -> _Block:
-        value, address = self.tree.value, self.address
+        value, address = self.text, self.address
         names, links, pictures = set[str](), set[str](), set[str]()
         for start, stop in card.spans:
             names.update([value[node] for node in within(self.words, start, stop)[:40]])
@@ -236,12 +241,6 @@ def _usual_paths(tree: Tree, cards: list[Card]) -> set[int]:
 
 def _are_elements(tree: Tree, cards: list[Card]) -> bool:
     return all(card == Card.of(tree, card.start) for card in cards)
-
-
-def _could_name(text: str, holds_price: bool) -> bool:
-    if holds_price:
-        return len(text) > _LONGEST_PRICE_TAG
-    return len(text) > 12 or bool(_WORD.search(text))
 
 
 def _own_shares(values: list[frozenset[str]]) -> list[float]:

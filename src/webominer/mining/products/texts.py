@@ -18,6 +18,7 @@ CONTROLS, _BADGES = Phrases(shop_words.CONTROLS), Phrases(shop_words.BADGES)
 SCREEN_READER = re.compile(r"sr-only|visually-?hidden|screen-?reader|offscreen")
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _MOST_TEXTS = 30
+_SHORTEST_NAME = 11  # fewer characters before a price are its label
 
 
 @dataclass(slots=True)
@@ -61,13 +62,7 @@ def _is_price_tag(context: Context, text: Text) -> bool:
         return False
     flow, first = context.document.flow, marks[0]
     before = as_shown(flow.string[flow.offset(text.nodes[0]) : first.start])
-    return (len(before) < 16 and not _ends_name(before)) and len(text.text) - sum(
-        mark.stop - mark.start for mark in marks
-    ) < 24
-
-
-def _ends_name(text: str) -> bool:
-    return len(text) > 8 and text.endswith((" -", " –", " —"))
+    return len(before) < _SHORTEST_NAME and len(text.text) - sum(mark.stop - mark.start for mark in marks) < 24
 
 
 def _without_badges(context: Context, text: Text) -> Text:
@@ -89,7 +84,7 @@ def _without_price(context: Context, card: Card, text: Text) -> Text:
     flow = context.document.flow
     name = as_shown(flow.string[flow.offset(text.nodes[0]) : mark.start])
     has_own_element = mark.first > text.nodes[0] and mark.start <= flow.offset(mark.first) + 1
-    if len(name) < 8 or not (has_own_element or own == context.mark_range(card.start, card.stop)):
+    if len(name) < _SHORTEST_NAME or not (has_own_element or own == context.mark_range(card.start, card.stop)):
         return text
     nodes = [node for node in text.nodes if node < mark.first] or text.nodes[:1]
     return Text(name.rstrip(" -–—:,|("), text.holder, nodes)
