@@ -41,9 +41,9 @@ def rows_of(page: webominer.Page) -> list[str]:
 
 
 def seconds(html: bytes, url: str, wrapper: Wrapper | None) -> tuple[float, float]:
-    """CPU time of the whole call, and of the part after the page is parsed; the best of three."""
+    """CPU time of the whole call, and of the part after the page is parsed; the better of two."""
     wholes, rests = [], []
-    for _ in range(3):
+    for _ in range(2):
         start = time.process_time()
         document = parse(html, url)
         parsed = time.process_time()

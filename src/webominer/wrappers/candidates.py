@@ -35,10 +35,10 @@ def listing_spans(findings: Findings) -> Sequence[Span]:
 
 
 def _listing(document: Document, findings: Findings) -> Candidate | None:
-    """None when there is no listing, or its cards are only the few priced records of a longer list."""
+    """None when there is no listing, or its cards are parts of records, or the few priced ones of a longer list."""
     if not (cards := listing_spans(findings)):
         return None
-    if any(len(region.spans) >= _OUTNUMBERED * len(cards) for region in better_than(document, cards)[:1]):
+    if any(not 1 <= len(region.spans) / len(cards) < _OUTNUMBERED for region in better_than(document, cards)[:1]):
         return None
     roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
     return Candidate(tuple(cards), "products", roles=roles)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from webominer.document import Document
@@ -15,7 +15,8 @@ from webominer.wrappers.wrapper import Cut, Wrapper, WrapperColumn
 Example = Mapping[str, str]
 
 # How well a cell shows a value.
-EXACT, SAME_WORDS, INSIDE = 3, 2, 1
+# PARTLY is for a value that runs over the cell's edge, or takes in its label.
+EXACT, SAME_WORDS, INSIDE, PARTLY = 4, 3, 2, 1
 _NOT_WORDS = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d(?:[\d.,'’ ]*\d)?")
 _CONTEXT = 3  # characters on either side of a value that are remembered to cut it out
@@ -23,8 +24,7 @@ _CONTEXT = 3  # characters on either side of a value that are remembered to cut 
 
 def normal(text: str) -> str:
     """Without what a person changes in retyping: letter case, spacing, punctuation and accents."""
-    letters = unicodedata.normalize("NFKD", text).casefold()
-    return _NOT_WORDS.sub("", "".join(char for char in letters if not unicodedata.combining(char)))
+    return _NOT_WORDS.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
 def _amount(text: str) -> str:
@@ -58,6 +58,7 @@ class Choice:
     columns: Mapping[str, Sequence[WrapperColumn]]
     rows: Sequence[int]
     quality: float
+    partial: Collection[str]
 
 
 def choose_columns(wrapper: Wrapper, reading: Reading, examples: Sequence[Example]) -> Choice | None:
@@ -81,7 +82,8 @@ def choose_columns(wrapper: Wrapper, reading: Reading, examples: Sequence[Exampl
     }
     nested = sum(bool(columns[0].columns and not columns[0].is_list) for columns in best.values())
     quality = sum(min(max(grades.values()), SAME_WORDS) for grades in scores.values()) - 1.5 * nested
-    return Choice(best, rows, quality / len(scores))
+    partial = [name for name, grades in scores.items() if max(grades.values()) == PARTLY]
+    return Choice(best, rows, quality / len(scores), partial) if 2 * len(partial) <= len(scores) else None
 
 
 def _grade(wrapper: Wrapper, reading: Reading, row: int, example: Example) -> dict[str, dict[str, int]]:
@@ -90,9 +92,21 @@ def _grade(wrapper: Wrapper, reading: Reading, row: int, example: Example) -> di
         texts = texts_in(reading.cells[column.key].get(row))
         texts += [" ".join(texts)] if column.is_list and len(texts) > 1 else []
         for name, value in example.items():
-            if grade := max((showing(text, value, column.type) for text in texts), default=0):
+            grade = max((showing(text, value, column.type) for text in texts), default=0)
+            if grade := grade or max((_partly(column, text, value) for text in texts), default=0):
                 grades[name][column.key] = grade
     return grades
+
+
+def _partly(column: WrapperColumn, text: str, value: str) -> int:
+    """A person who copies `Price: $5` means the price; one who copies across two fields, the longer of them."""
+    wanted, shown, label = normal(value), normal(text), normal(column.heading)
+    if column.part == "url" or column.type == "image" or not wanted:
+        return 0
+    if label and wanted == label + shown:
+        return SAME_WORDS
+    is_most = shown in wanted and 3 * len(shown) >= len(wanted)
+    return PARTLY if is_most or wanted == label or (len(wanted) > 1 and wanted in label + shown) else 0
 
 
 def name_columns(wrapper: Wrapper, reading: Reading, choice: Choice, examples: Sequence[Example]) -> Wrapper:
@@ -110,7 +124,11 @@ def name_columns(wrapper: Wrapper, reading: Reading, choice: Choice, examples: S
             if column.key in used:
                 named[-1] = replace(ruled, key=unique(name, {each.key for each in [*wrapper.columns, *named]}))
             used.add(column.key)
-        warnings += _alternatives(name, column, others, reading)
+        if name in choice.partial:
+            read = ", ".join(texts_in(reading.cells[column.key].get(shown[0][0])))
+            warnings.append(f"No field is just {shown[0][1]!r}, so {name} is the nearest one, which has {read!r}.")
+        else:
+            warnings += _alternatives(name, column, others, reading)
     columns = list(named)
     for column in wrapper.columns:
         if column.key not in used:

@@ -47,7 +47,10 @@ def learn(
         cure = "give several detail pages of one template, or an example of what is wanted"
         raise WrapperError(f"There is no {'second page to compare with' if detail else 'list on the page'}; {cure}.")
     _, first, fullest = max(found)  # it shows the most of what repeats and what is optional
-    return _refined(induce(fullest.table(documents[-first]), fullest.kind), documents, -first)
+    wrapper = induce(fullest.table(documents[-first]), fullest.kind)
+    if verify(wrapper, read_list(wrapper, documents[-first])):
+        raise WrapperError("The page's list is too irregular for a wrapper; give an example, or use extract alone.")
+    return _refined(wrapper, documents, -first)
 
 
 def _main_list(document: Document, findings: Findings) -> Candidate | None:

@@ -80,13 +80,20 @@ def locate(locator: Locator, tree: Tree) -> list[Span]:
     holders = sorted({tree.parent[node] for node in nodes} - {NONE})
     near = [holder for holder in holders if tree.tag[holder] == "body" or _step(tree, holder) in ends]
     found = [holder for holder in near if _list_path(tree, holder) in locator.lists]
-    if not found and (classes := set(locator.head.split(".")[1:])):
+    classes = set(locator.head.split(".")[1:])
+    if len(found) > 1 and classes:  # a plain path leads to many places, and the records are in those with their class
+        found = [holder for holder in found if _have(tree, tree.children(holder), classes)] or found
+    if not found and classes:
         # The list has moved, but its records are known by their class. The largest such list is not a carousel.
-        named = [node for node in nodes if classes <= set(_step(tree, node).split("."))]
+        named = _have(tree, nodes, classes)
         paths = Counter(tree.path[node] for node in named).most_common(1)
         found = sorted({tree.parent[node] for node in named if tree.path[node] == paths[0][0]})
     spans = sorted(span for holder in found for span in _records_in(locator, tree, holder))
-    return _outermost(spans)
+    return _of_one_level(tree, spans)
+
+
+def _have(tree: Tree, nodes: list[int], classes: set[str]) -> list[int]:
+    return [node for node in nodes if classes <= set(_step(tree, node).split("."))]
 
 
 def _records_in(locator: Locator, tree: Tree, holder: int) -> list[Span]:
@@ -120,9 +127,9 @@ def _cut(locator: Locator, tree: Tree, children: list[int]) -> list[Span]:
     return [(children[left], tree.end[children[right - 1]]) for left, right in pairwise([*starts, last])]
 
 
-def _outermost(spans: list[Span]) -> list[Span]:
-    kept: list[Span] = []
-    for span in spans:
-        if not kept or span[0] >= kept[-1][1]:
-            kept.append(span)
-    return kept
+def _of_one_level(tree: Tree, spans: list[Span]) -> list[Span]:
+    """In nested tables a list's path may match the layout around it too. The fullest level is the list."""
+    if all(stop <= start for (_, stop), (start, _) in pairwise(spans)):
+        return spans
+    ((path, _),) = Counter(tree.path[start] for start, _ in spans).most_common(1)
+    return [span for span in spans if tree.path[span[0]] == path]

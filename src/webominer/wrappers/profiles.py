@@ -1,8 +1,9 @@
 """What a column's values are like, so that it can be recognised on another page or another site."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from math import log1p
 from statistics import fmean
 
@@ -10,9 +11,8 @@ from webominer.model import Cell
 
 _SAMPLES = 12
 _SAMPLE_LENGTH = 60
-_LOOKED_AT = 40  # values of a column; more would change its profile little
+_LOOKED_AT = 20  # values of a column; more would change its profile little
 _WORDS = re.compile(r"[^\W_]{2,}")
-_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,13 +46,13 @@ def profile_of(cells: Collection[Cell], count: int, struck: float = 0.0, rank: f
     texts = [text for cell, _ in zip(cells, range(_LOOKED_AT), strict=False) for text in texts_in(cell)][:_LOOKED_AT]
     if not texts:
         return Profile()
-    joined = " ".join(texts)
+    joined = " ".join(text[:_SAMPLE_LENGTH] for text in texts)
     words = joined.split() or [""]
     return Profile(
         filled=1.0 if len(cells) >= count else min(round(len(cells) / count, 2), 0.99),
         distinct=round(len(set(texts)) / len(texts), 2),
-        length=round(len(joined) / len(texts), 1),
-        digits=round(len(_DIGIT.findall(joined)) / len(joined), 2),
+        length=round(fmean(map(len, texts)), 1),
+        digits=round(sum(map(str.isdigit, joined)) / len(joined), 2),
         capitals=round(fmean([word[:1].isupper() for word in words]), 2),
         struck=round(struck, 2),
         rank=None if rank is None else round(rank, 2),
@@ -62,13 +62,17 @@ def profile_of(cells: Collection[Cell], count: int, struck: float = 0.0, rank: f
 
 def shared_content(one: Profile, other: Profile) -> float:
     """From 0 to 1: how far two columns hold the same values, or at least the same words."""
-    values = _overlap(one.samples, other.samples)
-    words = _overlap(*(_WORDS.findall(" ".join(profile.samples).lower()) for profile in (one, other)))
-    return max(values, 0.8 * words)
+    (values, words), (other_values, other_words) = _sets(one.samples), _sets(other.samples)
+    return max(_overlap(values, other_values), 0.8 * _overlap(words, other_words))
 
 
-def _overlap(one: Sequence[str], other: Sequence[str]) -> float:
-    return len(set(one) & set(other)) / max(min(len(set(one)), len(set(other))), 1)
+@lru_cache(maxsize=1024)
+def _sets(samples: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    return frozenset(samples), frozenset(_WORDS.findall(" ".join(samples).lower()))
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / max(min(len(one), len(other)), 1)
 
 
 def same_look(one: Profile, other: Profile) -> float:

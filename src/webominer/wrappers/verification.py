@@ -15,6 +15,7 @@ _ACCEPTANCE_KEPT = 0.8  # of the rate on the pages it was learned from
 _USUALLY = 0.9  # a column this full is one that every record has
 _TYPE_KEPT = 0.5  # of a column's values
 _ENOUGH_VALUES = 3  # to judge how a column looks
+_MOST_COMPARED = 16  # columns, each with each; the user's come first
 _SWAP_MARGIN = 1.0  # by which two columns must resemble each other's past more than their own
 
 
@@ -102,9 +103,10 @@ def _swap(pairs: list[tuple[WrapperColumn, WrapperColumn]]) -> Misfit | None:
         if old.part == "text" and old.type != "image" and min(old.profile.filled, new.profile.filled) >= 0.5
         and max(len(old.profile.samples), len(new.profile.samples)) > 1
     ]  # fmt: skip
-    for (one, one_now), (other, other_now) in combinations(judged, 2):
+    kept = {old.key: content_likeness(old, new) for old, new in judged}
+    for (one, one_now), (other, other_now) in combinations(judged[:_MOST_COMPARED], 2):
         if one.type == other.type and not (one.hidden and other.hidden):
-            stayed = content_likeness(one, one_now), content_likeness(other, other_now)
+            stayed = kept[one.key], kept[other.key]
             crossed = content_likeness(one, other_now), content_likeness(other, one_now)
             if sum(crossed) > sum(stayed) + _SWAP_MARGIN and min(crossed) > min(stayed):
                 return Misfit(f"{one.name} and {other.name} have changed places", True)
