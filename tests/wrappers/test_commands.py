@@ -70,10 +70,11 @@ def test_a_file_edited_and_saved_on_windows_is_read(run, learned, encoding):
         ('"type": "money"', '"type": "cash"', "faulty at columns.1.type"),
         ('"named"', '"nmaed"', "faulty at columns.0.nmaed"),
         ('"name": "cost"', '"name": "book"', "two columns have the name"),
+        ('"name": "cost"', '"name": ""', "cannot name a column"),
         ('"states": [0]', '"states": [9]', "a state that there is not"),
         ("{", "{" + " " * 4_000_000, "too large"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_faulty_file_gets_a_sentence(run, learned, old, new, message):
     Path("w.json").write_text(Path("w.json").read_text().replace(old, new, 1))

@@ -87,6 +87,8 @@ def _fault(columns: Sequence[WrapperColumn], automaton: Automaton, is_detail: bo
     if is_detail and not all(state.loop or (state.seen[0].position or "0").isdecimal() for state in automaton):
         return "a state's position is not a number"
     for column in columns:
+        if not column.name.strip() or not column.name.isprintable():
+            return f"{column.name!r} cannot name a column"
         if sum(other.name == column.name or other.key == column.key for other in columns) > 1:
             return f"two columns have the name or key of {column.name!r}"
         if not all(0 <= at < len(automaton) for at in column.states):

@@ -41,7 +41,7 @@ def repair(old: Wrapper, document: Document, findings: Findings, misfit: Misfit)
 
 def _attempt(old: Wrapper, document: Document, candidate: Candidate, misfit: Misfit) -> Repair | None:
     is_listing = old.kind == candidate.kind == "products"
-    if old.kind == "products" and not is_listing and not any(column.governs for column in old.columns):
+    if old.kind == "products" and not is_listing and not old.gives_own_table:
         return None
     fresh = induce(candidate.table(document), old.kind)
     fresh = _with_users_rules(old, fresh, document)

@@ -74,8 +74,11 @@ class Wrapper:
 
     @property
     def gives_own_table(self) -> bool:
-        """Whether its table, and not the page's products, is what its user is after."""
-        return self.kind != "embedded" and (self.kind != "products" or any(column.named for column in self.columns))
+        """Whether its table, and not the page's products, is what its user is after. Fares have no links."""
+        if self.kind != "products":
+            return self.kind != "embedded"
+        is_renamed = any(column.named or column.name != column.key for column in self.columns)
+        return is_renamed or not any(column.type == "link" for column in self.columns)
 
     @property
     def pattern(self) -> str:

@@ -139,10 +139,8 @@ class SiteTemplates:
             elif _is_the_page(template, reading, findings, shape in template.addresses):
                 return _grown(template, reading)
         found = main_list(document, findings)
-        if not found or (
-            len(self._templates) >= _MOST_TEMPLATES
-            and not any(shape in one.addresses and one.key not in self._alive for one, _ in misfits)
-        ):
+        is_redesign = any(shape in one.addresses and one.key not in self._alive for one, _ in misfits)
+        if not found or (len(self._templates) >= _MOST_TEMPLATES and not is_redesign):
             return None
         return self._replacement(context, findings, found, misfits)
 
