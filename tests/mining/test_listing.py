@@ -68,6 +68,16 @@ def test_the_last_page_of_a_category_is_no_detail_page(count):
     assert (page.kind, names(page.products)) == ("product_list", NAMES[:count])
 
 
+def test_a_list_that_is_nearly_sold_out():
+    products = mined(f"<ul>{''.join(card(at, None if at == 2 else 'Sold out') for at in range(6))}</ul>").products
+    assert [product.price for product in products] == [None, None, PRICES[2], None, None, None]
+
+
+def test_one_sale_price_for_everything():
+    cards = "".join(card(at, f"<span>${30 + at}.00</span><b>$9.99</b>") for at in range(8))
+    assert {product.price for product in mined(f"<ul>{cards}</ul>").products} == {Decimal("9.99")}
+
+
 def test_a_price_list_without_links_or_photos():
     page = mined(f"<table>{rows('<tr><td>{name}<td>{price}', 6)}</table>")
     assert [(product.name, product.price) for product in page.products] == list(zip(NAMES, PRICES, strict=True))

@@ -91,7 +91,7 @@ class _Spotter:
 
     def _mark(self, sign: re.Match[str], floor: int) -> PriceMark | None:
         text, (start, stop) = self.text, sign.span()
-        after = None if sign[0] in (",-", ":-") else _AFTER.match(text, stop)
+        after = None if sign[0] in (",-", ":-", "/-") else _AFTER.match(text, stop)
         window = max(floor, start - _LONGEST_NUMBER)
         near = text[max(start - 2, 0) : start]
         before = _BEFORE.search(text, window, start) if not near.isalpha() else None

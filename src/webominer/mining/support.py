@@ -69,13 +69,14 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     shelves = [shelf for shelf in listing.shelves if shelf.is_main]
     lead = max(shelves, key=lambda shelf: shelf.worth)
     carried = sum(len(tree.value[node]) for node in in_cards)
+    on_sale = sum(bool(reading.product.price) or reading.product.availability != "OutOfStock" for reading in readings)
     tags = sum(reading.has_price_tag for reading in readings)
     evidence |= {
         "many cards": min(len(readings) / _MANY, 1 + lead.region.completeness**2 / 2)
         * min(0.3 + lead.region.completeness, 1),
         "share of the body's text": min(carried / (carried + prose + 1) / _ENOUGH_SHARE, 1),
         "cards have a link and a photo of their own": min(lead.region.completeness, 1),
-        "prices stand as tags, not in sentences": 2 * min(tags / len(readings) / 0.6, 1) - 1,
+        "prices stand as tags, not in sentences": 2 * min(tags / max(on_sale, 1) / 0.6, 1) - 1,
         "follows a long text": min(
             sum(size for node, size in long_texts if node < readings[0].card.start) / _ARTICLE_PAGE, 1
         ),

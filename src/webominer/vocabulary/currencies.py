@@ -36,6 +36,8 @@ _SIGNS = {
     "₽ руб руб. Руб Руб. рублей рубля": "RUB BYN",
     "₴ грн грн. Грн Грн.": "UAH",
     "₸ тг тг. тенге": "KZT",
+    "сом": "KGS",
+    "сум сўм so'm soʻm": "UZS",
     "₺ TL": "TRY",
     '₪ ש"ח ש״ח NIS': "ILS",
     "₫ đ Đ VNĐ vnđ": "VND",
@@ -100,6 +102,7 @@ _DOUBTFUL = {
     "DT": "TND",
     "DA": "DZD",
     "LE": "EGP",
+    "/-": "INR PKR BDT NPR LKR KES",
     ":-": "SEK",
     ",-": "EUR NOK DKK CZK",
 }

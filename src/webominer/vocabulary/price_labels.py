@@ -5,11 +5,12 @@ Phrases are in lower case and parted by commas. `#` stands for a number and `*` 
 """
 
 CURRENT = """
-now, sale, sale price, special price, our price, your price, current price, new price, final price, offer price,
-deal price, today, only, jetzt, nur, sonderpreis, sonderangebot, aktueller preis, angebotspreis, maintenant,
-prix actuel, prix promo*, prix réduit, prix spécial, ahora, oferta, precio final, precio actual, precio especial,
-internet, online, preço promocional, preço especial, agora, à vista, a vista, prezzo speciale, prezzo scontato, nu,
-voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас, новая цена, 現在価格, 现价, 판매가, 할인가
+now, sale, sale price, special price, discount price, discounted price, reduced price, our price, your price,
+current price, new price, final price, offer price, deal price, today, only, jetzt, nur, sonderpreis, sonderangebot,
+aktueller preis, angebotspreis, maintenant, prix actuel, prix promo*, prix réduit, prix spécial, ahora, oferta,
+precio final, precio actual, precio especial, internet, online, preço promocional, preço especial, agora, à vista,
+a vista, prezzo speciale, prezzo scontato, nu, voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас,
+новая цена, 現在価格, 现价, 판매가, 할인가
 """
 
 # Words that leave an amount a plain price.
@@ -35,11 +36,10 @@ bežná cena, pôvodná cena, ord, ordinarie, tidigare, før, førpris, vejl, ve
 REGULAR_AFTER = "value, msrp, rrp, uvp, retail, list price, reg, precio normal, normal, yerine"
 
 SAVING_BEFORE = """
-save, saves, saving*, you save, save up to, discount, discount of, rebate, reduced by, extra, price drop, spare*,
-sparen, ersparnis, rabatt, économi*, economi*, remise, réduction, ahorr*, descuento, dcto, desconto, poupe, risparmi*,
-sconto, bespaar*, korting, oszczędz*, taniej o, rabat, ušetří*, sleva, zľava, spara, spar, säästä, экономия, скидка,
-выгода, знижка, економія, indirim, tasarruf, kazanc*, giảm, tiết kiệm, hemat, 节省, 省, 立减, 直降, 割引, 値引, وفر,
-خصم
+save, saves, saving*, you save, save up to, discount, discount of, rebate, reduced by, price drop, spare*, sparen,
+ersparnis, rabatt, économi*, economi*, remise, réduction, ahorr*, descuento, dcto, desconto, poupe, risparmi*, sconto,
+bespaar*, korting, oszczędz*, taniej o, rabat, ušetří*, sleva, zľava, spara, spar, säästä, экономия, скидка, выгода,
+знижка, економія, indirim, tasarruf, kazanc*, giảm, tiết kiệm, hemat, 节省, 省, 立减, 直降, 割引, 値引, وفر, خصم
 """
 SAVING_AFTER = """
 off, saving*, discount, instant savings, rebate, cheaper, less, sparen, gespart, rabatt, günstiger, de remise,
@@ -49,7 +49,7 @@ korting, taniej, indirim*, 引き, オフ, 할인
 
 # Money that comes with the product, or that is asked for something else.
 EXTRA = """
-cashback, cash back, includes free, estimate, reward*, gift card, gift, bonus, credit back, store credit, earn,
+cashback, cash back, includes free, estimate, reward*, gift card, free gift, bonus, credit back, store credit, earn,
 voucher, deposit, trade-in, protection plan, warranty, orders over, orders of, orders above, spend, purchase of,
 min. spend, installation, fee, fees, import charges, pfand, gutschein, éco-part*, eco-part*, écotaxe, ecotaxe,
 cagnott*, bon d'achat, reprise, regalo, acima de, compras superiores, quà, trả trước, бонус*, кешб*, кэшб*, балл*,
@@ -77,7 +77,7 @@ INSTALMENT_AFTER = """
 /mo, /mo., /month, / month, / mo, /mth, per month, a month, monthly, p/m, /wk, /week, per week, weekly, /monat,
 / monat, mtl, im monat, pro monat, monatlich, /mois, / mois, par mois, /mes, / mes, al mes, mensual*, /mês, por mês,
 sem juros, s/ juros, com juros, sin interés, sin intereses, al mese, /mese, per maand, /mnd, /mies*, /měs*, /mån*,
-/md, /мес*, в месяц, /міс*, /ay, /tháng, /月, x #, x#, × #
+/md, /мес*, в месяц, /міс*, /ay, /tháng, /月, x #, x#
 """
 
 _UNITS = """

@@ -77,7 +77,8 @@ class Amount:
 
 @lru_cache(maxsize=4096)
 def _label_roles(before: str, after: str) -> tuple[str, ...]:
-    bare_before, bare_after = before.rstrip(_PUNCTUATION), after.lstrip(_PUNCTUATION)
+    # In "Save 20% $48" the percentage has used up the label.
+    bare_before, bare_after = before.rpartition("%")[2].rstrip(_PUNCTUATION), after.lstrip(_PUNCTUATION)
     roles = [role for role, (phrases, slack) in _BEFORE.items() if phrases.ends(bare_before, slack)]
     # A label that ends in a colon introduces what follows it.
     if not after.endswith(":"):
@@ -111,7 +112,7 @@ def _markup_roles(names: str) -> tuple[str, ...]:
 
 def _normal(text: str) -> str:
     """Every number becomes 1, so that the labels of all cards are one entry in the cache."""
-    return _DIGITS.sub("1", " ".join(_BOUNDARY.sub(" ", text).lower().split()))
+    return _DIGITS.sub("1", " ".join(_BOUNDARY.sub(" ", text).lower().replace("×", "x").split()))
 
 
 class _CardAmounts:

@@ -11,7 +11,9 @@ from webominer.mining.evidence import is_marked_hidden, markup
 from webominer.mining.money import MoneyFormat, page_money_format
 from webominer.vocabulary.price_labels import PRICE_MARKUP
 
-_BARE_NUMBER = re.compile(rf"[\x1f\x1e\n]({NUMBER})(?:[.,]-)?(?=[\x1f\x1e\n])")
+_BARE_NUMBER = re.compile(
+    rf"[\x1f\x1e\n](?P<label>(?i:{PRICE_MARKUP}):? )?(?P<digits>{NUMBER})(?:[.,]-)?(?=[\x1f\x1e\n])"
+)
 _PRICE_MARKUP = re.compile(PRICE_MARKUP)
 _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
 _RATING_SELECTOR = "[class*=ating], [class*=star], [aria-label*=' 5'], img[alt*=' star'], [data-rating]"
@@ -44,16 +46,22 @@ class Context:
         tree, flow, found = self.tree, self.document.flow, list[PriceMark]()
         numbers = list(_BARE_NUMBER.finditer(flow.string))
         for number in numbers if len(numbers) > signed else ():
-            node = flow.node_at(number.start(1))
+            node = flow.node_at(number.start("digits"))
             holder = tree.parent[node]
             names = self.markup(holder) + " " + self.markup(max(tree.parent[holder], 0))
-            if node in taken or not _PRICE_MARKUP.search(names) or _NOT_AN_AMOUNT.search(self.markup(holder)):
+            if (
+                node in taken
+                or not (number["label"] or _PRICE_MARKUP.search(names))
+                or _NOT_AN_AMOUNT.search(self.markup(holder))
+            ):
                 continue
             last = found[-1] if found else None
             if last and last.stop == number.start() and not last.cents and self._are_cents(last, node):
-                found[-1] = PriceMark(last.first, node, last.start, number.end(), "", last.digits, number[1][-2:])
+                found[-1] = PriceMark(
+                    last.first, node, last.start, number.end(), "", last.digits, number["digits"][-2:]
+                )
             else:
-                found.append(PriceMark(node, node, number.start(1), number.end(), "", number[1]))
+                found.append(PriceMark(node, node, number.start("digits"), number.end(), "", number["digits"]))
         return found
 
     def _are_cents(self, whole: PriceMark, node: int) -> bool:

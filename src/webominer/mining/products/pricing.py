@@ -114,7 +114,7 @@ def _add_column_evidence(context: Context, rows: list[list[Amount]]) -> None:
         constant = prices_vary and len(column) > max(len(rows) / 2, 3) and len({a.value for a in column}) == 1
         for amount in column:
             amount.evidence["in every card"] = len(column) / len(rows)
-            if constant:
+            if constant and not {"stands alone", "labelled current"} & amount.evidence.keys():
                 amount.evidence["same in every card"] = 1
     for row in rows:
         if len(own := dict.fromkeys(amount.currency for amount in row)) > 1:
@@ -232,7 +232,13 @@ def _price_card(context: Context, card: Card, amounts: list[Amount], mostly_plai
 
 
 def _is_regions_only_price(amount: Amount, mostly_plain: bool) -> bool:
-    return not mostly_plain and amount.evidence["in every card"] > 0.8 and "marked as a price" in amount.evidence
+    evidence = amount.evidence
+    is_plainly_other = {"saving", "end of a range", "same in every card"} & evidence.keys()
+    return (
+        not mostly_plain
+        and evidence["in every card"] > 0.8
+        and ("marked as a price" in evidence or not is_plainly_other)
+    )
 
 
 def _is_beside(amount: Amount, price: Amount) -> bool:

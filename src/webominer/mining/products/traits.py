@@ -192,7 +192,7 @@ def drawn_rating(context: Context, nodes: Iterable[int]) -> float | None:
 def card_traits(context: Context, cards: Sequence[Card], namings: Sequence[Naming]) -> list[Traits]:
     rows = [_card_traits(context, card, naming) for card, naming in zip(cards, namings, strict=True)]
     # What every card of a long list says is template text, which a stylesheet shows on only some.
-    if len(rows) > 4:
+    if len(rows) > 3:
         for field, value in (("availability", "OutOfStock"), ("sponsored", True)):
             if all(row.get(field) == value for row in rows):
                 for row in rows:
