@@ -105,9 +105,9 @@ def show_storing(archive: Path, pages: int, tenth: Path) -> None:
 
 def show_cluster(archive: Path, pages: int) -> None:
     from tests.support.cluster import DaskCluster
-    from tests.support.databases import PostgresServer, _server_programs
+    from tests.support.databases import PostgresServer, server_programs
 
-    if not (programs := _server_programs()):
+    if not (programs := server_programs()):
         sys.exit("PostgreSQL is not installed; install it, or choose other trials with --only.")
     with ExitStack() as stack:
         stack.callback((postgres := PostgresServer(programs)).stop)
@@ -116,7 +116,7 @@ def show_cluster(archive: Path, pages: int) -> None:
         parts = {
             "workers": list(cluster.workers.values()),
             "scheduler": [cluster.scheduler],
-            "PostgreSQL": [postgres._process],
+            "PostgreSQL": [postgres.process],
         }
 
         def cpu() -> list[float]:

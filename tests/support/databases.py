@@ -16,7 +16,7 @@ from tests.support.command import missing
 from webominer.warehouse import Warehouse
 
 
-def _server_programs():
+def server_programs():
     on_path = [Path(found).resolve()] if (found := shutil.which("initdb")) else []
     return next((path.parent for path in [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), *on_path]), None)
 
@@ -34,7 +34,7 @@ class PostgresServer:
         setup = ["-D", data, "-U", "tester", "-A", "trust", "-E", "UTF8", "--locale", "C.UTF-8", "--no-sync"]
         subprocess.run([programs / "initdb", *setup], check=True, **options)
         serve = ["-D", data, "-k", self.folder, "-h", "", "-F", "-c", "autovacuum=off"]
-        self._process = subprocess.Popen([programs / "postgres", *serve], stderr=subprocess.DEVNULL, **options)
+        self.process = subprocess.Popen([programs / "postgres", *serve], stderr=subprocess.DEVNULL, **options)
         self._numbers = count()
         self._admin = self._connect()
         self._admin.execute("CREATE DATABASE migrated")
@@ -47,7 +47,7 @@ class PostgresServer:
             try:
                 return psycopg.connect(self.url("postgres"), autocommit=True)
             except psycopg.OperationalError:
-                assert self._process.poll() is None, "PostgreSQL did not start"
+                assert self.process.poll() is None, "PostgreSQL did not start"
                 time.sleep(0.05)
 
     def url(self, name):
@@ -65,14 +65,14 @@ class PostgresServer:
 
     def stop(self):
         self._admin.close()
-        self._process.send_signal(signal.SIGQUIT)
-        self._process.wait()
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
         shutil.rmtree(self.folder)
 
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    if not (programs := _server_programs()):
+    if not (programs := server_programs()):
         missing("PostgreSQL is not installed")
     server = PostgresServer(programs)
     yield server

@@ -68,6 +68,8 @@ class Cluster:
             return future.result()
         except KilledWorker as error:
             raise BrokenExecutor from error
+        except ImportError as error:  # on a worker that joined after the check
+            raise ClusterError(f"A worker lacks {error.name}; install WebOMiner with its extras on each.") from error
         except CancelledError as error:
             raise self._lost() from error
 
@@ -96,7 +98,8 @@ def _connect(address: str) -> Any:
         get_address_host_port(address)
     except (ValueError, NotImplementedError) as error:
         raise UsageError(f"{address!r} is not a Dask scheduler's address; write it as tcp://host:8786.") from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs a traceback for what we say in a sentence
+    for logger in ("distributed", "distributed.client"):  # they log a traceback for what we say in a sentence
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=_CONNECT_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, TypeError, RuntimeError) as error:
