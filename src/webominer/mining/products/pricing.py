@@ -22,6 +22,7 @@ WEIGHTS = {
     "stands alone": 0.3,
     "in every card": 1.2,
     "first": 0.3,
+    "the region has no other price": 0.1,
     "in the price block": 1.5,
     "declared in the markup": 3.0,
     "near the title": 3.0,
@@ -98,6 +99,9 @@ def choose_prices(context: Context, cards: Sequence[Card], rows: list[list[Amoun
     _spread_tiers(rows)
     plainly_priced = sum(any(not _ASIDES & amount.evidence.keys() for amount in row) for row in rows)
     mostly_plain = 2 * plainly_priced > len(rows)
+    if not mostly_plain:
+        for amount in (amount for row in rows for amount in row):
+            _excuse(amount, is_region=len(rows) > 2)
     return [_price_card(context, card, row, mostly_plain) for card, row in zip(cards, rows, strict=True)]
 
 
@@ -220,8 +224,7 @@ def _price_card(context: Context, card: Card, amounts: list[Amount], mostly_plai
     marks = (context.marks[at] for at in context.mark_range(card.start, card.stop))
     if any(not mark.digits.strip("0.,") and not mark.cents for mark in marks) and len(amounts) == 1:
         never |= _REGULAR  # the price is zero, which is no price, and the old one must not stand in for it
-    # A misleading word near the amount that every card shows must not leave the whole region without prices.
-    usable = [a for a in amounts if not never & a.evidence.keys() or _is_regions_only_price(a, mostly_plain)]
+    usable = [a for a in amounts if not never & a.evidence.keys() or "the region has no other price" in a.evidence]
     if not usable:
         return Pricing(amounts=amounts)
     ranked = sorted(((weigh(a.evidence, WEIGHTS), a) for a in usable), key=lambda pair: -pair[0])
@@ -231,14 +234,12 @@ def _price_card(context: Context, card: Card, amounts: list[Amount], mostly_plai
     return Pricing(price, regular, node, margin, amounts)
 
 
-def _is_regions_only_price(amount: Amount, mostly_plain: bool) -> bool:
+def _excuse(amount: Amount, *, is_region: bool) -> None:
+    """A misleading word near the amount that every card shows must not leave the whole region without prices."""
     evidence = amount.evidence
-    is_plainly_other = {"saving", "end of a range", "same in every card"} & evidence.keys()
-    return (
-        not mostly_plain
-        and evidence["in every card"] > 0.8
-        and ("marked as a price" in evidence or not is_plainly_other)
-    )
+    could_be_price = is_region and not {"saving", "end of a range", "same in every card"} & evidence.keys()
+    if evidence["in every card"] > 0.8 and (could_be_price or "marked as a price" in evidence):
+        evidence["the region has no other price"] = 1
 
 
 def _is_beside(amount: Amount, price: Amount) -> bool:
