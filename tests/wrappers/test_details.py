@@ -1,7 +1,7 @@
 import pytest
 
 import webominer
-from tests.support.lists import BOOKS, OTHER_BOOKS, first_set, page, paper_list, types_of
+from tests.support.lists import BOOKS, OTHER_BOOKS, first_set, page, paper_list, shop_page, types_of
 
 DESIGNS = {
     "table": ("<table>{}</table>", "<tr><td>{}</td><td>{}</td></tr>"),
@@ -53,3 +53,15 @@ def test_labels_outlast_a_redesign_and_examples_name_columns():
 def test_a_page_of_another_template_is_a_failure():
     with pytest.raises(webominer.WebOMinerError, match="could not be repaired"):
         webominer.extract(paper_list(), wrapper=webominer.learn(*map(book_page, BOOKS)))
+
+
+def test_a_long_shelf_of_recommendations_does_not_make_detail_pages_list_pages():
+    def with_shelf(book):
+        title, author, price, year = book
+        facts = {"Author": author, "Code": f"X{year}", "Our price": price, "Shelf": title[:5], "Printed": f"May {year}"}
+        shelf = shop_page({f"Postcard {author} {n}": f"{n}.50" for n in range(1, 13)})
+        shown = "".join(f"<p><b>{label}:</b> {value}</p>" for label, value in facts.items())
+        return shelf.replace("<h1>Lamps</h1>", f"<h2>{title}</h2><div>{shown}</div>")
+
+    records = first_set(with_shelf(OTHER_BOOKS[0]), wrapper=webominer.learn(*map(with_shelf, BOOKS[:3])))
+    assert [row["author"] for row in records["rows"]] == ["Leo Marsh"]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from webominer.document import Document
+from webominer.document import Document, facts
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.products import Context
 from webominer.mining.records.choice import has_support
@@ -19,7 +19,7 @@ from webominer.wrappers.reading import read_list
 from webominer.wrappers.verification import verify
 from webominer.wrappers.wrapper import Wrapper
 
-_TEASERS = 8  # more product cards than this on every page are a listing, not recommendations
+_TEASERS = 8  # more product cards than this on every page are seldom recommendations, and need twice the evidence
 _LABELLED_FIELDS = 2  # that vary outside any list, for several pages to be detail pages whatever lists they have
 
 
@@ -59,7 +59,7 @@ def _main_list(document: Document, findings: Findings) -> Candidate | None:
 
 
 def _are_details(documents: Sequence[Document], lists: Sequence[Candidate | None]) -> bool:
-    """Pages are list pages when a list carries most of them, and they have no labelled data beside a short one."""
+    """Pages are list pages when a list carries most of them, and they have no labelled data beside it."""
     carried = [
         (document, found)
         for document, found in zip(documents, lists, strict=True)
@@ -68,13 +68,23 @@ def _are_details(documents: Sequence[Document], lists: Sequence[Candidate | None
     if 2 * len(carried) <= len(documents) or _is_fact_sheet(carried):
         return True
     document, found = carried[0]
-    if found.kind == "products" and min(len(other.spans) for _, other in carried) > _TEASERS:
-        return False
-    template = learn_template(documents)
+    is_long = found.kind == "products" and min(len(other.spans) for _, other in carried) > _TEASERS
+    return _facts_beside(documents, document, found) > _LABELLED_FIELDS * (2 if is_long else 1)
+
+
+def _facts_beside(documents: Sequence[Document], document: Document, found: Candidate) -> int:
+    """How many labelled values vary outside a page's list. Filters have labels too, but of counts and in sidebars."""
+    template, tree = learn_template(documents), document.tree
     fields = read_detail(template, document).fields
     usual = [column for column in template.columns if column.heading and column.profile.filled == 1]
-    labelled = (item for column in usual for item in fields[column.key].values())
-    return sum(not found.spans[0][0] <= item.node < found.spans[-1][1] for item in labelled) > _LABELLED_FIELDS
+    labelled = (item for column in usual if not column.is_list for item in fields[column.key].values())
+    return sum(
+        not found.spans[0][0] <= item.node < found.spans[-1][1]
+        and not tree.facts[item.node] & facts.ASIDE
+        and not item.text.startswith("(")
+        and (item.type != "integer" or found.kind != "products")
+        for item in labelled
+    )
 
 
 def _is_fact_sheet(lists: Sequence[tuple[Document, Candidate]]) -> bool:
