@@ -59,7 +59,7 @@ def test_a_long_shelf_of_recommendations_does_not_make_detail_pages_list_pages()
     def with_shelf(book):
         title, author, price, year = book
         facts = {"Author": author, "Code": f"X{year}", "Our price": price, "Shelf": title[:5], "Printed": f"May {year}"}
-        shelf = shop_page({f"Postcard {author} {n}": f"{n}.50" for n in range(1, 13)})
+        shelf = shop_page({f"Postcard {n}": f"{n}.50" for n in range(len(title) % 3 + 1, 14)})
         shown = "".join(f"<p><b>{label}:</b> {value}</p>" for label, value in facts.items())
         return shelf.replace("<h1>Lamps</h1>", f"<h2>{title}</h2><div>{shown}</div>")
 

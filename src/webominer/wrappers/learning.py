@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from webominer.document import Document, facts
+from webominer.document import NONE, Document, Tree, facts
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.products import Context
 from webominer.mining.records.choice import has_support
@@ -19,7 +19,7 @@ from webominer.wrappers.reading import read_list
 from webominer.wrappers.verification import verify
 from webominer.wrappers.wrapper import Wrapper
 
-_TEASERS = 8  # more product cards than this on every page are seldom recommendations, and need twice the evidence
+_LONG_LIST = 8  # records; a longer list on every page takes twice the evidence to be mere recommendations
 _LABELLED_FIELDS = 2  # that vary outside any list, for several pages to be detail pages whatever lists they have
 
 
@@ -59,17 +59,27 @@ def _main_list(document: Document, findings: Findings) -> Candidate | None:
 
 
 def _are_details(documents: Sequence[Document], lists: Sequence[Candidate | None]) -> bool:
-    """Pages are list pages when a list carries most of them, and they have no labelled data beside it."""
+    """List pages differ mostly in their lists. Detail pages have no list to speak of, or labelled facts beside it."""
     carried = [
         (document, found)
         for document, found in zip(documents, lists, strict=True)
-        if found and found.is_tabular and (found.kind == "products" or has_support(document, found.spans))
+        if found and found.is_tabular
+        if found.kind == "products" or len(found.spans) > _LONG_LIST or has_support(document, found.spans)
     ]
     if 2 * len(carried) <= len(documents) or _is_fact_sheet(carried):
         return True
-    document, found = carried[0]
-    is_long = found.kind == "products" and min(len(other.spans) for _, other in carried) > _TEASERS
-    return _facts_beside(documents, document, found) > _LABELLED_FIELDS * (2 if is_long else 1)
+    constant = set.intersection(*(set(document.tree.value) for document in documents))
+    is_long = len(carried) == len(documents) and all(len(found.spans) > _LONG_LIST for _, found in carried)
+    if is_long and all(_holds_most_news(document.tree, found, constant) for document, found in carried):
+        return False
+    return _facts_beside(documents, *carried[0]) > _LABELLED_FIELDS * (2 if is_long else 1)
+
+
+def _holds_most_news(tree: Tree, found: Candidate, constant: set[str]) -> bool:
+    def news(start: int, stop: int) -> int:
+        return sum(len(text) for node in tree.visible_texts(start, stop) if (text := tree.value[node]) not in constant)
+
+    return 2 * sum(news(*span) for span in found.spans) >= news(0, len(tree))
 
 
 def _facts_beside(documents: Sequence[Document], document: Document, found: Candidate) -> int:
@@ -95,7 +105,10 @@ def _is_fact_sheet(lists: Sequence[tuple[Document, Candidate]]) -> bool:
     wholes = [{tree.join(texts) for texts in page} for tree, page in zip(trees, rows, strict=True)]
     shared = set.intersection(*firsts)
     is_short = all(len(texts) <= 4 for texts in rows[0]) and not any(text[0].isdigit() for text in shared)
-    return is_short and 2 * len(shared) > len(rows[0]) and len(set.intersection(*wholes)) < len(shared)
+    is_linked = all(trees[0].anchor[texts[0]] != NONE for texts in rows[0] if texts)
+    return (
+        is_short and not is_linked and 2 * len(shared) > len(rows[0]) and len(set.intersection(*wholes)) < len(shared)
+    )
 
 
 def _refined(wrapper: Wrapper, documents: Sequence[Document], first: int) -> Wrapper:
