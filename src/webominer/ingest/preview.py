@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from webominer.document import Document
 from webominer.fetching.blocking import run_blocking
 from webominer.fetching.browser import BrowserError
-from webominer.ingest.crawl import CrawlOptions, Progress, Site, crawl_sites
+from webominer.ingest.crawl import CrawlOptions, Progress, Site, crawl_sites, sites_of
 from webominer.ingest.records.templates import SiteTemplates
 from webominer.ingest.sources import read_document
 from webominer.mining.findings import Findings, find_products
@@ -58,7 +58,7 @@ class Preview:
 
 def preview(warehouse: Warehouse, typed: str, *, allow_private: bool = True) -> Preview:
     """The site's saved wrappers and settings apply, as they would in a crawl."""
-    site = Site.checked({"start": typed, **_SCOUTING})
+    site = sites_of([typed])[0].with_settings(_SCOUTING)
     address = site.start[0]
     found = _read(warehouse, address, address, allow_private)
     if found.outcome or found.page.products or found.page.obstacle:

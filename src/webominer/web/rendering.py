@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
-from mimetypes import guess_type
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
@@ -17,6 +16,10 @@ from webominer.comparison.spans import Span
 from webominer.model.times import now
 
 _UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
+_PLAYABLE = {
+    "audio": re.compile(r"\.(?:mp3|m4a|aac|wav|flac|og[ag]|opus|weba)(?:[?#]|$)", re.IGNORECASE),
+    "video": re.compile(r"\.(?:mp4|m4v|mov|webm|ogv)(?:[?#]|$)", re.IGNORECASE),
+}
 _EMBEDDED = re.compile(r"embed|player|\.(?:html?|swf|pdf)\b", re.IGNORECASE)
 _SPARK_WIDTH, _SPARK_HEIGHT = 120, 32
 
@@ -28,9 +31,9 @@ def web_link(address: object) -> str:
 
 def _player(address: str, column_type: str) -> str | None:
     """The element that plays a file. The address of an embedded player is a page, which would run its scripts."""
-    kind = (guess_type(urlsplit(address).path)[0] or "").partition("/")[0]
-    if kind in ("audio", "video"):
-        return kind
+    for element, files in _PLAYABLE.items():
+        if files.search(address):
+            return element
     return "video" if column_type == "media" and not _EMBEDDED.search(address) else None
 
 

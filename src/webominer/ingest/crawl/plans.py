@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from webominer.ingest.crawl.config import read_config
+from webominer.ingest.crawl.config import read_config, sites_of
 from webominer.ingest.crawl.site import Site
 from webominer.model import UsageError
 from webominer.warehouse import Connection
@@ -31,7 +31,7 @@ class Planner:
 
     def site_at(self, connection: Connection, address: str, settings: Mapping[str, Any]) -> Site:
         """An address of a known shop joins those that it is already crawled from."""
-        typed = Site.checked({"start": address})
+        [typed] = sites_of([address])
         shop = shop_called(connection, typed.start[0])
         if configured := self._configured(shop.name if shop else typed.shop):
             return configured.with_settings({**settings, "start": (*configured.start, *typed.start)})

@@ -1,0 +1,164 @@
+"""Time the dashboard's search and product pages on a large warehouse, first alone and then while a crawl writes.
+
+    python benchmarks/dashboard.py [--offers N] [--requests N] [--db NEW_OR_EARLIER_FILE]
+
+The offers are those of benchmarks/matching.py, at ten shops of which one prices in euros, with ten weekly prices
+each. `webominer serve` runs as a user starts it. The crawl is started through it, with no delay, on an endless shop.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from itertools import islice
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
+
+from matching import KINDS, SHOPS, generated_offers, load
+from sqlalchemy import func, insert, literal, select, update
+
+from webominer.comparison.grouping import group_offers
+from webominer.warehouse import Warehouse
+from webominer.warehouse.schema.base import Moment
+from webominer.warehouse.schema.history import intervals, sightings
+from webominer.warehouse.schema.offers import offers
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.support.server import Asked, serving
+
+WEEKS = 10
+CARDS_A_PAGE = 48
+
+
+def stock(warehouse: Warehouse, count: int) -> None:
+    generated = islice(generated_offers(random.Random(0)), count)
+    load(warehouse, [(shop, replace(one, currency="EUR") if shop == SHOPS - 1 else one) for shop, one in generated])
+    group_offers(warehouse)
+    # The earlier weeks are written as a crawl would have left them, which is much quicker than crawling.
+    with warehouse.write() as connection:
+        today, last = connection.execute(select(func.min(sightings.c.seen_at), func.max(sightings.c.id))).one()
+        for week in range(1, WEEKS):
+            start, end = (literal(today - timedelta(weeks=ago), Moment) for ago in (week, week - 1))
+            price = func.round(sightings.c.price * (90 + (sightings.c.offer_id + 7 * week) % 23) / 100.0, 2)
+            seen = select(sightings.c.offer_id, start, price).where(sightings.c.id <= last)
+            interval = ["offer_id", "valid_from", "price", "last_seen", "valid_to"]
+            connection.execute(insert(intervals).from_select(interval, seen.add_columns(start.label("last"), end)))
+            sighting = ["offer_id", "seen_at", "price", "run_id", "gone"]
+            connection.execute(
+                insert(sightings).from_select(sighting, seen.add_columns(*sightings.c["run_id", "gone"]))
+            )
+        connection.execute(update(offers).values(first_seen=start))
+
+
+def addresses(warehouse: Warehouse, chance: random.Random, count: int) -> Iterator[tuple[str, str]]:
+    """Pages of each kind in turn. The broad searches match a sixth of all offers, or every one."""
+    with warehouse.read() as connection:
+        known = connection.execute(select(offers.c.product_id, offers.c.name).where(offers.c.shop_id == 1)).all()
+    for turn in range(count):
+        product_id, name = chance.choice(known)
+        kind, words = chance.choice(list(KINDS)), name.split()
+        sort = chance.choice(("relevance", "price", "price-desc", "rating", "shops"))
+        searches = {
+            "search: a model": {"q": " ".join(words[:3])},
+            "search: a brand": {"q": words[0], "sort": sort, "in_stock": "true"},
+            "search: a kind": {"q": kind, "sort": sort, "page": chance.randint(1, 5)},
+            "search: a kind, with a limit": {"q": f"{kind} under ${chance.randrange(50, 400)}"},
+            "search: everything": {"sort": sort, "page": chance.randint(1, 5)},
+        }
+        label = list(searches)[turn % len(searches)]
+        yield label, f"/search?{urlencode(searches[label])}"
+        yield "product", f"/products/{product_id}"
+
+
+def endless_shop(asked: Asked) -> str | None:
+    if asked.path != "/":
+        return None
+    page = int(asked.query.get("page", 1))
+    chance = random.Random(f"{asked.headers['Host']} {page}")
+    cards = (
+        f'<li><a href="/item/{page}-{at}"><img src="/{page}-{at}.jpg"><h3>{one.name}</h3></a><p>${one.price}</p></li>'
+        for at, (_, one) in enumerate(islice(generated_offers(chance), 0, 4 * CARDS_A_PAGE, 4))
+    )
+    return (
+        f'<html lang="en"><h1>Everything</h1><ul>{"".join(cards)}</ul><a rel="next" href="/?page={page + 1}">Next</a>'
+    )
+
+
+@contextmanager
+def dashboard(db: Path) -> Iterator[str]:
+    command = [sys.executable, "-m", "webominer", "serve", "--port", "0", "--db", str(db)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+        finally:
+            process.terminate()
+
+
+def call(address: str, body: Any = None) -> Any:
+    data = None if body is None else json.dumps(body).encode()
+    with urlopen(Request(address, data, {"Content-Type": "application/json"})) as response:
+        return json.load(response)
+
+
+def measure(url: str, pages: list[tuple[str, str]]) -> dict[str, list[float]]:
+    times = defaultdict(list)
+    for label, address in pages:
+        start = time.perf_counter()
+        with urlopen(url + address) as response:
+            response.read()
+        times[label].append(1000 * (time.perf_counter() - start))
+    times["search: all five"] = [ms for label, some in times.items() if label.startswith("search") for ms in some]
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time the dashboard's pages.")
+    parser.add_argument("--offers", type=int, default=100_000)
+    parser.add_argument("--requests", type=int, default=200, help="Searches, and as many product pages.")
+    parser.add_argument("--db", type=Path, help="Kept, and filled only if it is new.")
+    arguments = parser.parse_args()
+    os.environ["no_proxy"] = "127.0.0.1"
+    with TemporaryDirectory() as folder:
+        db = arguments.db or Path(folder, "w.db")
+        is_new = not db.exists()
+        with Warehouse.open(db, create=True) as warehouse:
+            if is_new:
+                stock(warehouse, arguments.offers)
+            with warehouse.read() as connection:
+                sizes = [connection.scalar(select(func.count()).select_from(table)) for table in (offers, intervals)]
+            warm, first, second = (
+                list(addresses(warehouse, random.Random(seed), count))
+                for seed, count in enumerate((5, arguments.requests, arguments.requests))
+            )
+        print("{:,} offers, {:,} intervals".format(*sizes), flush=True)
+        with dashboard(db) as url, serving(endless_shop) as shop:
+            measure(url, warm)
+            alone = measure(url, first)
+            call(f"{url}/api/v1/crawls", {"url": shop.url, "delay": 0})
+            while not call(f"{url}/api/v1/crawls")["items"][0]["offers"]:
+                time.sleep(0.2)
+            beside = measure(url, second)
+            [crawl] = call(f"{url}/api/v1/crawls")["items"]
+    print(f"the crawl is {crawl['status']}, after {crawl['pages']:,} pages and {crawl['offers']:,} offers")
+    print(f"{'milliseconds':30}{'alone: median':>15}{'p95':>6}{'with a crawl: median':>23}{'p95':>6}{'ratio':>7}")
+    for label in sorted(alone):
+        quiet, busy = (quantiles(times[label], n=20, method="inclusive")[-1] for times in (alone, beside))
+        medians = median(alone[label]), median(beside[label])
+        print(f"{label:30}{medians[0]:15.0f}{quiet:6.0f}{medians[1]:23.0f}{busy:6.0f}{busy / quiet:7.2f}")
+
+
+if __name__ == "__main__":
+    main()
