@@ -112,7 +112,7 @@ def test_a_search_that_cannot_work_keeps_its_filters(stocked):
 
 def test_a_watch_sends_its_alert_and_hides_its_address(dashboard, webhook):
     stock(dashboard.warehouse)
-    [watch] = dashboard.api("/watches", product_id=1, below=85.125, notify=[f"{webhook.target}secret"])["items"]
+    [watch] = dashboard.api("/watches", product_id=1, below=85.125, notify=[webhook.url])["items"]
     assert (watch["threshold"], "secret" in watch["notify"][0]) == ("85.125", False)
     assert "$80.00 at b.example" in dashboard.api("/alerts")["items"][0]["title"]
     dashboard.api(f"/watches/{watch['id']}", "DELETE")

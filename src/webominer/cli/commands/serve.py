@@ -32,10 +32,10 @@ def command(
     """Open the warehouse in a browser: search, price charts, adding shops, and correcting what is mined."""
     config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
     with Warehouse.open(db, create=True) as warehouse:
-        serve(warehouse, Settings(host, port, token, config, notify or ()))
+        run_dashboard(warehouse, Settings(host, port, token, config, notify or ()))
 
 
-def serve(warehouse: Warehouse, settings: Settings) -> None:
+def run_dashboard(warehouse: Warehouse, settings: Settings) -> None:
     with listening(warehouse, settings) as server:
         say(f"The dashboard is at {server.invitation} (Ctrl+C ends it).")
         server.run()
