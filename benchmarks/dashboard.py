@@ -30,11 +30,13 @@ from urllib.request import Request, urlopen
 from matching import KINDS, SHOPS, generated_offers, load
 from sqlalchemy import func, insert, literal, select, update
 
-from webominer.comparison.grouping import group_offers
+from webominer.comparison.terms import offer_terms
 from webominer.warehouse import Warehouse
+from webominer.warehouse.products import assign_products, new_product, unmatched
 from webominer.warehouse.schema.base import Moment
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.search import index_offers
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support.server import Asked, serving
@@ -43,10 +45,24 @@ WEEKS = 10
 CARDS_A_PAGE = 48
 
 
+def group(warehouse: Warehouse) -> None:
+    """By the item's number, which ends its link. Matching would take minutes to find much the same products."""
+    product_of: dict[str, int] = {}
+    with warehouse.write() as connection:
+        links = {row.id: row.url for row in connection.execute(select(offers.c["id", "url"]))}
+        while members := unmatched(connection, 500):
+            numbers = {member.id: links[member.id].rpartition("/")[2] for member in members}
+            product_of |= {
+                number: new_product(connection) for number in sorted({*numbers.values()}) if number not in product_of
+            }
+            assign_products(connection, {id: product_of[number] for id, number in numbers.items()}, matched=True)
+            index_offers(connection, [offer_terms(member) for member in members])
+
+
 def stock(warehouse: Warehouse, count: int) -> None:
     generated = islice(generated_offers(random.Random(0)), count)
     load(warehouse, [(shop, replace(one, currency="EUR") if shop == SHOPS - 1 else one) for shop, one in generated])
-    group_offers(warehouse)
+    group(warehouse)
     # The earlier weeks are written as a crawl would have left them, which is much quicker than crawling.
     with warehouse.write() as connection:
         today, last = connection.execute(select(func.min(sightings.c.seen_at), func.max(sightings.c.id))).one()

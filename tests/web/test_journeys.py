@@ -91,7 +91,7 @@ def test_a_wrapper_corrected_by_clicking_reads_the_next_crawl(dashboard, tab, se
         f'<p class="club">Members pay <b>${40 + at}.00</b></p><p class="code">Made in year {1990 + at} by us</p></li>'
         for at, name in enumerate(LAMPS)
     )
-    menu = "".join(f'<a href="#{word}">{word}</a> ' for word in ("Home", "Lamps", "Desks", "Rugs", "Help"))
+    menu = "".join(f'<a href="/{word}">{word}</a> ' for word in ("Home", "Lamps", "Desks", "Rugs", "Help"))
     site = serve({"/": f"<header><nav>{menu}</nav></header><main><h1>Lamps</h1><ul>{''.join(cards)}</ul></main>"})
     tab.goto(dashboard.url)
     preview(tab, site.url)

@@ -9,6 +9,7 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
+from webominer.cli.commands.serve import PortOption, run_dashboard
 from webominer.cli.console import say
 from webominer.cli.crawl_display import crawl_with_progress, tell
 from webominer.cli.output import Format, Output
@@ -22,6 +23,7 @@ from webominer.ingest.crawl import Site, concluded
 from webominer.model import UsageError
 from webominer.model.times import now
 from webominer.warehouse import Connection, Warehouse
+from webominer.web.server import DEFAULT_PORT, Settings
 
 PRICE_QUESTION = "Samsung monitors under $200"
 FULL_QUESTION = (
@@ -34,6 +36,8 @@ def command(
     keep: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the demo's warehouse in this new file, to explore it.")
     ] = None,
+    serve: Annotated[bool, typer.Option("--serve", help="Open the dashboard on it, in place of printing.")] = False,
+    port: PortOption = DEFAULT_PORT,
 ) -> None:
     """Crawl three made-up shops on this machine, and compare their prices. Your own warehouse is not touched."""
     if keep and keep.exists():
@@ -44,12 +48,15 @@ def command(
         running_shops() as shops,
     ):
         _stock(warehouse, shops)
-        with warehouse.read() as connection:
-            Output(Format.TABLE).show(*_answers(connection))
+        if serve:
+            run_dashboard(warehouse, Settings(port=port))
+        else:
+            with warehouse.read() as connection:
+                Output(Format.TABLE).show(*_answers(connection))
     if keep:
         say(f"Ask it more, as in: webominer compare '27-inch monitors' --db {keep}")
-    else:
-        say("`webominer demo --keep demo.db` keeps this data to explore; `webominer crawl URL` reads a real shop.")
+    elif not serve:
+        say("`webominer demo --serve` opens this data in a browser; `webominer crawl URL` reads a real shop.")
 
 
 def _stock(warehouse: Warehouse, shops: list[DemoShop]) -> None:
