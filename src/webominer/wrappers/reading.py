@@ -131,11 +131,3 @@ def cut_out(text: str, cut: Cut | None) -> str:
     start = text.rfind(cut.before) if cut.last and cut.before else text.find(cut.before)
     rest = text[start + len(cut.before) :] if start >= 0 else ""
     return (rest.partition(cut.after)[0] if cut.after else rest).strip()
-
-
-def outline(reading: Reading) -> list[list[int]]:
-    """The elements that make up each record."""
-    tree = reading.reader.tree
-    return [
-        [node for node in tree.children(tree.parent[start]) if start <= node < stop] for start, stop in reading.spans
-    ]
