@@ -39,6 +39,7 @@ FIRST_NIGHT = datetime(2025, 3, 1, tzinfo=UTC)
 class Trial:
     seconds: float
     own_cpu: float
+    all_cpu: float
     peak_mb: float
 
 
@@ -67,7 +68,7 @@ def only_mine(archive: Path, workers: int, db: str) -> None:
 
 
 def trial(*command: object) -> Trial:
-    started, peak, cpu = time.monotonic(), 0, 0.0
+    started, before, peak, cpu = time.monotonic(), os.times(), 0, 0.0
     with tempfile.TemporaryFile() as log, psutil.Popen(list(map(str, command)), stderr=log) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -77,12 +78,17 @@ def trial(*command: object) -> Trial:
         if process.returncode:
             log.seek(0)
             sys.exit(log.read().decode()[-2000:])
-    return Trial(time.monotonic() - started, cpu, peak / 2**20)
+    all_cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    return Trial(time.monotonic() - started, cpu, all_cpu, peak / 2**20)
 
 
 def show_speedup(title: str, pages: int, one: Trial, two: Trial) -> None:
     rates = f"{pages / one.seconds:.1f} pages a second with one worker, {pages / two.seconds:.1f} with two"
-    print(f"{title}: {rates}: {one.seconds / two.seconds:.2f}× (load average {os.getloadavg()[0]:.1f})", flush=True)
+    print(f"{title}: {rates}: {one.seconds / two.seconds:.2f}× (load average {os.getloadavg()[0]:.1f})")
+    alone, in_all, own = (1000 * seconds / pages for seconds in (one.all_cpu, two.all_cpu, two.own_cpu))
+    print(
+        f"  CPU a page: {alone:.0f} ms with one; {in_all:.0f} ms with two, {own:.0f} ms of it outside them", flush=True
+    )
 
 
 def show_mining(archive: Path, pages: int) -> None:
