@@ -78,6 +78,15 @@ def test_one_sale_price_for_everything():
     assert {product.price for product in mined(f"<ul>{cards}</ul>").products} == {Decimal("9.99")}
 
 
+def test_two_results_among_page_furniture_that_also_names_amounts():
+    def furniture(word):
+        links = "".join(f'<li><a href="/{word}/{at}">{word} {at}</a>' for at in range(40))
+        return f'<div><img src="/{word}.png"><p>Free returns over <b>$50</b></p><ul>{links}</ul></div>'
+
+    page = mined(f"{furniture('menu')}<div><h1>Search</h1>{grid(2)}{PROSE * 12}</div>{furniture('help')}")
+    assert names(page.products) == NAMES[:2]
+
+
 def test_a_price_list_without_links_or_photos():
     page = mined(f"<table>{rows('<tr><td>{name}<td>{price}', 6)}</table>")
     assert [(product.name, product.price) for product in page.products] == list(zip(NAMES, PRICES, strict=True))

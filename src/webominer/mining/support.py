@@ -11,12 +11,13 @@ from webominer.mining.products import Context, Listing
 from webominer.vocabulary.shop_words import NO_RESULTS
 
 WEIGHTS = {
-    "base": -8.0,
+    "base": -7.7,
     "many cards": 3.5,
     "share of the body's text": 4.0,
     "cards have a link and a photo of their own": 3.0,
     "prices stand as tags, not in sentences": 4.0,
     "cards are as long as articles": -4.0,
+    "the list can be sorted": 1.5,
     "follows a long text": -2.0,
     "stands aside": -2.5,
     "the page is declared an article": -2.5,
@@ -26,6 +27,7 @@ WEIGHTS = {
 ASIDE = {"stands aside", "headed as a recommendation"}
 _MANY = 12
 _ENOUGH_SHARE = 0.5
+_AFTERWORD = 0.25  # shops put long texts for search engines under their lists, so prose there counts for less
 _LONG_TEXT = 80  # characters: a text node this long is prose; shorter ones are menus and filters, which do not count
 _ARTICLE_CARD = 1500  # characters
 _ARTICLE_PAGE = 3000  # characters of prose
@@ -71,17 +73,20 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     carried = sum(len(tree.value[node]) for node in in_cards)
     on_sale = sum(bool(reading.product.price) or reading.product.availability != "OutOfStock" for reading in readings)
     tags = sum(reading.has_price_tag for reading in readings)
+    before = sum(size for node, size in long_texts if node < readings[0].card.start)
     evidence |= {
         "many cards": min(len(readings) / _MANY, 1 + lead.region.completeness**2 / 2)
         * min(0.3 + lead.region.completeness, 1),
-        "share of the body's text": min(carried / (carried + prose + 1) / _ENOUGH_SHARE, 1),
+        "share of the body's text": min(
+            carried / (carried + before + _AFTERWORD * (prose - before) + 1) / _ENOUGH_SHARE, 1
+        ),
         "cards have a link and a photo of their own": min(lead.region.completeness, 1),
         "prices stand as tags, not in sentences": 2 * min(tags / max(on_sale, 1) / 0.6, 1) - 1,
-        "follows a long text": min(
-            sum(size for node, size in long_texts if node < readings[0].card.start) / _ARTICLE_PAGE, 1
-        ),
+        "follows a long text": min(before / _ARTICLE_PAGE, 1),
         "cards are as long as articles": min(carried / len(readings) / _ARTICLE_CARD, 1) ** 2,
     }
+    if len(readings) < _MANY and context.can_be_sorted:
+        evidence["the list can be sorted"] = 1
     if markup.is_article and prose + carried > _ARTICLE_PAGE:
         evidence["the page is declared an article"] = 1
     is_showcase = len(shelves) == 1 or len(shelves) > 3  # one hidden grid, or a front page of carousels

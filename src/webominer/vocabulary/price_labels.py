@@ -134,7 +134,6 @@ REGULAR_MARKUP = (
     r"strik|stk-thr|through|cross(?:ed|out|price)|barr[eé]|tachad|riscad|(?<![a-z])(?:old|was|orig|rrp|msrp|mrp|uvp)|"
     r"compare|list-?price|price-+list|previous|before|retail|former"
 )
-NOT_STRUCK_MARKUP = r"(?<![a-z])no-?(?:strik|line)"
 CURRENT_MARKUP = r"current|final|special|(?<![a-z])(?:sale|now|new)|selling|actual|price-+(?:main|to-?pay)"
 ASIDE_MARKUP = (
     r"instal+ment|parcel|cuota|monthly|financ|unit-?price|price-+(?:per-?)?unit|per-?unit|base-?price-?unit|"

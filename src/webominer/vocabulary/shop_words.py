@@ -104,14 +104,14 @@ RECOMMENDATIONS = """
 related, similar, also like, may like, might like, might also, may also, also bought, also viewed, also purchased,
 bought together, recently viewed, recommend*, suggest*, best sell*, bestsell*, top sell*, trending, most popular,
 popular *, customers who, complete the look, goes well with, more from, more to, inspired by, browsing history,
-you may, picked for you, ähnliche, kunden kauften, zuletzt angesehen, empfehl*, auch gefallen, auch interessieren,
-topseller, similaire*, aimerez, consultés, meilleures ventes, recommand*, relacionado*, similares, recomend*,
-más vendido*, mais vendido*, vistos recientemente, también, também, correlati, simili, consigliati, più venduti,
-gerelateerd*, aanbevolen, ook leuk, podobne, polecane, ostatnio oglądane, doporuč*, nejprodávanější, najpredávanejšie,
-bestsellery, çok satan*, meest verkocht*, populära, bästsäljare, похожие, рекоменд*, вы смотрели, хиты продаж,
-популярные, benzer, önerilen, tương tự, おすすめ, 関連, 最近チェック, 推荐, 猜你喜欢, 推薦, 也看了, 也買了, 也买了,
-相關商品, 相关商品, קשורים, דומים, ذات صلة, مشابهة, súvisiace, související, samankaltai*, liknande, relaterade,
-lignende, hasonló, similare, σχετικά, 추천
+you may, for you, ähnliche, kunden kauften, zuletzt angesehen, empfehl*, auch gefallen, auch interessieren, topseller,
+similaire*, aimerez, consultés, meilleures ventes, recommand*, relacionado*, similares, recomend*, más vendido*,
+mais vendido*, vistos recientemente, también, também, correlati, simili, consigliati, più venduti, gerelateerd*,
+aanbevolen, ook leuk, podobne, polecane, ostatnio oglądane, doporuč*, nejprodávanější, najpredávanejšie, bestsellery,
+çok satan*, meest verkocht*, populära, bästsäljare, похожие, рекоменд*, вы смотрели, хиты продаж, популярные, benzer,
+önerilen, tương tự, おすすめ, 関連, 最近チェック, 推荐, 猜你喜欢, 推薦, 也看了, 也買了, 也买了, 相關商品, 相关商品,
+קשורים, דומים, ذات صلة, مشابهة, súvisiace, související, samankaltai*, liknande, relaterade, lignende, hasonló,
+similare, σχετικά, 추천
 """
 NO_RESULTS = """
 no results, no products found, no products were found, no matches, nothing found, did not match any,

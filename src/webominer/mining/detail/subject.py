@@ -41,7 +41,6 @@ _TITLE_PARTS = re.compile(r"\s[|–—·:-]+\s")
 _NEAR = 1500  # characters of text from the title to its price
 _TAG_LENGTH = 40
 _FULL_GRID = 16
-_SORTING = "select[name*=sort i], select[id*=sort i], [class*=sort-by i], [class*=sortby i], a[href*='sort=']"
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +103,7 @@ def _is_site_name(context: Context, title: int, name: str) -> bool:
 
 def _shelves_of_others(context: Context, listing: Listing, title: int) -> list[Shelf]:
     """Shelves of whole cards. A product's own buying options also repeat, but lack links and photos."""
-    elsewhere = {reading.card for reading in listing.main[:2] if _leads_elsewhere(context, reading)}
+    elsewhere = {reading.card for reading in listing.main[:2] if _leads_elsewhere(context, reading, len(listing.main))}
 
     def is_whole(shelf: Shelf) -> bool:
         least = 0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4
@@ -115,12 +114,13 @@ def _shelves_of_others(context: Context, listing: Listing, title: int) -> list[S
     ]
 
 
-def _leads_elsewhere(context: Context, reading: Reading) -> bool:
-    """The card's name and its photo are both links to some other page."""
+def _leads_elsewhere(context: Context, reading: Reading, cards: int) -> bool:
+    """The card's name is a link to some other page; a lone card's photo too, lest a brand's link pass for its name."""
     link, name = reading.link, reading.naming.name
     if not link or not name or link.url.partition("#")[0] == context.document.url:
         return False
-    return "around a picture" in link.evidence and "in the product's link" in name.evidence
+    is_pictured = "around a picture" in link.evidence or (cards == 2 and reading.photo is not None)
+    return is_pictured and "in the product's link" in name.evidence
 
 
 def _declared(context: Context, markup: Markup, page_title: str) -> Declared | None:
@@ -235,7 +235,7 @@ def _shown_evidence(context: Context, subject: Subject) -> Evidence:
         "a buy button": any(len(text) > 3 and BUY.is_all(text) for text in buttons),
         "a product code": any(pair and pair[0] in ("sku", "mpn", "gtin") for pair in pairs),
         "a word on stock": any(IN_STOCK.starts(text) or says_sold_out(text) for text in close),
-        "a choice of sort order": tree.select(_SORTING),
+        "a choice of sort order": context.can_be_sorted,
         "a quantity field": subject.nodes(tree.select(_QUANTITY)),
         "a picture of what the title names": any(overlap(alt, words(subject.name)) > 0.7 for alt in alts),
     }

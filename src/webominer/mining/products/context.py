@@ -17,6 +17,7 @@ _BARE_NUMBER = re.compile(
 _PRICE_MARKUP = re.compile(PRICE_MARKUP)
 _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
 _RATING_SELECTOR = "[class*=ating], [class*=star], [aria-label*=' 5'], img[alt*=' star'], [data-rating]"
+_SORTING = "select[name*=sort i], select[id*=sort i], [class*=sort-by i], [class*=sortby i], a[href*='sort=']"
 _CENTS = re.compile(r"\d\d")
 
 
@@ -89,6 +90,10 @@ class Context:
     def rating_nodes(self, start: int, stop: int) -> list[int]:
         """The first few elements in the range whose markup speaks of stars or ratings."""
         return within(self._rating_nodes, start, stop)[:6]
+
+    @cached_property
+    def can_be_sorted(self) -> bool:
+        return bool(self.tree.select(_SORTING))
 
     def is_hidden(self, node: int) -> bool:
         """By an attribute, or by a class that usually hides."""

@@ -9,10 +9,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from statistics import median
 
-from webominer.document import NONE, Tree
+from webominer.document import NONE, Document, Tree, facts
 from webominer.document.tree import within
 from webominer.mining.products.cards import Card, template_of
 from webominer.mining.products.context import Context
@@ -29,6 +29,8 @@ _OVERSIZE = 6
 # How much of a region's usual structure a block needs, to be a card without showing a price.
 _PRICELESS_LIKENESS = 0.5
 _CONTAINER_LIKENESS = 0.5
+# A region of this few blocks must also look like cards: no more links and characters, and no less alike, than this.
+_FEW, _CARD_LINKS, _CARD_TEXT, _FEW_LIKENESS = 5, 20, 2000, 0.6
 _MOST_REGIONS = 60
 
 
@@ -63,12 +65,7 @@ class _Finder:
         self.words = [node for node in tree.texts if len(self.text[node]) > 12 or _WORD.search(self.text[node])]
         self.links = tree.find("a")
         self.pictures = tree.find("img")
-        self.address = cache(self._address)
-
-    def _address(self, node: int) -> str:
-        if self.tree.tag[node] == "img":
-            return self.context.document.image(node) or self.tree.attr(node, "alt")
-        return self.tree.attr(node, "href").partition("#")[0]
+        self.address = cache(partial(_address, context.document))
 
     def block(self, card: Card) -> _Block:
         value, address = self.text, self.address
@@ -95,6 +92,8 @@ class _Finder:
             if not self._only_wrapped(nodes, by_path):
                 groups.append([Card.of(tree, node) for node in nodes])
                 groups.extend(spread_cards(self.context, nodes))
+                if 1 < len(nodes) <= _FEW:  # a lone result may share its path with a filter or a banner by chance
+                    groups.extend([Card.of(tree, node)] for node in nodes)
         # In pages laid out with line breaks, a price may have no element of its own.
         texts: dict[int, list[int]] = {}
         for node in dict.fromkeys(mark.first for mark in self.context.marks):
@@ -107,7 +106,7 @@ class _Finder:
         parents = {self.tree.parent[node] for node in nodes}
         if len(nodes) == 1:
             return self.tree.end[nodes[0]] == self.tree.end[min(parents)] and min(parents) == nodes[0] - 1 > 0
-        return len(parents) == len(nodes) and self.tree.path[min(parents)] in by_path
+        return len(parents) == len(nodes) > _FEW and self.tree.path[min(parents)] in by_path
 
     def is_free(self, card: Card) -> bool:
         return not any(self.taken.find(1, start, stop) >= 0 for start, stop in card.spans)
@@ -130,7 +129,38 @@ class _Finder:
                     * max(link, _UNLINKED)
                     * max(picture, _UNPICTURED)
                 )
-        return Region(tuple(kept), worth)
+        return Region(tuple(kept), worth * self.plausibility(kept) if 0 < len(kept) <= _FEW else worth)
+
+    def plausibility(self, cards: list[Card]) -> float:
+        """Any few blocks differ from each other, a page's header and its foot too. Cards are also small and alike."""
+        tree, marks = self.tree, self.context.marks
+        paths = [set(tree.path[card.start : card.stop]) for card in cards]
+        counts = Counter(path for own in paths for path in own)
+        total = 0.0
+        for card, own in zip(cards, paths, strict=True):
+            size = max(len(card.find(tree, "a")) / _CARD_LINKS, tree.text_length(card.start, card.stop) / _CARD_TEXT, 1)
+            shared = sum(counts[path] > 1 for path in own) / len(own) if len(cards) > 1 else 1
+            prices = (marks[at] for at in self.context.mark_range(card.start, card.stop))
+            has_tag = any(
+                len(tree.value[mark.first]) - (mark.stop - mark.start) <= _LONGEST_PRICE_TAG for mark in prices
+            )
+            total += (
+                min(shared / _FEW_LIKENESS, 1) ** 2
+                / size
+                * (1 if has_tag else 0.6)
+                * (1 if self.is_named_and_pictured(card) else 0.7)
+            )
+        return total / len(cards)
+
+    def is_named_and_pictured(self, card: Card) -> bool:
+        """One target is linked from a picture and from words, as a product's page is."""
+        tree = self.tree
+        anchors = {*card.find(tree, "a"), tree.anchor[card.start]} - {NONE}
+        pictured = {self.address(anchor) for anchor in anchors if tree.find("img", anchor)}
+        has_heading = any(tree.facts[node] & facts.HEADING for node in within(self.words, card.start, card.stop))
+        is_inside_link = tree.anchor[card.start] not in (NONE, card.start)
+        named = {self.address(anchor) for anchor in anchors if has_heading or tree.text_length(anchor) > 6}
+        return bool(pictured & named - {""}) and not is_inside_link
 
     def is_list(self, card: Card) -> bool:
         return len(self.context.mark_range(card.start, card.stop)) > 2
@@ -237,6 +267,12 @@ def _usual_paths(tree: Tree, cards: list[Card]) -> set[int]:
     sample = cards[:: len(cards) // 30 + 1]
     paths = Counter(path for card in sample for path in set(tree.path[card.start : card.stop]))
     return {path for path, count in paths.items() if 3 * count >= 2 * len(sample)}
+
+
+def _address(document: Document, node: int) -> str:
+    if document.tree.tag[node] == "img":
+        return document.image(node) or document.tree.attr(node, "alt")
+    return document.tree.attr(node, "href").partition("#")[0]
 
 
 def _are_elements(tree: Tree, cards: list[Card]) -> bool:
