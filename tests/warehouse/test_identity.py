@@ -17,9 +17,19 @@ def card(name="Phone X2 128 GB", price=300, **fields):
     return item(name, price, **{"url": LINK} | fields)
 
 
+def pictured(path, price=300, **fields):
+    return card(price=price, url=f"https://shop.example{path}", image="https://shop.example/x2.jpg", **fields)
+
+
 @pytest.mark.parametrize(
     ("first", "second"),
     [
+        (card(url="https://shop.example/dp/7/ref=sr_1_1"), card(url="https://shop.example/dp/7/ref=sr_1_9")),
+        (pictured("/collections/all/products/x2"), pictured("/products/x2")),
+        (pictured("/phones/x2.html"), pictured("/sale/x2.html", 250, regular_price=300)),
+        (pictured("/x2?position=3"), pictured("/x2?position=4", 280)),
+        (pictured("/index.php?path=20&product_id=7"), pictured("/index.php?path=25&product_id=7")),
+        (card("Kettle"), card("Wasserkocher")),
         (card(), card(url="http://www.shop.example/item?utm_source=mail&id=7#reviews")),
         (card(), card("NEW! The Phone X2, 128 GB, dual SIM")),
         (card(), card(sku="P-7")),
@@ -41,6 +51,13 @@ def test_one_offer(warehouse, first, second):
     ("first", "second"),
     [
         (card(), card(url="https://shop.example/item?id=8")),
+        (pictured("/x2?variant=1"), pictured("/x2?variant=2")),
+        (pictured("/p/7/x2"), pictured("/p/8/x2")),
+        (pictured("/de/x2"), pictured("/at/x2")),
+        (pictured("/phones/x2"), pictured("/outlet/x2", 220)),
+        (pictured("/x2?ref=1", sku="A"), pictured("/x2?ref=2", sku="B")),
+        (card(url="https://shop.example/men/shirt"), card(url="https://shop.example/women/shirt")),
+        (card("Oak bench"), card("Brass lamp", 22)),
         (card(), card(currency="CAD")),
         (card(), card("Phone X2 256 GB")),
         (card(), card("Phone X2 128 GB, renewed", condition="refurbished")),

@@ -9,3 +9,7 @@ _SESSIONS = "phpsessid jsessionid sessionid session_id sessid oscsid zenid xtcsi
 TRACKING_PARAMETERS = frozenset(f"{_CAMPAIGNS} {_PLACEMENT} {_SESSIONS}".split())
 # These name a session only when the value is a long token: `sid=12` may well be an item or a section.
 SESSION_IF_TOKEN = frozenset(("sid", "session", "s"))
+# These mostly say which list a link stood on, and where. In some shops they name the item, so they stay in its link.
+_PLACES = "pos position rank index sr list listname page from source src origin ref"
+_LISTS = "cat catid cat_id category categoryid category_id cgid cpath path collection q search keywords"
+MAYBE_PLACEMENT = frozenset(f"{_PLACES} {_LISTS}".split())

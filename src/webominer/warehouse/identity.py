@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from webominer.model import Product
-from webominer.warehouse.links import digest, link_identity
+from webominer.warehouse.links import digest, link_core, link_identity
 
 _NUMBER = re.compile(r"\d+")
+_WORD = re.compile(r"\w+")
 # Past this many offers under one key, as when every card links to `/cart`, only those of the card's name are weighed.
 _CROWD = 8
 
@@ -24,30 +25,38 @@ def _plain(name: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """A product with its keys. `bare` is the name's key among offers that have no link."""
+    """A product with its keys.
+
+    `bare` is the name's key among offers that have no link. `look` joins name, photo and the link's core, for the many
+    shops that give one item another link in each category or at each place in a list.
+    """
 
     product: Product
     link: str | None
     sku: str | None
     name: str
     bare: str
+    look: str | None
 
     @classmethod
     def of(cls, shop_id: int, product: Product) -> "Card":
         link = digest(f"{shop_id} link {link_identity(product.url)}") if product.url else None
         sku = digest(f"{shop_id} sku {_plain(product.sku)}") if product.sku else None
         name = _plain(product.name)
-        return cls(product, link, sku, digest(f"{shop_id} name {name}"), digest(f"{shop_id} bare {name}"))
+        look = None
+        if product.url and product.image:
+            look = digest(f"{shop_id} look {name} {product.image} {link_core(product.url)}")
+        return cls(product, link, sku, digest(f"{shop_id} name {name}"), digest(f"{shop_id} bare {name}"), look)
 
     @property
     def keys(self) -> set[str]:
         """What its offer is filed under."""
-        return {self.link or self.bare, self.sku or self.name, self.name}
+        return {self.link or self.bare, self.sku or self.name, self.look or self.name, self.name}
 
     @property
     def clues(self) -> set[str]:
-        """What it is looked up by. Two different links are never joined by a name."""
-        return {key for key in (self.link, self.sku, self.bare if self.link else self.name) if key}
+        """What it is looked up by. Two different links are never joined by a name alone."""
+        return {key for key in (self.link, self.sku, self.look, self.bare if self.link else self.name) if key}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +73,8 @@ def distinct(cards: Iterable[Card]) -> list[Card]:
     first: dict[tuple[object, ...], Card] = {}
     for card in cards:
         item = card.product
-        sameness = (card.link, card.sku, card.name, item.gtin, item.price, item.currency, item.condition, item.seller)
-        first.setdefault(sameness, card)
+        terms = (item.gtin, item.price, item.currency, item.condition, item.seller)
+        first.setdefault((card.look or card.link, card.sku, card.name, terms), card)
     return list(first.values())
 
 
@@ -108,14 +117,30 @@ def _may_be(card: Card, offer: Candidate, *, shared: bool, detail: bool) -> bool
     other_sku = bool(card.sku and known.sku and not same_sku)
     other_gtin = _differ(seen.gtin and seen.gtin.lstrip("0"), known.gtin and known.gtin.lstrip("0"))
     if card.name in offer.keys:
-        return same_link or same_sku or not (other_sku or other_gtin)
+        if same_link or same_sku:
+            return True
+        return not (other_sku or other_gtin) and (card.look not in offer.keys or _same_terms(seen, known))
     if same_sku and (same_link or not shared) and not (card.link and known.url and not same_link):
         return True
     if detail:
         # An item's own page words its name and its codes differently from its card, so the link alone decides.
         return not shared or _same_numbers(seen.name, known.name)
     same_condition = (seen.condition or "new") == (known.condition or "new")
-    return not shared and not other_sku and not other_gtin and same_condition and _same_numbers(seen.name, known.name)
+    return not shared and not other_sku and not other_gtin and same_condition and _is_reworded(seen, known)
+
+
+def _same_terms(seen: Product, known: Product) -> bool:
+    """Of two links that look alike. One in another folder and at another price may be the outlet's own stock."""
+    paths = {link_identity(each.url or "").partition("?")[0] for each in (seen, known)}
+    same_price = known.price in (None, seen.price, seen.regular_price)
+    return not _differ(seen.seller, known.seller) and (same_price or len(paths) == 1)
+
+
+def _is_reworded(seen: Product, known: Product) -> bool:
+    """A link that keeps no word, no photo and no price, as `/deal-of-the-day` does, has passed to another item."""
+    words = set(_WORD.findall(_plain(seen.name))) & set(_WORD.findall(_plain(known.name)))
+    kept_something = bool(words) or seen.price == known.price or bool(seen.image and seen.image == known.image)
+    return kept_something and _same_numbers(seen.name, known.name)
 
 
 def _same_numbers(one: str, other: str) -> bool:

@@ -4,9 +4,11 @@ import re
 from hashlib import blake2b
 from urllib.parse import unquote
 
-from webominer.vocabulary.tracking import SESSION_IF_TOKEN, TRACKING_PARAMETERS, TRACKING_PREFIXES
+from webominer.vocabulary.tracking import MAYBE_PLACEMENT, SESSION_IF_TOKEN, TRACKING_PARAMETERS, TRACKING_PREFIXES
 
-_PATH_SESSION = re.compile(r";jsessionid=[^/?#]*", re.IGNORECASE)
+_PATH_TRACKING = re.compile(r";jsessionid=[^/?#]*|/ref=[^/]*\Z", re.IGNORECASE)
+# A folder with no digit is taken for a category. A language's or a country's is too short for one.
+_CATEGORY_FOLDER = re.compile(r"(?<=/)(?![a-z]{2}(?:[-_][a-z]{2})?/)[^/\d]+/", re.IGNORECASE)
 _TOKEN = re.compile(r"[0-9A-Za-z]{24,}")
 _ORIGIN = re.compile(r"\Ahttps?://(?:www\.)?([^/?]*?)(?::80|:443)?(?=[/?]|\Z)", re.IGNORECASE)
 
@@ -20,12 +22,12 @@ def _is_tracking(parameter: str) -> bool:
 
 def clean_link(url: str) -> str:
     """Only known tracking and session parameters go: many shops tell their items apart by the query alone."""
-    if "?" not in url and ";" not in url:
+    if "?" not in url and ";" not in url and "=" not in url:
         return url
     address, mark, fragment = url.partition("#")
     path, _, query = address.partition("?")
     kept = "&".join(parameter for parameter in query.split("&") if parameter and not _is_tracking(parameter))
-    return _PATH_SESSION.sub("", path) + ("?" + kept if kept else "") + mark + fragment
+    return _PATH_TRACKING.sub("", path) + ("?" + kept if kept else "") + mark + fragment
 
 
 def link_identity(url: str) -> str:
@@ -34,6 +36,14 @@ def link_identity(url: str) -> str:
     path, _, query = _ORIGIN.sub(lambda origin: origin[1].lower(), address).partition("?")
     route = fragment if fragment.startswith(("/", "!")) else ""
     return unquote(f"{path.rstrip('/')}?{'&'.join(sorted(query.split('&')))}#{route}")
+
+
+def link_core(url: str) -> str:
+    """A link without what may only tell the way to its item. Too little to know the item by, without other evidence."""
+    path, _, rest = link_identity(url).partition("?")
+    query, _, route = rest.partition("#")
+    kept = (pair for pair in query.split("&") if pair and pair.partition("=")[0].lower() not in MAYBE_PLACEMENT)
+    return f"{_CATEGORY_FOLDER.sub('', path)}?{'&'.join(kept)}#{route}"
 
 
 def digest(content: str | bytes) -> str:
