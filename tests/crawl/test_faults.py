@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from tests.support.crawling import goods, home_page, html_page, list_page
+from tests.support.crawling import card, goods, home_page, html_page, list_page
 from tests.support.server import Reply, redirect
 from webominer.ingest.crawl.addresses import page_after
 
@@ -128,6 +128,48 @@ def test_nothing_is_gone_from_a_list_whose_load_more_was_not_pressed(serve, craw
     report = crawler(server.url)
     assert (report.new, report.gone) == (1, 0)
     assert "--render always" in report.warnings[0]
+
+
+@pytest.mark.parametrize("third_page", [redirect("/c/lamps"), list_page(LAMPS)])
+def test_nothing_is_gone_from_a_list_that_falls_back_to_its_first_page(serve, crawler, third_page):
+    server = serve({"/c/lamps": list_page(LAMPS, "?page=2"), "/c/lamps?page=2": list_page(MORE_LAMPS, "?page=3")})
+    server.pages["/c/lamps?page=3"] = list_page(goods("lamp", first=20))
+    crawler(f"{server.url}/c/lamps")
+    server.pages["/c/lamps?page=3"] = third_page
+    assert crawler(f"{server.url}/c/lamps").gone == 0
+
+
+def test_a_pager_that_repeats_its_last_page_has_shown_the_end(shop, crawler):
+    shop.pages["/c/lamps?page=2"] = shop.pages["/c/lamps?page=3"] = list_page(MORE_LAMPS, "/c/lamps?page=3")
+    assert crawler(shop.url).gone == 1
+
+
+def test_nothing_is_gone_from_a_page_that_breaks_off(shop, crawler):
+    shop.pages["/c/lamps?page=2"] = list_page(MORE_LAMPS).rpartition("<li>")[0]
+    report = crawler(shop.url)
+    assert report.gone == 0
+    assert "breaks off" in report.warnings[0]
+
+
+@pytest.mark.parametrize("pager", ["<button>1</button><button>2</button>", '1 <a href="javascript:go(2)">2</a>'])
+def test_nothing_is_gone_from_a_list_that_scripts_page(serve, crawler, pager):
+    firsts = count(1)
+    server = serve({"/": lambda _: list_page(goods("lamp", 6, next(firsts))).replace("</main>", f"{pager}</main>")})
+    crawler(server.url)
+    report = crawler(server.url)
+    assert (report.new, report.gone) == (1, 0)
+    assert "paged by scripts" in report.warnings[0]
+
+
+def test_a_list_is_read_to_its_end_when_its_cards_share_a_link(serve, crawler):
+    def paged(asked):
+        page = int(asked.query.get("page", 1))
+        cards = (card(name, price, f"/order#{price}") for name, price in goods("lamp", 4, 4 * page).items())
+        pager = f'<a rel="next" href="/lamps?page={page + 1}">Next</a>' * (page < 3)
+        return html_page("Lamps", f"<ul>{''.join(cards)}</ul>{pager}")
+
+    crawler(serve({"/lamps": paged}).url + "/lamps")
+    assert crawler.prices() == goods("lamp", 12, 4)
 
 
 def test_nothing_is_gone_after_a_crawl_that_was_cut_short(shop, crawler):

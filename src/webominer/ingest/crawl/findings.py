@@ -1,10 +1,9 @@
 """What a mined page means for the crawl, and what of it is to be stored."""
 
 import math
-import re
+from collections import Counter
 from dataclasses import replace
 
-from webominer.document import NONE, Document
 from webominer.fetching.manners import PoliteClient
 from webominer.fetching.messages import Response
 from webominer.fetching.sitemaps import read_sitemap
@@ -14,14 +13,14 @@ from webominer.ingest.crawl.ledger import Harvest
 from webominer.ingest.crawl.patterns import Outlook, outlook_of
 from webominer.ingest.crawl.reader import Reading
 from webominer.ingest.crawl.scope import Scope
+from webominer.ingest.crawl.unread import breaks_off, has_load_more, has_scripted_pager
 from webominer.ingest.crawl.visits import Task, Visit
 from webominer.model import Link, Page
-from webominer.vocabulary.load_more import LOAD_MORE
 from webominer.vocabulary.site_sections import EDITORIAL
 from webominer.warehouse.links import clean_link, digest, link_identity
 from webominer.warehouse.pages import Capture
 
-_LOAD_MORE = re.compile("|".join(LOAD_MORE), re.IGNORECASE)
+_MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 
 
 class Findings:
@@ -64,9 +63,15 @@ class Findings:
         if reading.drawn and not reading.drawn.complete:
             message = f"The list at {visit.url} could not be loaded to its end."
             return replace(visit, cut_short=True, error="browser", message=message)
+        if not following and breaks_off(reading.response.body):
+            return replace(visit, cut_short=True, message=f"The list at {visit.url} breaks off in mid-page.")
         is_only_page = not following and visit.task.purpose != "paging"
-        if is_only_page and not reading.drawn and _has_load_more(reading.document):
+        if is_only_page and not reading.drawn and has_load_more(reading.document):
             message = 'A list has a "load more" button, so only its beginning was read; use --render always.'
+            return replace(visit, cut_short=True, message=message)
+        # A carousel has such buttons too.
+        if is_only_page and not page.related_products and has_scripted_pager(reading.document):
+            message = "A list is paged by scripts, so only its first page was read; give its other pages as a rule."
             return replace(visit, cut_short=True, message=message)
         return visit
 
@@ -88,11 +93,13 @@ class Findings:
             return ()
         # A tile such as "Monitors from $99" can pass for a product, but its link is in the menu too.
         menu = {link.url for found in page.lists if found.zone != "body" for link in found.links}
+        links = [link_identity(product.url or "") for product in page.products]
+        cards = Counter(links)
         items = []
-        for product in page.products:
-            has_own_link = product.url and product.url not in menu and self._scope.is_on_site(product.url)
-            link = link_identity(product.url or "") if has_own_link else ""
-            items.append((link, digest(f"{product.name} {product.price}")))
+        for product, link in zip(page.products, links, strict=True):
+            leads_to_item = product.url and product.url not in menu and self._scope.is_on_site(product.url)
+            is_own = leads_to_item and cards[link] <= _MAX_CARDS_OF_ITEM
+            items.append((link if is_own else "", digest(f"{product.name} {product.price}")))
         return tuple(items)
 
     def _leads(self, links: list[Link], page: Page, visit: Visit) -> tuple[str, ...]:
@@ -135,19 +142,6 @@ def _without_session(page: Page, links: list[Link]) -> tuple[Page, list[Link]]:
     products = (replace(each, url=each.url and without_key(each.url, key)) for each in page.products)
     cleaned = [replace(link, url=without_key(link.url, key)) for link in links]
     return replace(page, products=tuple(products)), cleaned
-
-
-def _has_load_more(document: Document) -> bool:
-    """Just after the last price; those of filters and descriptions stand elsewhere."""
-    tree = document.tree
-    last_price = max(
-        (mark.first for mark in document.prices if document.zones.of(mark.first) == "body"), default=len(tree)
-    )
-    buttons = (node for node in tree.select("button, [role=button]") if last_price < node < document.zones.body_stop)
-    return any(
-        tree.veil[node] == NONE and _LOAD_MORE.match(tree.text(node)) and not tree.has_attr(node, "disabled")
-        for node in buttons
-    )
 
 
 def _name_words(url: str) -> list[str]:

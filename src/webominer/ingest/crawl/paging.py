@@ -47,6 +47,7 @@ class PagedList:
     _longest_page: int = 0
     _last_page_was_short: bool = False
     _last_url: str = ""
+    _last_items: tuple[tuple[str, str], ...] = ()
     _lost_a_page: bool = False
 
     def turn(self, visit: Visit) -> None:
@@ -59,11 +60,13 @@ class PagedList:
     def _after_page(self, visit: Visit) -> str | None:
         self.pages += 1
         self._read |= {link_identity(visit.task.url), link_identity(visit.url)}
-        self._last_url = visit.task.url
+        brings_more = self._items.add(visit.items) > 0
+        # Past its end, a pager may repeat the last page. Falling back to an earlier one may be a lost session.
+        fell_back = not brings_more and not self._last_page_was_short and set(visit.items).isdisjoint(self._last_items)
+        self._last_url, self._last_items = visit.task.url, visit.items
         self._last_page_was_short = len(visit.items) < self._longest_page
         self._longest_page = max(self._longest_page, len(visit.items))
-        self._lost_a_page |= visit.cut_short
-        brings_more = self._items.add(visit.items) > 0
+        self._lost_a_page |= visit.cut_short or fell_back
         return (
             visit.next_page if brings_more and link_identity(visit.next_page or visit.url) not in self._read else None
         )
