@@ -15,6 +15,11 @@ _CHUNK = 2**16
 _OVERLAP = 16  # longer than either mark, so that none is lost between two chunks
 
 
+def is_packed(file: BinaryIO, offset: int) -> bool:
+    file.seek(offset)
+    return file.read(len(_GZIP)) == _GZIP
+
+
 def is_framed(file: BinaryIO, offset: int) -> bool:
     file.seek(offset)
     head = file.read(_CHUNK)

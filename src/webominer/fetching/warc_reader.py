@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote
 
 from webominer.fetching.messages import Response
-from webominer.fetching.warc_frames import end_of_record, is_framed, next_record
+from webominer.fetching.warc_frames import end_of_record, is_framed, is_packed, next_record
 from webominer.fetching.warc_writer import SHOP_FIELD
 from webominer.model import InputError, MissingExtraError
 from webominer.model.times import in_utc
@@ -97,7 +97,9 @@ def _stretch(file: BinaryIO, start: int, largest: int) -> Generator[ArchivedPage
         failed = True
     if offset is None:
         return start
-    if is_framed(file, offset):
+    # A last gzip member that is refused anyway may be a bomb, and is not unpacked a second time.
+    is_settled = not failed and isinstance(held, Damage) and is_packed(file, offset)
+    if is_framed(file, offset) and not is_settled:
         if (end := end_of_record(file, offset)) is None:
             return offset
         if failed and isinstance(held, Damage):  # its length may be what is wrong, and hide the next record

@@ -54,7 +54,7 @@ def locator_for(tree: Tree, spans: Sequence[Span]) -> Locator:
     classes = set.intersection(*(set(step.split(".")[1:]) for step in steps))
     holders = {tree.parent[head] for head in heads}
     tails = {child for start, stop in spans for child in _siblings(tree, tree.end[start], stop)}
-    others = (child for holder in holders for child in tree.children(holder) if child not in heads | tails)
+    others = {child for holder in holders for child in tree.children(holder)} - heads - tails
     strangers = {_step(tree, child) for child in others if tree.tag[child] == tag} - steps
     return Locator(
         ".".join([tag, *sorted(classes)]),
