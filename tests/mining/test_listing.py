@@ -87,6 +87,17 @@ def test_two_results_among_page_furniture_that_also_names_amounts():
     assert names(page.products) == NAMES[:2]
 
 
+def test_two_cards_without_links_are_not_read_as_one():
+    page = mined(f"<h1>Kitchen</h1>{grid(2)}".replace('"/p/0"', '"#"').replace('"/p/1"', '"#"'))
+    assert [(product.name, product.url) for product in page.products] == [(NAMES[0], None), (NAMES[1], None)]
+
+
+def test_fares_are_records_and_not_offers():
+    fares = "".join(f"<tr><td>Skyline {at}<td>0{at + 5}:10<td>1{at}:45<td>${120 + 9 * at}" for at in range(5))
+    page = mined(f"<table><tr><th>Flight<th>Leaves<th>Arrives<th>Fare{fares}</table>")
+    assert (page.kind, page.products) == ("record_list", ())
+
+
 def test_a_price_list_without_links_or_photos():
     page = mined(f"<table>{rows('<tr><td>{name}<td>{price}', 6)}</table>")
     assert [(product.name, product.price) for product in page.products] == list(zip(NAMES, PRICES, strict=True))

@@ -7,7 +7,7 @@ from babel.numbers import format_currency, get_currency_precision
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.mining.pages import card, mined
+from tests.mining.pages import NAMES, card, mined
 
 
 def priced(template, **options):
@@ -97,6 +97,10 @@ def test_price_and_regular_price(template):
         "kr {p},-",
         "{p}:-",
         "{p}/-",
+        "<p>${p}</p><p>Tax: ${part}</p>",
+        "<p>From £{part} p/w</p><p>£{p}</p>",
+        "<p>${p}</p><p>${lo} in the app</p>",
+        '<span class="d-none">${lo}</span><span>${p}</span>',
         "Price: {p}.00",
         "<p>ou 4× {off} €</p><p>{p} €</p>",
         "${p} delivery by Monday",
@@ -164,6 +168,8 @@ def test_cents_in_an_element_of_their_own(template):
         ("kr {p}", "en", "no", "48", "NOK"),
         ("¥{p}00", "ja", "com", "4800", "JPY"),
         ("¥{p}.00", "zh-CN", "com", "48.00", "CNY"),
+        ("１，９{p}円", "ja", "jp", "1948", "JPY"),
+        ("＄{p}．９９", "en", "com", "48.99", "USD"),
         ("Rp{p}.000", "id", "co.id", "48000", "IDR"),
         ("1.2{p}.000₫", "vi", "vn", "1248000", "VND"),
         ("R {p}.50", "en", "co.za", "48.50", "ZAR"),
@@ -211,6 +217,29 @@ def test_a_card_without_a_price_gets_none(shown):
         Decimal("41.5"),
         Decimal("48.5"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "currency"),
+    [
+        ("Price|Member price", "${p}|${lo}", "USD"),
+        ("Wholesale|Price", "${lo}|${p}", "USD"),
+        ("Shipping|Price", "${lo}|${p}", "USD"),
+        ("Netto|Brutto", "{lo} €|{p} €", "EUR"),
+        ("1-9|10+", "${p}|${lo}", "USD"),
+        ("1+|10+|100+", "${p}|${lo}|${lower}", "USD"),
+        ("Stock|Price (CHF)", "{lo}|{p}.00", "CHF"),
+    ],
+)
+def test_a_tables_header_labels_its_column(headers, cells, currency):
+    rows = "".join(
+        f'<tr><td><a href="/p/{at}">{NAMES[at]}</a><td>' + cells.format(p=47 + at, lo=40 + at, lower=37 + at)
+        for at in range(6)
+    )
+    product = mined(
+        f"<table><tr><th>Item<th>{headers.replace('|', '<th>')}{rows.replace('|', '<td>')}</table>"
+    ).products[1]
+    assert (product.name, product.price, product.regular_price, product.currency) == (NAMES[1], 48, None, currency)
 
 
 def test_an_amount_in_the_name_is_not_the_price():

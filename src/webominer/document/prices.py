@@ -40,7 +40,9 @@ def _signs(text: str) -> Iterator[re.Match[str]]:
 
 
 # Thousands, lakh groups or plain digits, then decimals. A space groups digits only inside one text node.
-NUMBER = r"(?:\d{1,3}(?:[.,'’ ٬]\d{3}){1,4}|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,12})(?:[.,٫]\d{1,4})?(?!\d)|\.\d\d(?!\d)"
+NUMBER = (
+    r"(?:\d{1,3}(?:[.,'’ ٬，]\d{3}){1,4}|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,12})(?:[.,٫．]\d{1,4})?(?!\d)|\.\d\d(?!\d)"
+)
 _SPLIT_CENTS = r"(?:[.,]\s|\s[.,]\s?|[\x1f\x1e\n](?=\d\d))(?P<cents>\d{1,3})"
 _NO_CENTS = r"\s?[.,]\s?(?:--?|[–—])"
 _AFTER = re.compile(rf"(?P<gap>\s?)(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}(?=[\x1f\x1e\n*]|\s?[^\w\s%.,]))?")

@@ -18,6 +18,7 @@ from webominer.document.prices import find_price
 from webominer.vocabulary.currencies import SIGNS
 
 _LAST_GROUP = re.compile(r"([.,])(\d+)\Z")
+_OTHER_MARKS = str.maketrans("٫．，", "..,")
 _NOT_DIGITS = re.compile(r"\D")
 _KANA, _HAN = re.compile("[\u3041-\u30fa]{2}"), re.compile("[\u4e00-\u9fff]{5}")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
@@ -79,7 +80,7 @@ def _is_grouped_by_spaces_only(whole: str, mark: str, money: MoneyFormat) -> boo
 def _ascii(digits: str) -> str:
     if digits.isascii():
         return digits
-    return "".join(str(unicodedata.decimal(char, char)) for char in digits).replace("٫", ".")
+    return "".join(str(unicodedata.decimal(char, char)) for char in digits).translate(_OTHER_MARKS)
 
 
 @cache

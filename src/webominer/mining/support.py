@@ -1,5 +1,6 @@
 """Minimum support: a page is a product list only when products carry enough of its body."""
 
+import re
 from dataclasses import dataclass
 
 from webominer.document import facts
@@ -7,7 +8,7 @@ from webominer.document.tree import within
 from webominer.mining.embedded import Markup
 from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.phrases import Phrases
-from webominer.mining.products import Context, Listing
+from webominer.mining.products import Context, Listing, Reading
 from webominer.vocabulary.shop_words import NO_RESULTS
 
 WEIGHTS = {
@@ -19,6 +20,7 @@ WEIGHTS = {
     "cards are as long as articles": -4.0,
     "the list can be sorted": 1.5,
     "follows a long text": -2.0,
+    "reads as a timetable": -6.0,
     "stands aside": -2.5,
     "the page is declared an article": -2.5,
     "headed as a recommendation": -3.0,
@@ -31,6 +33,7 @@ _AFTERWORD = 0.25  # shops put long texts for search engines under their lists, 
 _LONG_TEXT = 80  # characters: a text node this long is prose; shorter ones are menus and filters, which do not count
 _ARTICLE_CARD = 1500  # characters
 _ARTICLE_PAGE = 3000  # characters of prose
+_TIME = re.compile(r"[0-2]?\d:[0-5]\d")
 _NO_RESULTS = Phrases(NO_RESULTS)
 
 
@@ -87,6 +90,8 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     }
     if len(readings) < _MANY and context.can_be_sorted:
         evidence["the list can be sorted"] = 1
+    if not any(reading.link for reading in readings) and all(_has_times(context, reading) for reading in readings[:3]):
+        evidence["reads as a timetable"] = 1
     if markup.is_article and prose + carried > _ARTICLE_PAGE:
         evidence["the page is declared an article"] = 1
     is_showcase = len(shelves) == 1 or len(shelves) > 3  # one hidden grid, or a front page of carousels
@@ -95,6 +100,10 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     if all("headed as a recommendation" in shelf.doubts for shelf in shelves):
         evidence["headed as a recommendation"] = 1
     return Support(evidence, prose)
+
+
+def _has_times(context: Context, reading: Reading) -> bool:
+    return len(_TIME.findall(context.tree.text(reading.card.start, reading.card.stop))) > 1
 
 
 def _says_nothing_found(context: Context, node: int) -> bool:

@@ -15,10 +15,10 @@ a vista, prezzo speciale, prezzo scontato, nu, voor, teraz, nyní, špeciálna c
 
 # Words that leave an amount a plain price.
 NEUTRAL = """
-price, from, starting at, starting from, starts at, as low as, each, tax, taxes, vat, gst, buy it now, preis, ab,
-mwst, prix, dès, à partir de, ttc, precio, desde, iva, preço, a partir de, prezzo, a partire da, prijs, vanaf, btw,
-cena, od, dph, pris, från, fra, moms, hinta, alkaen, цена, ціна, от, від, fiyat, kdv, giá, harga, 価格, 税込, 最低價,
-售價, 售价, 特價, 特价, 价格, 가격, السعر, מחיר
+price, from, starting at, starting from, starts at, as low as, each, tax, taxes, brutto, gross, inc, unit, vat, gst,
+buy it now, preis, ab, mwst, prix, dès, à partir de, ttc, precio, desde, iva, preço, a partir de, prezzo,
+a partire da, prijs, vanaf, btw, cena, od, dph, pris, från, fra, moms, hinta, alkaen, цена, ціна, от, від, fiyat, kdv,
+giá, harga, 価格, 税込, 最低價, 售價, 售价, 特價, 特价, 价格, 가격, السعر, מחיר
 """
 
 REGULAR_BEFORE = """
@@ -74,10 +74,10 @@ pay in #, raten, monatlich, mtl, mensualit*, # fois, cuota*, # meses, mensualida
 # rate, raty, rata, splátk*, рассрочк*, в кредит, частями, taksit*, trả góp, cicilan, 月々, 分期, 월
 """
 INSTALMENT_AFTER = """
-/mo, /mo., /month, / month, / mo, /mth, per month, a month, monthly, p/m, /wk, /week, per week, weekly, /monat,
-/ monat, mtl, im monat, pro monat, monatlich, /mois, / mois, par mois, /mes, / mes, al mes, mensual*, /mês, por mês,
-sem juros, s/ juros, com juros, sin interés, sin intereses, al mese, /mese, per maand, /mnd, /mies*, /měs*, /mån*,
-/md, /мес*, в месяц, /міс*, /ay, /tháng, /月, x #, x#
+/mo, /mo., /month, / month, / mo, /mth, per month, a month, monthly, p/m, /wk, p/w, pw, pcm, /week, per week, weekly,
+/monat, / monat, mtl, im monat, pro monat, monatlich, /mois, / mois, par mois, /mes, / mes, al mes, mensual*, /mês,
+por mês, sem juros, s/ juros, com juros, sin interés, sin intereses, al mese, /mese, per maand, /mnd, /mies*, /měs*,
+/mån*, /md, /мес*, в месяц, /міс*, /ay, /tháng, /月, x #, x#
 """
 
 _UNITS = """
@@ -101,11 +101,11 @@ prezzo al, cena za, jmf*, jämförpris, kg =, l =, g =, ml =, m =, m² =, 당
 MEMBER = """
 member*, vip, club, clubcard, loyalty, with card, with prime, prime price, prime exclusive, subscri*, autoship,
 auto-ship, auto delivery, repeat delivery, with code, w/ code, use code, with coupon, after coupon, coupon,
-promo code, after rebate, student, trade price, first order, new customer*, new user*, in app, app price,
-with exchange, bank offer, mitglied*, mit code, mit gutschein, im abo, spar-abo, adhérent*, membre*, avec le code,
-avec la carte, abonn*, con tarjeta, tarjeta, socio*, miembro*, cupón, con código, cupom, clube, assinante*, con carta,
-con codice, leden, z kodem, z kartą, s kódem, s kartou, medlem*, с картой, по карте, по промокоду, з карткою, kupon*,
-üye*, thành viên, 会員, 会员, 會員, クーポン, 券后, 회원, 쿠폰
+promo code, after rebate, student, trade price, wholesale, dealer, in the app, app only, first order, new customer*,
+new user*, in app, app price, with exchange, bank offer, mitglied*, mit code, mit gutschein, im abo, spar-abo,
+adhérent*, membre*, avec le code, avec la carte, abonn*, con tarjeta, tarjeta, socio*, miembro*, cupón, con código,
+cupom, clube, assinante*, con carta, con codice, leden, z kodem, z kartą, s kódem, s kartou, medlem*, с картой,
+по карте, по промокоду, з карткою, kupon*, üye*, thành viên, 会員, 会员, 會員, クーポン, 券后, 회원, 쿠폰
 """
 OTHER_SELLERS = """
 more buying choices, more options, used for, otra opción, outra opção, other sellers, other offers, new offers,
@@ -126,6 +126,9 @@ excl tax, ex gst, ex. gst, excl. gst, netto, exkl. mwst, zzgl. mwst, ohne mwst, 
 iva esclusa, sem iva, excl. btw, ex. btw, excl btw, bez dph, brez ddv, bez pdv, fără tva, áfa nélkül, nettó, bez vat,
 exkl. moms, ekskl. moms, eks. mva, без ндс, + kdv, kdv hariç, 税抜, 税別
 """
+
+# As the whole of a label, these name the tax itself.
+TAX = "tax, sales tax, vat, gst, mwst, ust, tva, iva, btw, moms, dph, ндс, kdv, 消費税"
 
 RANGE_JOINS = frozenset(("-", "–", "—", "~", "～", "〜", "to", "bis", "à", "a", "al", "até", "tot", "do", "till", "до"))
 

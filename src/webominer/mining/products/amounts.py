@@ -21,12 +21,14 @@ _PROSE = 70  # characters in one text node, beside the amount, that make it a se
 _DIGITS = re.compile(r"\d+")
 _BOUNDARY = re.compile(r"[\x1f\x1e\n]")
 _ICONS = frozenset(("i", "img", "svg"))
+_QUANTITY_TIER = re.compile(r"\D{0,8}(\d{1,6}) ?(?:\+|[-–] ?\d)")
 _PUNCTUATION = " :*()[]|,.-–"
 
 _CURRENT, _NEUTRAL = (
     Phrases(labels.CURRENT),
     Phrases(labels.NEUTRAL, labels.CURRENT, labels.NOT_A_CHARGE, labels.SHIPPING),
 )
+_TAX = Phrases(labels.TAX)
 _SHIPPING, _NOT_A_CHARGE = Phrases(labels.SHIPPING), Phrases(labels.NOT_A_CHARGE)
 # For each role: the phrases, and how many characters may stand between one and the amount.
 _BEFORE = {
@@ -91,6 +93,8 @@ def _label_roles(before: str, after: str) -> tuple[str, ...]:
     charge_before = _SHIPPING.ends(bare_before, 18)
     if (charge_after and not _NOT_A_CHARGE.search(after)) or charge_before or before.endswith("+"):
         roles.append("shipping")
+    if _TAX.is_all(before):
+        roles.append("extra")
     if before.endswith(("-", "−")) and not before[:-1].strip(_PUNCTUATION):
         roles.append("saving")
     return tuple(roles)
@@ -136,8 +140,11 @@ class _CardAmounts:
     def _evidence(self, at: int, scope: list[int]) -> Evidence:
         tree, mark = self.tree, self.marks[at]
         before, after = self._label(at, scope)
-        before, after = _normal(before), _normal(after)
-        roles = _label_roles(before, after)
+        header = "" if before.strip() else self.context.headers.above(mark.first)
+        before, after = _normal(header or before), _normal(after)
+        if tier := _QUANTITY_TIER.match(header):
+            before = ""
+        roles = _label_roles(before, after) + ("multi-buy",) * bool(tier and int(tier[1]) > 1)
         evidence = dict.fromkeys(roles, 1.0)
         for node in scope:
             evidence.update(dict.fromkeys(_markup_roles(self.context.markup(node)), 1.0))

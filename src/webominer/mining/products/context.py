@@ -9,6 +9,8 @@ from webominer.document.prices import NUMBER
 from webominer.document.tree import within
 from webominer.mining.evidence import is_marked_hidden, markup
 from webominer.mining.money import MoneyFormat, page_money_format
+from webominer.mining.products.headers import Headers
+from webominer.vocabulary.currencies import SIGNS
 from webominer.vocabulary.price_labels import PRICE_MARKUP
 
 _BARE_NUMBER = re.compile(
@@ -25,6 +27,7 @@ class Context:
     def __init__(self, document: Document, money: MoneyFormat, language: str | None = None) -> None:
         self.document, self.tree, self.money = document, document.tree, money
         self.language = language or document.language
+        self.headers = Headers(self.tree)
         self._markup: dict[int, str] = {}
 
     @classmethod
@@ -49,7 +52,8 @@ class Context:
         for number in numbers if len(numbers) > signed else ():
             node = flow.node_at(number.start("digits"))
             holder = tree.parent[node]
-            names = self.markup(holder) + " " + self.markup(max(tree.parent[holder], 0))
+            header = self.headers.above(node)
+            names = header.lower() + " " + self.markup(holder) + " " + self.markup(max(tree.parent[holder], 0))
             if (
                 node in taken
                 or not (number["label"] or _PRICE_MARKUP.search(names))
@@ -62,7 +66,9 @@ class Context:
                     last.first, node, last.start, number.end(), "", last.digits, number["digits"][-2:]
                 )
             else:
-                found.append(PriceMark(node, node, number.start("digits"), number.end(), "", number["digits"]))
+                found.append(
+                    PriceMark(node, node, number.start("digits"), number.end(), _sign_in(header), number["digits"])
+                )
         return found
 
     def _are_cents(self, whole: PriceMark, node: int) -> bool:
@@ -104,3 +110,8 @@ class Context:
         if node not in self._markup:
             self._markup[node] = markup(self.tree, node)
         return self._markup[node]
+
+
+def _sign_in(header: str) -> str:
+    """The currency sign of a header such as "Price (USD)"; or ""."""
+    return next((word for word in re.split(r"[\s(),/\[\]]+", header) if word in SIGNS), "")

@@ -61,6 +61,7 @@ _ASIDES = _NEVER | {
     *("marked as an aside", "difference of two others", "in a sentence", "in a control", "in another currency"),
     *("same in every card", "lowest of three tiers"),
 }
+_UNSURE = frozenset(("amid unknown words", "marked hidden"))
 _SHARED_ROLES = ("saving", "instalment", "for members", "shipping", "end of a range")
 # Unlabelled amounts further apart than this are not a sale price and a regular price.
 _DEEPEST_CUT = 8
@@ -163,9 +164,9 @@ def _restates_price(block: list[Amount], amount: Amount) -> bool:
 
 
 def _paired(plain: list[Amount]) -> list[Amount]:
-    """Words that we cannot read may say "for members" or "per kilo", so beside a bare amount they rule theirs out."""
-    bare = [a for a in plain if "amid unknown words" not in a.evidence and not _REGULAR & a.evidence.keys()]
-    return [a for a in plain if "amid unknown words" not in a.evidence] if bare else plain
+    """Words that we cannot read may say "for members" or "per kilo", and a class may hide: a bare amount beats both."""
+    bare = [a for a in plain if _UNSURE.isdisjoint(a.evidence) and not _REGULAR & a.evidence.keys()]
+    return [a for a in plain if _UNSURE.isdisjoint(a.evidence)] if bare else plain
 
 
 def _add_arithmetic(context: Context, card: Card, amounts: list[Amount]) -> None:

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 from statistics import median
 
-from webominer.document import NONE, Document, Tree, facts
+from webominer.document import NONE, Document, Tree
 from webominer.document.tree import within
 from webominer.mining.products.cards import Card, template_of
 from webominer.mining.products.context import Context
+from webominer.mining.products.plausibility import plausibility
 from webominer.mining.products.spreads import spread_cards
 
 # What a block is worth as a card when it has no link, or no picture, of its own.
@@ -29,8 +30,7 @@ _OVERSIZE = 6
 # How much of a region's usual structure a block needs, to be a card without showing a price.
 _PRICELESS_LIKENESS = 0.5
 _CONTAINER_LIKENESS = 0.5
-# A region of this few blocks must also look like cards: no more links and characters, and no less alike, than this.
-_FEW, _CARD_LINKS, _CARD_TEXT, _FEW_LIKENESS = 5, 20, 2000, 0.6
+_FEW = 5  # a region this small must also look like cards
 _MOST_REGIONS = 60
 
 
@@ -93,7 +93,8 @@ class _Finder:
                 groups.append([Card.of(tree, node) for node in nodes])
                 groups.extend(spread_cards(self.context, nodes))
                 if 1 < len(nodes) <= _FEW:  # a lone result may share its path with a filter or a banner by chance
-                    groups.extend([Card.of(tree, node)] for node in nodes)
+                    sizes = Counter(map(tree.text_length, nodes))  # twins are no lone result
+                    groups.extend([Card.of(tree, node)] for node in nodes if sizes[tree.text_length(node)] == 1)
         # In pages laid out with line breaks, a price may have no element of its own.
         texts: dict[int, list[int]] = {}
         for node in dict.fromkeys(mark.first for mark in self.context.marks):
@@ -129,38 +130,7 @@ class _Finder:
                     * max(link, _UNLINKED)
                     * max(picture, _UNPICTURED)
                 )
-        return Region(tuple(kept), worth * self.plausibility(kept) if 0 < len(kept) <= _FEW else worth)
-
-    def plausibility(self, cards: list[Card]) -> float:
-        """Any few blocks differ from each other, a page's header and its foot too. Cards are also small and alike."""
-        tree, marks = self.tree, self.context.marks
-        paths = [set(tree.path[card.start : card.stop]) for card in cards]
-        counts = Counter(path for own in paths for path in own)
-        total = 0.0
-        for card, own in zip(cards, paths, strict=True):
-            size = max(len(card.find(tree, "a")) / _CARD_LINKS, tree.text_length(card.start, card.stop) / _CARD_TEXT, 1)
-            shared = sum(counts[path] > 1 for path in own) / len(own) if len(cards) > 1 else 1
-            prices = (marks[at] for at in self.context.mark_range(card.start, card.stop))
-            has_tag = any(
-                len(tree.value[mark.first]) - (mark.stop - mark.start) <= _LONGEST_PRICE_TAG for mark in prices
-            )
-            total += (
-                min(shared / _FEW_LIKENESS, 1) ** 2
-                / size
-                * (1 if has_tag else 0.6)
-                * (1 if self.is_named_and_pictured(card) else 0.7)
-            )
-        return total / len(cards)
-
-    def is_named_and_pictured(self, card: Card) -> bool:
-        """One target is linked from a picture and from words, as a product's page is."""
-        tree = self.tree
-        anchors = {*card.find(tree, "a"), tree.anchor[card.start]} - {NONE}
-        pictured = {self.address(anchor) for anchor in anchors if tree.find("img", anchor)}
-        has_heading = any(tree.facts[node] & facts.HEADING for node in within(self.words, card.start, card.stop))
-        is_inside_link = tree.anchor[card.start] not in (NONE, card.start)
-        named = {self.address(anchor) for anchor in anchors if has_heading or tree.text_length(anchor) > 6}
-        return bool(pictured & named - {""}) and not is_inside_link
+        return Region(tuple(kept), worth * plausibility(self.context, kept) if 0 < len(kept) <= _FEW else worth)
 
     def is_list(self, card: Card) -> bool:
         return len(self.context.mark_range(card.start, card.stop)) > 2

@@ -1,0 +1,64 @@
+"""Whether a few blocks look like cards. Any few differ from each other: a page's header and its foot do too."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from webominer.document import NONE, Tree, facts
+from webominer.document.tree import within
+from webominer.mining.products.cards import Card
+from webominer.mining.products.context import Context
+
+# A card has no more links and characters than this, and shares at least this much structure with its fellows.
+_LINKS, _TEXT, _LIKENESS = 20, 2000, 0.6
+_TAG_LABEL = 18  # characters beside a price
+_SHORTEST_NAME = 7
+_NO_PRICE_TAG, _NO_PRODUCT_LINK, _HOLDS_CARDS = 0.6, 0.7, 0.3
+
+
+def plausibility(context: Context, cards: Sequence[Card]) -> float:
+    """A factor on the blocks' worth, up to 1."""
+    tree = context.tree
+    paths = [set(tree.path[card.start : card.stop]) for card in cards]
+    counts = Counter(path for own in paths for path in own)
+    total = 0.0
+    for card, own in zip(cards, paths, strict=True):
+        shared = sum(counts[path] > 1 for path in own) / len(own) if len(cards) > 1 else 1
+        total += min(shared / _LIKENESS, 1) ** 2 * _by_itself(context, card)
+    return total / len(cards)
+
+
+def _by_itself(context: Context, card: Card) -> float:
+    tree = context.tree
+    marks = [context.marks[at] for at in context.mark_range(card.start, card.stop)]
+    factor = 1 / max(len(card.find(tree, "a")) / _LINKS, tree.text_length(card.start, card.stop) / _TEXT, 1)
+    if all(len(tree.value[mark.first]) - (mark.stop - mark.start) > _TAG_LABEL for mark in marks):
+        factor *= _NO_PRICE_TAG
+    if not _has_product_link(tree, card):
+        factor *= _NO_PRODUCT_LINK
+    if _repeats_picture_and_price(tree, card, [mark.first for mark in marks]):
+        factor *= _HOLDS_CARDS
+    return factor
+
+
+def _has_product_link(tree: Tree, card: Card) -> bool:
+    """One target is linked from a picture, and from words or beside a heading."""
+    if tree.anchor[card.start] not in (NONE, card.start):
+        return False  # the link around the block is the better card
+    anchors = card.find(tree, "a")
+    has_heading = any(tree.facts[node] & facts.HEADING for node in within(tree.texts, card.start, card.stop))
+    pictured = {tree.attr(anchor, "href") for anchor in anchors if tree.find("img", anchor)}
+    named = {
+        tree.attr(anchor, "href") for anchor in anchors if has_heading or tree.text_length(anchor) >= _SHORTEST_NAME
+    }
+    return bool(pictured & named - {"", "#"})
+
+
+def _repeats_picture_and_price(tree: Tree, card: Card, prices: list[int]) -> bool:
+    """The first picture and the first price both come again, in the same places and after both."""
+    pictures = card.find(tree, "img")
+    if not pictures or not prices:
+        return False
+    after = max(pictures[0], prices[0])
+    return all(
+        any(node > after and tree.path[node] == tree.path[nodes[0]] for node in nodes) for nodes in (pictures, prices)
+    )
