@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
 
-from babel.numbers import format_currency, get_currency_precision, is_currency
+from babel.numbers import get_currency_precision, get_currency_symbol, is_currency
 from currency_converter import CurrencyConverter, RateNotFoundError
 
 from webominer.model import UsageError
@@ -63,8 +63,16 @@ def money(amount: Decimal, currency: str | None) -> str:
     """As a person reads it: $1,299.00, €9.99, CHF 25.00."""
     if not currency:
         return f"{amount:,}"
-    text = format_currency(amount, currency, locale="en", decimal_quantization=False)
-    return text.replace(currency, f"{currency} ")
+    sign, usual_places = _notation(currency)
+    places = max(usual_places, len(f"{amount.normalize():f}".partition(".")[2]))
+    return f"{'-' * (amount < 0)}{sign}{abs(amount):,.{places}f}"
+
+
+@cache
+def _notation(currency: str) -> tuple[str, int]:
+    """Its sign and its decimal places. Asking Babel for each amount took a fifth of a search page's time."""
+    sign = get_currency_symbol(currency, locale="en")
+    return f"{sign} " if sign == currency else sign, get_currency_precision(currency)
 
 
 def currency_code(typed: str, in_use: list[str]) -> str:

@@ -14,6 +14,7 @@ from webominer.model import MissingExtraError, UsageError
 # Seconds that a writer waits for another: well over any one page's transaction, short enough for a person to sit out.
 LOCK_PATIENCE = 20.0
 _CONNECT_PATIENCE = 10
+_MAPPED_BYTES = 2**30
 _SCHEME = re.compile(r"([a-z][a-z0-9]+)(?:\+\w+)?://", re.IGNORECASE)
 
 
@@ -63,6 +64,13 @@ def _sqlite_engine(url: URL) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
 
     return engine
+
+
+def map_into_memory(engine: Engine) -> None:
+    """For a process that answers many searches: each commit of another process empties SQLite's own cache."""
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", lambda driver, _: driver.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}"))
+        engine.dispose()
 
 
 def _postgresql_engine(url: URL) -> Engine:

@@ -79,6 +79,14 @@ def currency_counts(connection: Connection) -> list[tuple[str, int]]:
     return sorted(((currency, count) for currency, count in connection.execute(query)), key=lambda row: (-row[1], row))
 
 
+def currencies(connection: Connection) -> list[str]:
+    """In alphabetical order. One look into the index finds each, where counting them reads all of it."""
+    found = [""]
+    while following := connection.scalar(select(func.min(offers.c.currency)).where(offers.c.currency > found[-1])):
+        found.append(following)
+    return found[1:]
+
+
 def price_days(connection: Connection, currency: str) -> list[date]:
     """The days on which current prices in a currency were last seen."""
     day = func.date(offers.c.confirmed_at, type_=Date)

@@ -201,19 +201,21 @@ def ranked_products(
         "rating": [_rating(offers).desc().nulls_last()],
         "shops": [func.count(offers.c.shop_id.distinct()).desc()],
     }
-    if selection.is_described:
-        described = _described(connection, selection).subquery()
-        query = select(described.c.product_id, described.c.accessory).group_by(*described.c)
-        query = query.join_from(described, offers, offers.c.product_id == described.c.product_id)
-        query = query.order_by(described.c.accessory)
-        order["relevance"] = [described.c.relevance.desc()]
-    else:
-        query = select(offers.c.product_id, literal(0)).where(offers.c.product_id > 0).group_by(offers.c.product_id)
-    product_id = query.selected_columns[0]
+    if not selection.is_described:
+        # Counting in the ranking query would make it keep every product, where it otherwise keeps only one page.
+        shown = (offers.c.product_id > 0, *_state(selection), *_rated(selection, offers.c.product_id))
+        everything = select(offers.c.product_id).where(*shown).group_by(offers.c.product_id)
+        ranked = everything.order_by(*order[sort], lowest.nulls_last(), offers.c.product_id)
+        total = connection.execute(select(func.count(offers.c.product_id.distinct())).where(*shown)).scalar_one()
+        return [Hit(id, False) for id in connection.scalars(ranked.limit(limit).offset(offset))], total
+    described = _described(connection, selection).subquery()
+    order["relevance"] = [described.c.relevance.desc()]
     counting = (
-        query.add_columns(func.count().over())
-        .where(*_state(selection), *_rated(selection, product_id))
-        .order_by(*order[sort], lowest.nulls_last(), product_id)
+        select(described.c.product_id, described.c.accessory, func.count().over())
+        .join_from(described, offers, offers.c.product_id == described.c.product_id)
+        .where(*_state(selection), *_rated(selection, described.c.product_id))
+        .group_by(*described.c)
+        .order_by(described.c.accessory, *order[sort], lowest.nulls_last(), described.c.product_id)
     )
     rows = connection.execute(counting.limit(limit).offset(offset)).all()
     counted = rows or (connection.execute(counting.limit(1)).all() if offset else [])

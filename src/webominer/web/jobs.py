@@ -24,6 +24,7 @@ from webominer.warehouse.shops import shop_called
 
 STOP = "stop"
 _MATCHING_PAUSE_SECONDS = 5
+_NICENESS = 5  # where cores are few, a person who waits for a page comes first
 
 Job = Callable[..., None]
 
@@ -40,6 +41,8 @@ def start(job: Job, warehouse: Warehouse, *arguments: Any) -> tuple[BaseProcess,
 
 def _run(job: Job, location: Any, pipe: Pipe, arguments: tuple[Any, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the dashboard, which then closes the pipe
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     stop = threading.Event()
 
     def listen() -> None:

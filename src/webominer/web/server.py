@@ -16,6 +16,7 @@ from webominer.ingest.crawl import read_config
 from webominer.ingest.crawl.plans import Planner
 from webominer.model import WebOMinerError
 from webominer.warehouse import Warehouse
+from webominer.warehouse.engines import map_into_memory
 from webominer.web.access import Access, is_loopback
 from webominer.web.app import create_app
 from webominer.web.crawls import Crawls
@@ -80,6 +81,7 @@ def listening(warehouse: Warehouse, settings: Settings) -> Iterator[Server]:
         is_private = is_loopback(listener.getsockname()[0])
         access = Access((settings.token or "").strip() or (None if is_private else secrets.token_urlsafe(24)))
         catch_up(warehouse)
+        map_into_memory(warehouse.engine)
         with Crawls(warehouse, Planner(settings.config), access.is_local) as crawls:
             yield Server(Dashboard(warehouse, access, crawls, tuple(settings.notify)), listener)
 

@@ -11,7 +11,7 @@ from webominer.comparison.query import Query
 from webominer.model import UsageError
 from webominer.model.times import now
 from webominer.warehouse import WarehouseError
-from webominer.warehouse.prices import currency_counts
+from webominer.warehouse.prices import currencies
 from webominer.warehouse.products import current_product
 from webominer.warehouse.search import Sort
 from webominer.warehouse.shops import all_shops
@@ -47,9 +47,9 @@ def search(
     except (UsageError, WarehouseError) as error:  # such as a town with no shop; the filters stay, to put it right
         found, problem = Items((), 0), str(error)
     with board.warehouse.read() as connection:
-        shops, currencies = all_shops(connection), [currency for currency, _ in currency_counts(connection)]
+        shops, in_use = all_shops(connection), currencies(connection)
     regions = sorted({shop.region for shop in shops if shop.region})
-    choices = {"shops": shops, "regions": regions, "currencies": currencies}
+    choices = {"shops": shops, "regions": regions, "currencies": in_use}
     response = render(request, "search", found=found, window=window, problem=problem, **choices)
     response.status_code = 422 if problem else 200
     return response
