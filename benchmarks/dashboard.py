@@ -1,6 +1,6 @@
 """Time the dashboard's search and product pages on a large warehouse, first alone and then while a crawl writes.
 
-    python benchmarks/dashboard.py [--offers N] [--requests N] [--db NEW_OR_EARLIER_FILE]
+    python benchmarks/dashboard.py [--offers N] [--requests N] [--db NEW_OR_EARLIER_FILE]   (needs psutil)
 
 The offers are those of benchmarks/matching.py, at ten shops of which one prices in euros, with ten weekly prices
 each. `webominer serve` runs as a user starts it. The crawl is started through it, with no delay, on an endless shop.
@@ -15,7 +15,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
@@ -27,6 +27,7 @@ from typing import Any
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
+import psutil
 from matching import KINDS, SHOPS, generated_offers, load
 from sqlalchemy import func, insert, literal, select, update
 
@@ -114,11 +115,11 @@ def endless_shop(asked: Asked) -> str | None:
 
 
 @contextmanager
-def dashboard(db: Path) -> Iterator[str]:
+def dashboard(db: Path) -> Iterator[tuple[str, psutil.Process]]:
     command = [sys.executable, "-m", "webominer", "serve", "--port", "0", "--db", str(db)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+            yield re.search(r"http://[\d.:]+", process.stderr.readline())[0], psutil.Process(process.pid)
         finally:
             process.terminate()
 
@@ -129,15 +130,20 @@ def call(address: str, body: Any = None) -> Any:
         return json.load(response)
 
 
-def measure(url: str, pages: list[tuple[str, str]]) -> dict[str, list[float]]:
+def measure(url: str, server: psutil.Process, pages: list[tuple[str, str]]) -> dict[str, list[tuple[float, float]]]:
+    """Milliseconds on the clock, and of the server's processor time, which other work on the machine distorts less."""
     times = defaultdict(list)
     for label, address in pages:
-        start = time.perf_counter()
+        start, spent = time.perf_counter(), sum(server.cpu_times()[:2])
         with urlopen(url + address) as response:
             response.read()
-        times[label].append(1000 * (time.perf_counter() - start))
-    times["search: all five"] = [ms for label, some in times.items() if label.startswith("search") for ms in some]
+        times[label].append((1000 * (time.perf_counter() - start), 1000 * (sum(server.cpu_times()[:2]) - spent)))
+    times["search: all five"] = [both for label, some in times.items() if label.startswith("search") for both in some]
     return times
+
+
+def p95(times: Sequence[float]) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]
 
 
 def main() -> None:
@@ -160,20 +166,21 @@ def main() -> None:
                 for seed, count in enumerate((5, arguments.requests, arguments.requests))
             )
         print("{:,} offers, {:,} intervals".format(*sizes), flush=True)
-        with dashboard(db) as url, serving(endless_shop) as shop:
-            measure(url, warm)
-            alone = measure(url, first)
+        with dashboard(db) as (url, server), serving(endless_shop) as shop:
+            measure(url, server, warm)
+            alone = measure(url, server, first)
             call(f"{url}/api/v1/crawls", {"url": shop.url, "delay": 0})
             while not call(f"{url}/api/v1/crawls")["items"][0]["offers"]:
                 time.sleep(0.2)
-            beside = measure(url, second)
+            beside = measure(url, server, second)
             [crawl] = call(f"{url}/api/v1/crawls")["items"]
     print(f"the crawl is {crawl['status']}, after {crawl['pages']:,} pages and {crawl['offers']:,} offers")
-    print(f"{'milliseconds':30}{'alone: median':>15}{'p95':>6}{'with a crawl: median':>23}{'p95':>6}{'ratio':>7}")
+    print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores; milliseconds")
+    print(f"{'':30}{'alone: p95':>11}{'with a crawl: median':>22}{'p95':>6}{'ratio':>7}{'processor p95':>15}")
     for label in sorted(alone):
-        quiet, busy = (quantiles(times[label], n=20, method="inclusive")[-1] for times in (alone, beside))
-        medians = median(alone[label]), median(beside[label])
-        print(f"{label:30}{medians[0]:15.0f}{quiet:6.0f}{medians[1]:23.0f}{busy:6.0f}{busy / quiet:7.2f}")
+        quiet, (busy, processor) = p95([clock for clock, _ in alone[label]]), zip(*beside[label], strict=True)
+        figures = f"{quiet:11.0f}{median(busy):22.0f}{p95(busy):6.0f}{p95(busy) / quiet:7.2f}{p95(processor):15.0f}"
+        print(f"{label:30}{figures}")
 
 
 if __name__ == "__main__":

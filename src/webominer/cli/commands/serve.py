@@ -1,5 +1,6 @@
 """`webominer serve`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -37,5 +38,6 @@ def command(
 
 def run_dashboard(warehouse: Warehouse, settings: Settings) -> None:
     with listening(warehouse, settings) as server:
+        gc.freeze()  # or a full collection would walk every imported module in the middle of a page
         say(f"The dashboard is at {server.invitation} (Ctrl+C ends it).")
         server.run()

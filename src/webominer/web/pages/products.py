@@ -25,7 +25,7 @@ from webominer.web.parameters import Filters, Format, PageNumber, Window, Words
 from webominer.web.rendering import render
 
 router = APIRouter()
-_RESULTS = 20
+_RESULTS = 15
 _MERGE_CHOICES = 8
 
 
