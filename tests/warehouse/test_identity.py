@@ -1,8 +1,14 @@
+from datetime import timedelta
+
 import pytest
 
-from tests.support.stocking import day, item, stored_offers, visit
+from tests.support.stocking import day, item, stored_history, stored_offers, visit
+from webominer.model import Page
 from webominer.warehouse import Warehouse
 from webominer.warehouse.links import clean_link
+from webominer.warehouse.pages import Capture, store_page
+from webominer.warehouse.runs import begin_run, finish_run
+from webominer.warehouse.shops import ensure_shop
 
 LINK = "https://shop.example/item?id=7"
 
@@ -79,6 +85,43 @@ def test_cards_that_share_a_link_keep_their_own_histories(warehouse, difference)
     visit(warehouse, day(1), card(price=210, **difference), card(price=290))
 
     assert [offer.price for offer in stored_offers(warehouse)] == [290, 210]
+
+
+def crawl_pages(warehouse, start, *cards, pause=timedelta(minutes=1)):
+    """One crawl, with each card on a page of its own."""
+    with warehouse.write() as connection:
+        run = begin_run(connection, ensure_shop(connection, "shop.example"), "crawl", start)
+        for number, shown in enumerate(cards):
+            url = f"https://shop.example/all?page={number}"
+            page = Page(url=url, kind="product_list", products=(shown,))
+            store_page(connection, run, Capture(url, start + number * pause), page)
+        return finish_run(connection, run)
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        (card(), card(price=220, condition="refurbished")),
+        (card("Phone X2 white"), card("Phone X2 black", 220)),
+        (card(url=None, image="a.jpg"), card(price=220, url=None, image="b.jpg")),
+    ],
+)
+def test_cards_on_two_pages_of_one_crawl_are_told_apart_too(warehouse, cards):
+    changes = [crawl_pages(warehouse, day(n), *cards).changed for n in range(2)]
+
+    assert ([offer.price for offer in stored_offers(warehouse)], changes) == ([300, 220], [0, 0])
+
+
+def test_pages_that_disagree_on_one_offer_are_no_price_change(warehouse):
+    changes = [crawl_pages(warehouse, day(n), card(price=310), card(price=310), card()).changed for n in range(2)]
+
+    assert ([price for price, *_ in stored_history(warehouse, card().name)], changes) == ([300], [0, 0])
+
+
+def test_a_crawl_that_is_resumed_a_day_later_sees_a_real_change(warehouse):
+    crawl_pages(warehouse, day(0), card(price=310), card(), pause=timedelta(days=1))
+
+    assert [price for price, *_ in stored_history(warehouse, card().name)] == [310, 300]
 
 
 def test_cards_that_all_share_one_link_go_by_their_names(warehouse):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
+from datetime import datetime
 from itertools import groupby
 from typing import Any
 
@@ -54,6 +55,22 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
     insert_rows(connection, intervals, opened)
     update_rows(connection, offers, updated)
     rebuild(connection, afresh)
+
+
+def supersede(connection: Connection, seen: Sequence[Sighting], since: datetime) -> set[int]:
+    """Make these sightings corrections of their run's own since that time, where they disagree. Returns the offers.
+
+    A shop whose pages disagree, as a cached front page does with its category, would else change price twice a crawl.
+    """
+    latest = {sighting.offer_id: sighting for sighting in seen}
+    earlier = []
+    for ids in batches(latest):
+        recent = sightings_where(connection, sightings.c.offer_id.in_(ids) & (sightings.c.seen_at >= since))
+        earlier += [each for each in recent if each.run_id == latest[each.offer_id].run_id]
+    disputed = {each.offer_id for each in earlier if each.contradicts(latest[each.offer_id])}
+    moved = [{"id": each.id, "seen_at": latest[each.offer_id].seen_at} for each in earlier if each.offer_id in disputed]
+    update_rows(connection, sightings, moved)
+    return disputed
 
 
 def _simply_follows(state: Row[*tuple[Any, ...]], sighting: Sighting) -> bool:

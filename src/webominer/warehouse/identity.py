@@ -61,11 +61,12 @@ class Card:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A stored offer, with those of its keys that the page's cards have."""
+    """A stored offer, with its keys. `just_listed` says that another list page of this crawl has shown it."""
 
     id: int
     product: Product
     keys: frozenset[str]
+    just_listed: bool
 
 
 def distinct(cards: Iterable[Card]) -> list[Card]:
@@ -113,6 +114,8 @@ def _may_be(card: Card, offer: Candidate, *, shared: bool, detail: bool) -> bool
     seen, known = card.product, offer.product
     if _differ(seen.currency, known.currency) or _differ(seen.condition, known.condition):
         return False
+    if offer.just_listed and not detail and _are_side_by_side(seen, known):
+        return False
     same_link, same_sku = card.link in offer.keys, card.sku in offer.keys
     other_sku = bool(card.sku and known.sku and not same_sku)
     other_gtin = _differ(seen.gtin and seen.gtin.lstrip("0"), known.gtin and known.gtin.lstrip("0"))
@@ -127,6 +130,15 @@ def _may_be(card: Card, offer: Candidate, *, shared: bool, detail: bool) -> bool
         return not shared or _same_numbers(seen.name, known.name)
     same_condition = (seen.condition or "new") == (known.condition or "new")
     return not shared and not other_sku and not other_gtin and same_condition and _is_reworded(seen, known)
+
+
+def _are_side_by_side(seen: Product, known: Product) -> bool:
+    """Of two cards of one crawl: another price and another description make two offers, as they do on one page."""
+    other_name = _plain(seen.name) != _plain(known.name)
+    other_condition = (seen.condition or "new") != (known.condition or "new")
+    other_photo = not seen.url and _differ(seen.image, known.image)
+    other_price = bool(seen.price and known.price and seen.price != known.price)
+    return other_price and (other_name or other_condition or other_photo or _differ(seen.seller, known.seller))
 
 
 def _same_terms(seen: Product, known: Product) -> bool:

@@ -60,6 +60,7 @@ def identify(
     categories: Mapping[str, str | None],
     *,
     detail: bool = False,
+    crawl_start: datetime | None = None,
 ) -> dict[int, Product]:
     """The offer of each distinct product that one page showed at `at`.
 
@@ -67,7 +68,10 @@ def identify(
     """
     cards = distinct(Card.of(shop_id, storable(product)) for product in products)
     rows, keys = _candidates(connection, cards)
-    candidates = [Candidate(id, _as_product(row), frozenset(keys[id])) for id, row in rows.items()]
+    candidates = [
+        Candidate(id, _as_product(row), frozenset(keys[id]), _is_listed_since(row, crawl_start))
+        for id, row in rows.items()
+    ]
     chosen = assign(cards, candidates, detail=detail)
     known = {id: card for id, card in zip(chosen, cards, strict=True) if id is not None}
     unknown = [card for id, card in zip(chosen, cards, strict=True) if id is None]
@@ -96,6 +100,11 @@ def _candidates(connection: Connection, cards: Sequence[Card]) -> tuple[dict[int
             for key, id in connection.execute(_THEIR_KEYS, {"clues": clues}).all():
                 keys[id].add(key)
     return rows, keys
+
+
+def _is_listed_since(row: RowMapping, start: datetime | None) -> bool:
+    """On a list only: an item's own page words its name differently."""
+    return start is not None and row["described_at"] >= start and row["detailed_at"] != row["described_at"]
 
 
 def _as_product(row: RowMapping) -> Product:

@@ -20,7 +20,7 @@ _CLEARANCE = 20
 # After a jump, a later price within this factor shows that the new level is real.
 _SAME_LEVEL = 2
 # Within one run, two sightings closer than this are one visit, and the second is no evidence for the first.
-_ONE_VISIT = timedelta(hours=12)
+ONE_VISIT = timedelta(hours=12)
 
 
 def _factor(one: Decimal, other: Decimal) -> Decimal:
@@ -62,7 +62,7 @@ def _next_visit(priced: Sequence[tuple[Sighting, Decimal]], place: int) -> int |
     for later_place in range(place + 1, len(priced)):
         later = priced[later_place][0]
         wait = later.seen_at - seen.seen_at
-        if wait and later.ruling != "rejected" and (later.run_id != seen.run_id or wait >= _ONE_VISIT):
+        if wait and later.ruling != "rejected" and (later.run_id != seen.run_id or wait >= ONE_VISIT):
             return later_place
     return None
 

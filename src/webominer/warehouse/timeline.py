@@ -27,6 +27,14 @@ class Sighting:
     held: str | None = None
     id: int = 0
 
+    def contradicts(self, other: "Sighting") -> bool:
+        pairs = zip(
+            (self.price, self.regular_price, self.availability),
+            (other.price, other.regular_price, other.availability),
+            strict=True,
+        )
+        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+
 
 @dataclass(frozen=True, slots=True)
 class Interval:
