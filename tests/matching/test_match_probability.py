@@ -70,6 +70,7 @@ APART = [
     ("Sony WH-1000XM5 Headphones", "Ear Pads for Sony WH-1000XM5 Headphones"),
     ("Protective Case for Acme Nova 5", "Case for Acme Nova 4 Pro"),
     ("Dell P2422H Monitor", "Dell P2422HE Monitor"),
+    ("Intel Core i5-13600K", "Intel Core i5-13600KF"),
     ("Canon EOS 5D Mark III", "Canon EOS 5D Mark IV DSLR Camera"),
     ("Hanes T-Shirt Size M", "Hanes T-Shirt Size L"),
     ("Lodge 12 inch Cast Iron Skillet", "Victoria 12 inch Cast Iron Skillet"),

@@ -37,6 +37,8 @@ def variant_difference(a: Listing, b: Listing) -> str | None:
         return "accessory"
     if _brands_differ(a, b):
         return "brand"
+    if any(_adds_a_suffix(*pair) for pair in both_ways) and not (a.mpn and a.mpn == b.mpn):
+        return "edition"
     dimensions = conflicting_dimensions(a, b)
     if a.shares_part_number(b):
         # One processor is listed at its base or its boost clock, and the weaker signs below are then wording.
@@ -45,7 +47,7 @@ def variant_difference(a: Listing, b: Listing) -> str | None:
         return min(dimensions)
     if _name_different(_AUDIENCES, a, b):
         return "audience"
-    if any(_adds_edition(*pair) or _adds_a_suffix(*pair) for pair in both_ways):
+    if any(_adds_edition(*pair) for pair in both_ways):
         return "edition"
     return "number" if _differ_in_a_number(a, b) else None
 
