@@ -1,5 +1,6 @@
 """What `--format` and `-o` mean for every command that prints rows."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from rich.console import Console, RenderableType
 from webominer.cli.console import printable, say
 from webominer.cli.tables import cell, table
 from webominer.exporting import Row, new_file, write_document, write_rows
-from webominer.model import UsageError
+from webominer.model import UsageError, WebOMinerError
 
 __all__ = ["Format", "FormatOption", "Output", "OutputOption", "cell", "columns_of", "counted", "row_of", "table"]
 
@@ -59,13 +60,8 @@ class Output:
 
     @contextmanager
     def stream(self) -> Iterator[BinaryIO]:
-        if self.path:
-            with new_file(self.path) as stream:
-                yield stream
-        else:
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+        with new_file(self.path) if self.path else _standard_output() as stream:
+            yield stream
 
     def rows(self, columns: Sequence[str], rows: Iterable[Row], *, brief: Sequence[str] | None = None) -> None:
         """Write rows in the chosen format. A table shows only the `brief` columns, when they are given."""
@@ -99,6 +95,20 @@ class Output:
                 console.print(printable(part) if isinstance(part, str) else part, crop=False)
         with self.stream() as stream:
             stream.write(captured.get().encode("utf-8" if self.path else console.encoding, errors="replace"))
+
+
+@contextmanager
+def _standard_output() -> Iterator[BinaryIO]:
+    """A reader that has had enough, as `head` has, is no failure."""
+    try:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # What is still buffered would fail again when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise WebOMinerError(f"Cannot write the output ({error.strerror}); send it to another place.") from error
 
 
 def columns_of(record_type: type[Any]) -> list[str]:

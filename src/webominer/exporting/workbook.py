@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from io import BytesIO
 from typing import Any, BinaryIO, Literal
 
 from webominer.exporting.cells import Row, as_json, as_text
@@ -39,7 +40,8 @@ def write_xlsx(
     """One sheet with a frozen, filterable header. `highlight` may colour a cell, given its row and column."""
     import xlsxwriter
 
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as workbook:
+    packed = BytesIO()  # XlsxWriter would report a full disk or a closed pipe as an error of its own
+    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as workbook:
         sheet = workbook.add_worksheet()
         header = workbook.add_format({"bold": True, "bg_color": "#E8EAED", "bottom": 1})
         for place, column in enumerate(columns):
@@ -66,3 +68,4 @@ def write_xlsx(
         if columns:
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, line, len(columns) - 1)
+    stream.write(packed.getbuffer())

@@ -1,6 +1,5 @@
 """`webominer learn`."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,7 @@ from typing import Annotated
 import typer
 
 from webominer.cli.console import printable, say
-from webominer.exporting import new_file
+from webominer.cli.output import Format, Output
 from webominer.ingest.sources import read_document
 from webominer.model import UsageError
 from webominer.model.schema import TableSchema
@@ -40,14 +39,14 @@ def command(
     wrapper = learn([read_document(page, url=url, render=render) for page in pages], examples, detail)
     for warning in wrapper.warnings:
         say(warning)
+    if output:
+        with Output.choose(Format.JSON, output).stream() as stream:
+            stream.write(to_json(wrapper).encode(errors="replace"))
     if output == Path("-"):
-        sys.stdout.buffer.write(to_json(wrapper).encode(errors="replace"))
         say(described(wrapper))
         return
-    if output:
-        with new_file(output) as stream:
-            stream.write(to_json(wrapper).encode(errors="replace"))
-    print(printable(described(wrapper)))
+    with Output(Format.TABLE).stream() as stream:
+        stream.write(f"{printable(described(wrapper))}\n".encode(errors="replace"))
     say(f"Saved; apply it with: webominer extract PAGE --wrapper {output}" if output else "Add -o FILE to save it.")
 
 
