@@ -67,7 +67,7 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def map_into_memory(engine: Engine) -> None:
-    """For a process that answers many searches: each commit of another process empties SQLite's own cache."""
+    """For a process that answers many searches, over tables that outgrow SQLite's own cache."""
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", lambda driver, _: driver.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}"))
         engine.dispose()
