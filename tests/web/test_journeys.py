@@ -77,12 +77,12 @@ def test_from_an_empty_warehouse_to_a_chart_and_a_watch(dashboard, tab, shops):
 
 def test_a_crawl_shows_its_progress_and_can_be_stopped(dashboard, tab, serve):
     tab.goto(f"{dashboard.url}/shops")
-    preview(tab, f"{serve(Maze(50_000, sitemap=False)).url}/all")
+    preview(tab, f"{serve(Maze(10_000, sitemap=False)).url}/all")
     start_crawl(tab, delay=0.2)
     expect(tab.locator("[data-field=offers]")).to_have_text(re.compile("[1-9]"))
     click(tab, "Stop")
     expect(tab.locator(".crawl")).to_contain_text("Stopped on request.")
-    assert 0 < len(stored_offers(dashboard.warehouse)) < 50_000
+    assert 0 < len(stored_offers(dashboard.warehouse)) < 10_000
 
 
 def test_a_wrapper_corrected_by_clicking_reads_the_next_crawl(dashboard, tab, serve):
