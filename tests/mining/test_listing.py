@@ -98,6 +98,13 @@ def test_fares_are_records_and_not_offers():
     assert (page.kind, page.products) == ("record_list", ())
 
 
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_a_short_table_with_unlinked_photos_and_buy_buttons_is_a_list(count):
+    row = f'<tr><td><img src="/i/{{at}}.jpg"><td>{LINK}<td>Item no. 4410{{at}}<td>{{price}}<td><button>Buy now</button>'
+    page = mined(f"<h1>Kitchen</h1><table>{rows(row, count)}</table>")
+    assert (page.kind, names(page.products)) == ("product_list", NAMES[:count])
+
+
 def test_a_price_list_without_links_or_photos():
     page = mined(f"<table>{rows('<tr><td>{name}<td>{price}', 6)}</table>")
     assert [(product.name, product.price) for product in page.products] == list(zip(NAMES, PRICES, strict=True))

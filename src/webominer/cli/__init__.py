@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from webominer.cli import commands
-from webominer.cli.console import FAILURE, WRONG_USAGE, say
+from webominer.cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, say
 from webominer.model import UsageError, WebOMinerError
 
 
@@ -46,10 +46,12 @@ def build_app(names: Sequence[str]) -> typer.Typer:
 def main(argv: Sequence[str] | None = None) -> None:
     args = list(sys.argv[1:] if argv is None else argv)
     names = command_names()
-    # Importing only the command in use keeps database and web libraries out of `extract`'s start-up.
-    app = build_app(args[:1] if args and args[0] in names else names)
     try:
+        # Importing only the command in use keeps database and web libraries out of `extract`'s start-up.
+        app = build_app(args[:1] if args and args[0] in names else names)
         app(args, prog_name="webominer")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except WebOMinerError as error:
         say(f"Error: {error}")
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILURE)

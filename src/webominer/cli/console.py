@@ -6,6 +6,7 @@ import sys
 FAILURE = 1
 WRONG_USAGE = 2
 PARTLY_FAILED = 3
+INTERRUPTED = 130
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from webominer.cli.console import say
+from webominer.cli.console import INTERRUPTED, say
 from webominer.cli.crawl_display import crawl_with_progress, exit_code, tell
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, Output
@@ -21,7 +21,6 @@ from webominer.model import UsageError, WebOMinerError
 from webominer.warehouse import Warehouse
 from webominer.warehouse.exports import offer_rows
 
-_INTERRUPTED = 130
 _LONGEST_NAP_SECONDS = 60  # so that --forever soon notices a changed shops.toml
 _REPORT_COLUMNS = [name for name in SiteReport.__dataclass_fields__ if name != "run"]
 _OFFER_COLUMNS = ("shop", "name", "price", "regular_price", "currency", "availability", "url")
@@ -106,7 +105,7 @@ def command(
             raise typer.Exit(crawl(sites))
         except KeyboardInterrupt:
             say("Interrupted; what was read is stored, and the same command resumes.")
-            raise typer.Exit(_INTERRUPTED) from None
+            raise typer.Exit(INTERRUPTED) from None
 
 
 def _crawl(

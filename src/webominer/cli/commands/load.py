@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from webominer.cli.console import FAILURE, PARTLY_FAILED, say
+from webominer.cli.console import FAILURE, INTERRUPTED, PARTLY_FAILED, say
 from webominer.cli.load_display import showing_progress
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.cli.output import counted
@@ -17,7 +17,6 @@ from webominer.ingest.price_tables.amounts import currency_named
 from webominer.model import UsageError
 from webominer.warehouse.runs import RunSummary
 
-_INTERRUPTED = 130
 _TABLES, _MANY = "Price tables", "Many pages"
 _MOST_WORKERS = 60  # about the most that Windows allows, and far more than one process can store for
 
@@ -65,7 +64,7 @@ def command(
             result = load(db, paths, options, say, show)
     except KeyboardInterrupt:
         say("Interrupted; what was mined is stored, and the same command resumes.")
-        raise typer.Exit(_INTERRUPTED) from None
+        raise typer.Exit(INTERRUPTED) from None
     for run in result.runs:
         say(_summary(run))
     for failure in result.failures:

@@ -115,11 +115,13 @@ def _shelves_of_others(context: Context, listing: Listing, title: int) -> list[S
 
 
 def _leads_elsewhere(context: Context, reading: Reading, cards: int) -> bool:
-    """The card's name is a link to some other page; a lone card's photo too, lest a brand's link pass for its name."""
+    """The card's name is a link to some other page; a lone card's short one might be a brand's."""
     link, name = reading.link, reading.naming.name
     if not link or not name or link.url.partition("#")[0] == context.document.url:
         return False
-    is_pictured = "around a picture" in link.evidence or (cards == 2 and reading.photo is not None)
+    is_pictured = "around a picture" in link.evidence or (
+        reading.photo is not None and (cards == 2 or name.text.count(" ") > 1)
+    )
     return is_pictured and "in the product's link" in name.evidence
 
 

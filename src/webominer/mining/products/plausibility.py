@@ -23,7 +23,9 @@ def plausibility(context: Context, cards: Sequence[Card]) -> float:
     total = 0.0
     for card, own in zip(cards, paths, strict=True):
         shared = sum(counts[path] > 1 for path in own) / len(own) if len(cards) > 1 else 1
-        total += min(shared / _LIKENESS, 1) ** 2 * _by_itself(context, card)
+        # Three alike vouch for each other; one or two must show more.
+        link = 1 if len(cards) > 2 or _has_product_link(tree, card) else _NO_PRODUCT_LINK
+        total += min(shared / _LIKENESS, 1) ** 2 * link * _by_itself(context, card)
     return total / len(cards)
 
 
@@ -33,8 +35,6 @@ def _by_itself(context: Context, card: Card) -> float:
     factor = 1 / max(len(card.find(tree, "a")) / _LINKS, tree.text_length(card.start, card.stop) / _TEXT, 1)
     if all(len(tree.value[mark.first]) - (mark.stop - mark.start) > _TAG_LABEL for mark in marks):
         factor *= _NO_PRICE_TAG
-    if not _has_product_link(tree, card):
-        factor *= _NO_PRODUCT_LINK
     if _repeats_picture_and_price(tree, card, [mark.first for mark in marks]):
         factor *= _HOLDS_CARDS
     return factor
