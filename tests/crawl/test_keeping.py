@@ -11,7 +11,7 @@ import pytest
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 
 import webominer
-from tests.support.crawling import goods, home_page, list_page
+from tests.support.crawling import goods, home_page, item_page, list_page
 from tests.support.server import Reply
 
 LAMPS = goods("lamp")
@@ -26,6 +26,12 @@ def test_details_are_read_for_new_and_changed_offers_only(shops, crawler):
     shop.update("S17D310", price=Decimal("99.99"))
     second = crawler(shop.url, details=True)
     assert (second.pages, second.changed) == (first.pages - len(shop.listings) + 1, 1)
+
+
+def test_details_are_read_for_the_very_first_page_of_a_new_shop(serve, crawler):
+    items = {f"/item/{name.lower().replace(' ', '-')}": item_page(name, LAMPS[name], brand="Lumo") for name in LAMPS}
+    crawler(serve({"/lamps": list_page(LAMPS), **items}).url + "/lamps", depth=0, details=True)
+    assert [offer["brand"] for offer in crawler.export()] == ["Lumo"] * len(LAMPS)
 
 
 def test_a_dry_run_prints_the_offers_and_stores_nothing(serve, run, tmp_path):

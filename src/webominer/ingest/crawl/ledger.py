@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from datetime import datetime
 from http import HTTPStatus
 
 from webominer.document import Document
@@ -61,7 +62,7 @@ class Ledger:
     def close(self) -> None:
         self._lease.close()
 
-    def _begin(self) -> list[Visit]:
+    def _begin(self, at: datetime | None = None) -> list[Visit]:
         site = self._site
         settings = site.model_dump(include={"region", "language", "currency", "own", "tax_included", "tax_rate"})
         with self.warehouse.write() as connection:
@@ -70,7 +71,7 @@ class Ledger:
         with self.warehouse.write() as connection:
             if site.start and (site.name or not shop.url):
                 shop = ensure_shop(connection, shop.name, url=site.start[0])
-            run = begin_run(connection, shop, "crawl")
+            run = begin_run(connection, shop, "crawl", at)
             stored = frontier.stored_visits(connection, run, self._plan)
             if stored is None:
                 frontier.forget_visits(connection, run)
@@ -94,9 +95,10 @@ class Ledger:
             content_type, body = cached_pages.cached_page(connection, self.run.shop, response.url)
         return replace(response, status=HTTPStatus.OK, headers={"content-type": content_type or ""}, body=body)
 
-    def mine(self, document: Document) -> Page:
+    def mine(self, document: Document, at: datetime | None = None) -> Page:
+        """A new shop's run begins `at` its first page's arrival, so that this page's offers count as seen in it."""
         if not self._miner:
-            self._begin()
+            self._begin(at)
         assert self._miner
         return self._miner.mine(document)
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from http import HTTPStatus
 
 from webominer.document import Document
@@ -82,7 +83,8 @@ class Reader:
         if response.status in _CHALLENGE_STATUSES and await self._worker.call(_is_challenge, response):
             raise _challenged(response.url)
         response.raise_for_status()
-        reading = Reading(response, plain, at, *await self._worker.call(mine_response, response, self._ledger.mine))
+        mining = partial(self._ledger.mine, at=at)
+        reading = Reading(response, plain, at, *await self._worker.call(mine_response, response, mining))
         if reading.page.obstacle == "challenge":
             raise _challenged(response.url)
         if self._site.render == "always" or reading.page.obstacle == "shell":
