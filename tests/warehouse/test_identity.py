@@ -87,13 +87,13 @@ def test_cards_that_share_a_link_keep_their_own_histories(warehouse, difference)
     assert [offer.price for offer in stored_offers(warehouse)] == [290, 210]
 
 
-def crawl_pages(warehouse, start, *cards, pause=timedelta(minutes=1)):
+def crawl_pages(warehouse, start, *cards, pause=timedelta(minutes=1), kind="product_list", run_kind="crawl"):
     """One crawl, with each card on a page of its own."""
     with warehouse.write() as connection:
-        run = begin_run(connection, ensure_shop(connection, "shop.example"), "crawl", start)
+        run = begin_run(connection, ensure_shop(connection, "shop.example"), run_kind, start)
         for number, shown in enumerate(cards):
             url = f"https://shop.example/all?page={number}"
-            page = Page(url=url, kind="product_list", products=(shown,))
+            page = Page(url=url, kind=kind, products=(shown,))
             store_page(connection, run, Capture(url, start + number * pause), page)
         return finish_run(connection, run)
 
@@ -110,6 +110,14 @@ def test_cards_on_two_pages_of_one_crawl_are_told_apart_too(warehouse, cards):
     changes = [crawl_pages(warehouse, day(n), *cards).changed for n in range(2)]
 
     assert ([offer.price for offer in stored_offers(warehouse)], changes) == ([300, 220], [0, 0])
+
+
+@pytest.mark.parametrize("kind", ["product", "product_list"])
+def test_pages_of_several_items_that_are_loaded_under_one_address_stay_apart(warehouse, kind):
+    for n in range(2):
+        crawl_pages(warehouse, day(n), card("Oak bench", 60 + n), card("Oak tray", 20), kind=kind, run_kind="load")
+
+    assert [(offer.name, offer.price) for offer in stored_offers(warehouse)] == [("Oak bench", 61), ("Oak tray", 20)]
 
 
 def test_pages_that_disagree_on_one_offer_are_no_price_change(warehouse):

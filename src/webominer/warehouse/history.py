@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select
 from webominer.warehouse.batches import batches, insert_rows, update_rows
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
-from webominer.warehouse.suspicion import REJECTED, holds, suspicion
+from webominer.warehouse.suspicion import ONE_VISIT, REJECTED, holds, suspicion
 from webominer.warehouse.timeline import Interval, Sighting, extend, intervals_of
 
 _SIGHTING = tuple(field.name for field in fields(Sighting))
@@ -57,18 +57,23 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
     rebuild(connection, afresh)
 
 
-def supersede(connection: Connection, seen: Sequence[Sighting], since: datetime) -> set[int]:
-    """Make these sightings corrections of their run's own since that time, where they disagree. Returns the offers.
+def sightings_of_visit(connection: Connection, offer_ids: Iterable[int], run_id: int, at: datetime) -> list[Sighting]:
+    """The run's own from around this time. It may span days: an archive's does, and so does a crawl that is resumed."""
+    around = sightings.c.seen_at.between(at - ONE_VISIT, at + ONE_VISIT)
+    found = (sightings_where(connection, sightings.c.offer_id.in_(ids) & around) for ids in batches(offer_ids))
+    # Given the run in SQL, SQLite would go through all of that run's sightings for every page.
+    return [sighting for batch in found for sighting in batch if sighting.run_id == run_id]
+
+
+def supersede(connection: Connection, seen: Sequence[Sighting], run_id: int, at: datetime) -> set[int]:
+    """Make a page's sightings corrections of those of the same visit that they contradict. Returns their offers.
 
     A shop whose pages disagree, as a cached front page does with its category, would else change price twice a crawl.
     """
     latest = {sighting.offer_id: sighting for sighting in seen}
-    earlier = []
-    for ids in batches(latest):
-        recent = sightings_where(connection, sightings.c.offer_id.in_(ids) & (sightings.c.seen_at >= since))
-        earlier += [each for each in recent if each.run_id == latest[each.offer_id].run_id]
+    earlier = sightings_of_visit(connection, latest, run_id, at)
     disputed = {each.offer_id for each in earlier if each.contradicts(latest[each.offer_id])}
-    moved = [{"id": each.id, "seen_at": latest[each.offer_id].seen_at} for each in earlier if each.offer_id in disputed]
+    moved = [{"id": each.id, "seen_at": at} for each in earlier if each.offer_id in disputed]
     update_rows(connection, sightings, moved)
     return disputed
 

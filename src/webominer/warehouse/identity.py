@@ -61,12 +61,12 @@ class Card:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A stored offer, with its keys. `just_listed` says that another list page of this crawl has shown it."""
+    """A stored offer, with its keys. `just_seen` says that the run has just met it on another page of this kind."""
 
     id: int
     product: Product
     keys: frozenset[str]
-    just_listed: bool
+    just_seen: bool
 
 
 def distinct(cards: Iterable[Card]) -> list[Card]:
@@ -114,7 +114,8 @@ def _may_be(card: Card, offer: Candidate, *, shared: bool, detail: bool) -> bool
     seen, known = card.product, offer.product
     if _differ(seen.currency, known.currency) or _differ(seen.condition, known.condition):
         return False
-    if offer.just_listed and not detail and _are_side_by_side(seen, known):
+    # Saved pages of several items come under one link when they are loaded with the shop's address.
+    if offer.just_seen and (card.name not in offer.keys if detail else _are_side_by_side(seen, known)):
         return False
     same_link, same_sku = card.link in offer.keys, card.sku in offer.keys
     other_sku = bool(card.sku and known.sku and not same_sku)
@@ -127,13 +128,13 @@ def _may_be(card: Card, offer: Candidate, *, shared: bool, detail: bool) -> bool
         return True
     if detail:
         # An item's own page words its name and its codes differently from its card, so the link alone decides.
-        return not shared or _same_numbers(seen.name, known.name)
+        return not shared or _is_reworded(seen, known)
     same_condition = (seen.condition or "new") == (known.condition or "new")
     return not shared and not other_sku and not other_gtin and same_condition and _is_reworded(seen, known)
 
 
 def _are_side_by_side(seen: Product, known: Product) -> bool:
-    """Of two cards of one crawl: another price and another description make two offers, as they do on one page."""
+    """Of two cards of one run: another price and another description make two offers, as they do on one page."""
     other_name = _plain(seen.name) != _plain(known.name)
     other_condition = (seen.condition or "new") != (known.condition or "new")
     other_photo = not seen.url and _differ(seen.image, known.image)

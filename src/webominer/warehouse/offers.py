@@ -12,10 +12,12 @@ from sqlalchemy import Connection, RowMapping, bindparam, insert, select
 from webominer.model import Product
 from webominer.warehouse.batches import batches, update_rows
 from webominer.warehouse.engines import is_sqlite, upsert
+from webominer.warehouse.history import sightings_of_visit
 from webominer.warehouse.identity import Candidate, Card, assign, distinct
 from webominer.warehouse.links import clean_link
 from webominer.warehouse.schema.base import MAX_AMOUNT, exact
 from webominer.warehouse.schema.offers import offer_keys, offers
+from webominer.warehouse.suspicion import ONE_VISIT
 
 _IDENTIFYING = ("name", "currency", "brand", "sku", "mpn", "gtin", "condition")
 _DESCRIBING = (
@@ -60,18 +62,17 @@ def identify(
     categories: Mapping[str, str | None],
     *,
     detail: bool = False,
-    crawl_start: datetime | None = None,
+    run_id: int | None = None,
 ) -> dict[int, Product]:
     """The offer of each distinct product that one page showed at `at`.
 
-    `categories` is by product name. `detail` says that the page is the item's own.
+    `categories` is by product name. `detail` says that the page is the item's own. With `run_id`, cards are also
+    told apart from those of the run's other pages.
     """
     cards = distinct(Card.of(shop_id, storable(product)) for product in products)
     rows, keys = _candidates(connection, cards)
-    candidates = [
-        Candidate(id, _as_product(row), frozenset(keys[id]), _is_listed_since(row, crawl_start))
-        for id, row in rows.items()
-    ]
+    just_seen = _just_seen(connection, rows, run_id, at, detail) if run_id else set()
+    candidates = [Candidate(id, _as_product(row), frozenset(keys[id]), id in just_seen) for id, row in rows.items()]
     chosen = assign(cards, candidates, detail=detail)
     known = {id: card for id, card in zip(chosen, cards, strict=True) if id is not None}
     unknown = [card for id, card in zip(chosen, cards, strict=True) if id is None]
@@ -102,9 +103,16 @@ def _candidates(connection: Connection, cards: Sequence[Card]) -> tuple[dict[int
     return rows, keys
 
 
-def _is_listed_since(row: RowMapping, start: datetime | None) -> bool:
-    """On a list only: an item's own page words its name differently."""
-    return start is not None and row["described_at"] >= start and row["detailed_at"] != row["described_at"]
+def _just_seen(
+    connection: Connection, rows: Mapping[int, RowMapping], run_id: int, at: datetime, detail: bool
+) -> set[int]:
+    """Those that the run last met in this visit, on a page of this kind: lists and items word names differently."""
+    recent = (
+        id
+        for id, row in rows.items()
+        if abs(at - row["described_at"]) < ONE_VISIT and (row["detailed_at"] == row["described_at"]) == detail
+    )
+    return {seen.offer_id for seen in sightings_of_visit(connection, recent, run_id, at)}
 
 
 def _as_product(row: RowMapping) -> Product:

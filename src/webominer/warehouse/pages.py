@@ -16,7 +16,7 @@ from webominer.warehouse.schema.fetches import fetches
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.shops import Shop, lock_shop
-from webominer.warehouse.suspicion import LOW_CONFIDENCE, MIN_CONFIDENCE, ONE_VISIT
+from webominer.warehouse.suspicion import LOW_CONFIDENCE, MIN_CONFIDENCE
 from webominer.warehouse.timeline import Sighting
 from webominer.warehouse.tuples import store_tuples
 
@@ -59,12 +59,11 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
     products = page.products if page.kind in ("product_list", "product") else ()
     detail = page.kind == "product"
     categories = dict.fromkeys((product.name for product in products), _category(page))
-    crawl_start = max(run.started_at, capture.at - ONE_VISIT) if run.kind == "crawl" else None
-    found = identify(connection, run.shop.id, products, capture.at, categories, detail=detail, crawl_start=crawl_start)
+    found = identify(connection, run.shop.id, products, capture.at, categories, detail=detail, run_id=run.id)
     if capture.list_url and not detail:
         found = note_listed(connection, run.shop.id, run.id, capture.list_url, found)
     seen = sightings_at(run, fetch_id, capture.at, found, replaced)
-    corrected = history.supersede(connection, seen, crawl_start) if crawl_start else set()
+    corrected = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
     history.record(connection, seen, also_rebuild=corrected | replaced.keys())
     store_tuples(connection, run.shop.id, page, capture.url, capture.at)
     return StoredPage(fetch_id, tuple(found))
