@@ -1,6 +1,6 @@
 """Back-test the advice on a shop's daily prices.
 
-    python benchmarks/advice.py [CORPUS_FOLDER | prices.csv[.gz]] [--tuning]
+    python benchmarks/advice.py CORPUS_FOLDER|prices.csv[.gz] [--tuning]
 
 The file has the columns date, shop, name and price. A buyer turns up on each day on which an item is on offer, has been
 seen on 60 days, and is still on offer 30 days later. She buys on the first day that the rule tells her to, else on day
@@ -81,7 +81,7 @@ def report(period: str, buyers: list[dict[str, tuple[float, int]]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Back-test the advice.")
-    parser.add_argument("prices", type=Path, nargs="?", default=Path("../shared/corpus"))
+    parser.add_argument("prices", type=Path, help="The corpus folder, or a CSV file of prices.")
     parser.add_argument("--tuning", action="store_true", help="Leave the last year out, as when choosing thresholds.")
     arguments = parser.parse_args()
     if not (all_series := [series for series in read_series(arguments.prices) if series]):

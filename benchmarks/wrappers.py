@@ -1,6 +1,6 @@
 """Learning by one example, and the speed of a wrapper against mining.
 
-    python benchmarks/wrappers.py [CORPUS_FOLDER]
+    python benchmarks/wrappers.py CORPUS_FOLDER
 
 The folder has `records/` and `results/`, each of NAME.html.gz beside NAME.json with the page's `url`, its labelled
 `records` and `optional` ones. One labelled record of each page is the example. A row matches a labelled record when it
@@ -76,6 +76,6 @@ def measure(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    corpus = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/corpus")
+    corpus = Path(sys.argv[1])
     for name in ("records", "results"):
         measure(corpus / name)

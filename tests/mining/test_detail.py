@@ -68,6 +68,13 @@ def test_a_sold_out_product_does_not_borrow_a_price():
     assert (product.price, product.availability, product.sku) == (None, "OutOfStock", "482910")
 
 
+def test_sold_out_in_one_store_does_not_overrule_the_markup():
+    head = declared(offers={"price": 79, "availability": "InStock"})
+    assert (
+        detail("<p>$79.00</p><p>Sold out</p><p>Available online</p>", head=head).products[0].availability == "InStock"
+    )
+
+
 def test_one_sold_out_size_is_not_the_product():
     assert detail(f"<p>$79.00</p>{BUY}<p>Sold out</p>").products[0].availability == "InStock"
 

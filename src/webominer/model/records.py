@@ -19,5 +19,7 @@ class Column:
 
 @dataclass(frozen=True, slots=True)
 class RecordSet:
+    """A list as a table. Each row maps a column's name to its text as shown."""
+
     columns: tuple[Column, ...]
     rows: tuple[Mapping[str, Cell], ...]

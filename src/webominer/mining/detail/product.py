@@ -146,7 +146,7 @@ def _availability(
         if text.holder < title or len(lower) > 60 or context.is_hidden(text.holder):
             continue
         # After a working buy button, or against the markup, "sold out" is about some other size or store.
-        if says_sold_out(lower) and not has_button and (declared != "InStock" or not _has_buy_button(near)):
+        if says_sold_out(lower) and not has_button and (declared != "InStock" or not _is_offered(near)):
             return "OutOfStock"
         if IN_STOCK.starts(lower) and not declared:
             return "InStock"
@@ -155,8 +155,9 @@ def _availability(
     return declared or ("InStock" if is_priced or has_button else None)
 
 
-def _has_buy_button(texts: list[Text]) -> bool:
-    return any(len(text.text) < 40 and BUY.is_all(text.text.lower()) for text in texts)
+def _is_offered(texts: list[Text]) -> bool:
+    short = (text.text.lower() for text in texts if len(text.text) < 40)
+    return any(BUY.is_all(text) or IN_STOCK.starts(text) for text in short)
 
 
 def _confidence(product: Product, pricing: Pricing, embedded: Product) -> float:

@@ -78,7 +78,7 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
     name = context.tree.text(title) if title != NONE else _TITLE_PARTS.split(names[0])[0] if names else ""
     if declared and declared.product.name and (declared.product.name in name or not words(name) & words(names[0])):
         name = declared.product.name
-    shelves = _shelves_of_others(context, listing, title)
+    shelves = _shelves_of_others(context, listing, title, is_declared=bool(declared))
     subject = Subject(title, name, _spans(context, shelves, title), declared, {"base": 1})
     evidence = subject.evidence
     evidence |= _declared_evidence(markup, declared) | _listing_evidence(context, listing, shelves, title)
@@ -101,9 +101,10 @@ def _is_site_name(context: Context, title: int, name: str) -> bool:
     return bool(is_logo) or name == document.meta.get("og:site_name") or (len(letters) > 3 and letters in host)
 
 
-def _shelves_of_others(context: Context, listing: Listing, title: int) -> list[Shelf]:
+def _shelves_of_others(context: Context, listing: Listing, title: int, *, is_declared: bool) -> list[Shelf]:
     """Shelves of whole cards. A product's own buying options also repeat, but lack links and photos."""
-    elsewhere = {reading.card for reading in listing.main[:2] if _leads_elsewhere(context, reading, len(listing.main))}
+    lone = () if is_declared else listing.main[:2]  # beside a declared product, a lone card may be its own buy box
+    elsewhere = {reading.card for reading in lone if _leads_elsewhere(context, reading, len(listing.main))}
 
     def is_whole(shelf: Shelf) -> bool:
         least = 0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4

@@ -98,7 +98,7 @@ def _stated(text: str) -> Traits:
 
 def says_sold_out(text: str) -> bool:
     """`text`, in lower case, says little else: "Notify me when sold out items return" does not count."""
-    return bool((found := SOLD_OUT.search(text)) and 2.5 * len(found[0]) > len(text))
+    return bool((found := SOLD_OUT.search(text)) and 1.7 * len(found[0]) > len(text))
 
 
 def labelled(text: str, following: str) -> tuple[str, str] | None:
