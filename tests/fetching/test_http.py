@@ -98,7 +98,7 @@ def test_the_size_limit_counts_bytes_after_decompression(serve):
     [
         b"<urlset><url><loc> https://a.example/?a=1&amp;region=2 </loc><image:loc>https://a.example/i</image:loc>",
         b"\xef\xbb\xbf<s:urlset><s:loc><![CDATA[https://a.example/?a=1&region=2]]></s:loc>",
-        gzip.compress(b"https://a.example/?a=1&region=2\r\n", mtime=0),
+        gzip.compress(b"https://a.example/?a=1&region=2\r\n"),
     ],
 )
 def test_a_sitemap_is_read_in_each_of_its_forms(body):
