@@ -78,7 +78,9 @@ def test_a_killed_workers_site_goes_on_elsewhere_with_nothing_lost_or_doubled(
 
     def kill_midway():
         try:
-            assert shops[0].reached.wait(120)
+            # Either worker may be the one killed, so both sites must be under way, unless they queue on one worker.
+            reached = [shop.reached.wait(45) for shop in shops]
+            assert any(reached)
             dask_cluster.kill_a_busy_worker()
         finally:
             for shop in shops:
