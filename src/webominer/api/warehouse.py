@@ -1,21 +1,21 @@
 """Asking a warehouse from Python what the command line asks it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
+from webominer.api.connections import changing_products, reading_products
 from webominer.comparison.compare import Comparison, compare, find_product
 from webominer.comparison.corrections import merge_products, split_offers
 from webominer.comparison.delivery import deliver_alerts
-from webominer.comparison.grouping import catch_up, group_offers
+from webominer.comparison.grouping import group_offers
 from webominer.comparison.history import ProductHistory, product_history
 from webominer.comparison.query import Query, parse_amount
 from webominer.comparison.watches import Conditions, add_watches, check_watches, remove_watch
 from webominer.model.times import in_utc
-from webominer.warehouse import Connection, Warehouse, queries
+from webominer.warehouse import Warehouse, queries
 from webominer.warehouse.search import Sort
 
 Amount = Decimal | int | float | str
@@ -50,14 +50,14 @@ class PriceWarehouse:
         """
         filters |= {name: _decimal(filters.get(name)) for name in ("min_price", "max_price")}
         filters["shops"] = _several(filters.get("shops") or ())
-        with self._reading() as connection:
+        with reading_products(self._warehouse) as connection:
             return list(compare(connection, Query(query, **filters), sort=sort, limit=limit, offset=offset).products)
 
     def history(
         self, product: int | str, *, currency: str | None = None, since: datetime | None = None
     ) -> ProductHistory:
         """Its prices over time at each shop, their statistics and gaps, and `advice`."""
-        with self._reading() as connection:
+        with reading_products(self._warehouse) as connection:
             product_id = find_product(connection, product)
             return product_history(connection, product_id, currency=currency, since=since and in_utc(since))
 
@@ -68,12 +68,12 @@ class PriceWarehouse:
 
     def merge(self, product: int | str, *others: int | str) -> int:
         """Make one product of several for good, and return its id."""
-        with self._writing() as connection:
+        with changing_products(self._warehouse) as connection:
             return merge_products(connection, [find_product(connection, each) for each in (product, *others)])
 
     def split(self, offer_id: int, *other_ids: int) -> int:
         """Move offers out of their product for good, and return their new product's id."""
-        with self._writing() as connection:
+        with changing_products(self._warehouse) as connection:
             return split_offers(connection, [offer_id, *other_ids])
 
     def watch(
@@ -89,12 +89,12 @@ class PriceWarehouse:
     ) -> list[int]:
         """Add a watch for each condition, and return their ids. `drop` is in percent; `notify` is Apprise addresses."""
         conditions = Conditions(_decimal(below), _decimal(drop), new_low, back_in_stock)
-        with self._writing() as connection:
+        with changing_products(self._warehouse) as connection:
             product_id = find_product(connection, product)
             return [watch.id for watch in add_watches(connection, product_id, conditions, _several(notify), currency)]
 
     def unwatch(self, watch_id: int) -> None:
-        with self._writing() as connection:
+        with changing_products(self._warehouse) as connection:
             remove_watch(connection, watch_id)
 
     def check_watches(self) -> list[str]:
@@ -103,18 +103,6 @@ class PriceWarehouse:
         titles = check_watches(self._warehouse)
         deliver_alerts(self._warehouse)
         return titles
-
-    @contextmanager
-    def _reading(self) -> Iterator[Connection]:
-        catch_up(self._warehouse)
-        with self._warehouse.read() as connection:
-            yield connection
-
-    @contextmanager
-    def _writing(self) -> Iterator[Connection]:
-        group_offers(self._warehouse)
-        with self._warehouse.write() as connection:
-            yield connection
 
     def close(self) -> None:
         self._warehouse.close()

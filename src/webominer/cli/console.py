@@ -16,5 +16,9 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from rich import progress as bars
 from rich.console import Console
 
-from webominer.cli.console import FAILURE, PARTLY_FAILED, printable, say
+from webominer.cli.console import FAILURE, PARTLY_FAILED, counted, printable, say
 from webominer.fetching.blocking import run_blocking
 from webominer.ingest.crawl import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
 from webominer.ingest.parallel.crawling import crawl_on_cluster
@@ -59,12 +59,8 @@ def _in_log() -> Iterator[Callable[[Progress], None]]:
 
 
 def _progress_line(progress: Progress) -> str:
-    errors = f", {_counted(progress.errors, 'error')}" if progress.errors else ""
-    return f"{progress.shop}: {_counted(progress.pages, 'page')}, {_counted(progress.products, 'product')}{errors}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    errors = f", {counted(progress.errors, 'error')}" if progress.errors else ""
+    return f"{progress.shop}: {counted(progress.pages, 'page')}, {counted(progress.products, 'product')}{errors}"
 
 
 def tell(report: CrawlReport) -> None:
@@ -80,7 +76,7 @@ def tell(report: CrawlReport) -> None:
 
 
 def _summary(site: SiteReport) -> str:
-    found = ", ".join((_counted(site.pages, "page"), _counted(site.lists, "list"), _counted(site.offers, "offer")))
+    found = ", ".join((counted(site.pages, "page"), counted(site.lists, "list"), counted(site.offers, "offer")))
     held = f", {site.held:,} held (see webominer quarantine)" if site.held else ""
     causes = ", ".join(f"{count:,} {cause}" for cause, count in site.errors.items())
     parts = [

@@ -8,8 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from webominer.cli.console import say
-from webominer.cli.output import counted
+from webominer.cli.console import counted, say
 from webominer.ingest.loading import LoadProgress
 
 _LOG_SECONDS = 15

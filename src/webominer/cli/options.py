@@ -13,6 +13,9 @@ DbOption = Annotated[
     str,
     typer.Option("--db", envvar="WEBOMINER_DB", metavar="PATH_OR_URL", help="The warehouse: a file, or postgresql://…"),
 ]
+UrlOption = Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")]
+RenderOption = Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")]
+ProductArgument = Annotated[list[str], typer.Argument(help="Its number from `compare`, or words that find only it.")]
 
 
 def time_option(name: str, help: str) -> Any:

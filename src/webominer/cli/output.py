@@ -13,11 +13,9 @@ import typer
 from rich.console import Console, RenderableType
 
 from webominer.cli.console import printable, say
-from webominer.cli.tables import cell, table
+from webominer.cli.tables import table
 from webominer.exporting import Row, new_file, write_document, write_rows
 from webominer.model import UsageError, WebOMinerError
-
-__all__ = ["Format", "FormatOption", "Output", "OutputOption", "cell", "columns_of", "counted", "row_of", "table"]
 
 _FILE_WIDTH = 200  # of a table that no terminal constrains
 
@@ -62,6 +60,10 @@ class Output:
     def stream(self) -> Iterator[BinaryIO]:
         with new_file(self.path) if self.path else _standard_output() as stream:
             yield stream
+
+    def write(self, text: str) -> None:
+        with self.stream() as stream:
+            stream.write(text.encode(errors="replace"))
 
     def rows(self, columns: Sequence[str], rows: Iterable[Row], *, brief: Sequence[str] | None = None) -> None:
         """Write rows in the chosen format. A table shows only the `brief` columns, when they are given."""
@@ -118,7 +120,3 @@ def columns_of(record_type: type[Any]) -> list[str]:
 def row_of(record: Any) -> dict[str, Any]:
     """A dataclass as a row."""
     return {name: getattr(record, name) for name in columns_of(type(record))}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from webominer.cli.output import cell, table
+from webominer.cli.tables import cell, table
 from webominer.comparison.advice import Advice
 from webominer.comparison.chart import extent, sample
 from webominer.comparison.compare import Comparison

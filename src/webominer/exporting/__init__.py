@@ -1,7 +1,7 @@
 """Rows out: CSV, JSON, JSON Lines, xlsx and Parquet."""
 
 from webominer.exporting.cells import Row, as_json, as_text
-from webominer.exporting.formats import WRITERS, new_file, write_rows
+from webominer.exporting.formats import new_file, write_rows
 from webominer.exporting.text import write_document
 
-__all__ = ["WRITERS", "Row", "as_json", "as_text", "new_file", "write_document", "write_rows"]
+__all__ = ["Row", "as_json", "as_text", "new_file", "write_document", "write_rows"]

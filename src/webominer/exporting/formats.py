@@ -12,7 +12,7 @@ from webominer.exporting.text import write_csv, write_json, write_jsonl
 from webominer.exporting.workbook import write_xlsx
 from webominer.model import WebOMinerError
 
-WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], None]] = {
+_WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], None]] = {
     "csv": write_csv,
     "json": write_json,
     "jsonl": write_jsonl,
@@ -23,7 +23,7 @@ WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], None]] = {
 
 def write_rows(columns: Sequence[str], rows: Iterable[Row], format: str, stream: BinaryIO) -> None:
     """Write the named columns of each row; a column that a row lacks is unknown."""
-    WRITERS[format](columns, rows, stream)
+    _WRITERS[format](columns, rows, stream)
 
 
 @contextmanager

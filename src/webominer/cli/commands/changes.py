@@ -1,16 +1,17 @@
 """`webominer changes`."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from webominer.cli import filters
+from webominer.api.connections import reading_products
+from webominer.cli.filters import with_filters
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.comparison.changes import KINDS, changes
-from webominer.comparison.grouping import catch_up
 from webominer.comparison.query import Query
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
@@ -20,20 +21,13 @@ _Kind = StrEnum("_Kind", KINDS)  # type: ignore[misc]
 _BRIEF = ("kind", "shop", "name", "old_price", "price", "percent", "currency", "at")
 
 
+@with_filters
 def command(
+    filters: Query,
     words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Only products like this.")] = None,
     since: Annotated[datetime | None, time_option("--since", "As in 7d or 2025-03-01; 24h by default.")] = None,
     until: Annotated[datetime | None, time_option("--until", "Leave out what came later.")] = None,
     kind: Annotated[list[_Kind] | None, typer.Option(help="Only this kind of change; may be repeated.")] = None,
-    category: filters.CategoryOption = None,
-    brand: filters.BrandOption = None,
-    min_price: filters.MinPriceOption = None,
-    max_price: filters.MaxPriceOption = None,
-    shops: filters.ShopsOption = None,
-    region: filters.RegionOption = None,
-    min_rating: filters.MinRatingOption = None,
-    in_stock: filters.InStockOption = False,
-    on_sale: filters.OnSaleOption = False,
     currency: Annotated[str | None, typer.Option(help="Of the price limits; changes keep their shop's.")] = None,
     format: FormatOption = None,
     output: OutputOption = None,
@@ -41,11 +35,8 @@ def command(
 ) -> None:
     """List price moves, stock changes, and new and gone products."""
     out = Output.choose(format, output)
-    text, since = " ".join(words or ()), since or now() - timedelta(days=1)
-    chosen = tuple(shops or ())
-    query = Query(text, category, brand, min_price, max_price, currency, chosen, region, min_rating, in_stock, on_sale)
-    with Warehouse.open(db) as warehouse:
-        catch_up(warehouse)
-        with warehouse.read() as connection:
-            found = changes(connection, since, until, query, [known for known in KINDS if known in (kind or ())])
+    query = replace(filters, text=" ".join(words or ()), currency=currency)
+    since = since or now() - timedelta(days=1)
+    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
+        found = changes(connection, since, until, query, [known for known in KINDS if known in (kind or ())])
     out.records(Change, found, brief=_BRIEF, if_none=f"Nothing has changed since {since:%Y-%m-%d %H:%M} UTC.")

@@ -13,6 +13,7 @@ from webominer.cleaning.content import Content, feature_content, filtered_conten
 from webominer.cleaning.features import Feature
 from webominer.cleaning.filters import BEFORE_CHOOSING, Filters, Ignorable
 from webominer.cli.console import printable, say
+from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, Output, OutputOption
 from webominer.ingest.sources import read_document
 from webominer.mining.obstacles import WARNINGS, find_obstacle
@@ -55,8 +56,8 @@ def command(
         ),
     ] = None,
     output: OutputOption = None,
-    url: Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")] = None,
-    render: Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")] = False,
+    url: UrlOption = None,
+    render: RenderOption = False,
     ignore: Annotated[
         list[str] | None,
         _filter(metavar="KINDS", help="Any of styles, images, links and forms, or none. By default styles,forms."),
@@ -153,5 +154,4 @@ def _write(content: Content, markup: Markup, path: Path | None, *, front_matter:
         )
     else:
         text = content.markdown
-    with output.stream() as stream:
-        stream.write(printable(text + "\n" * bool(text)).encode(errors="replace"))
+    output.write(printable(text + "\n" * bool(text)))

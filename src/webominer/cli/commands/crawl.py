@@ -12,7 +12,7 @@ import typer
 from webominer.cli.console import INTERRUPTED, say
 from webominer.cli.crawl_display import crawl_with_progress, exit_code, tell
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import Format, Output
+from webominer.cli.output import Format, Output, columns_of, row_of
 from webominer.ingest.crawl import CrawlOptions, CrawlReport, Site, SiteReport, concluded
 from webominer.ingest.crawl.schedule import due_sites
 from webominer.ingest.crawl.selection import Selection
@@ -22,7 +22,7 @@ from webominer.warehouse import Warehouse
 from webominer.warehouse.exports import offer_rows
 
 _LONGEST_NAP_SECONDS = 60  # so that --forever soon notices a changed shops.toml
-_REPORT_COLUMNS = [name for name in SiteReport.__dataclass_fields__ if name != "run"]
+_REPORT_COLUMNS = [name for name in columns_of(SiteReport) if name != "run"]
 _OFFER_COLUMNS = ("shop", "name", "price", "regular_price", "currency", "availability", "url")
 
 
@@ -79,14 +79,16 @@ def command(
         raise UsageError("A cluster keeps only what goes into the warehouse; leave out --dry-run, --mirror and --warc.")
     if scheduler:
         check_warehouse(db)
-    flags: dict[str, object] = {
+    flags = {
         "search": search,
         "depth": depth,
         "max_pages": max_pages,
         "delay": delay,
         "render": render,
+        "details": details or None,
+        "images": images or None,
+        "table": table,
     }
-    flags |= {"details": details or None, "images": images or None, "table": table}
     settings = {name: value for name, value in flags.items() if value is not None}
     selection = Selection(db, start or (), urls, config, shop or (), scheduled=due or forever, settings=settings)
     sites = selection.sites()
@@ -114,7 +116,7 @@ def _crawl(
     report = concluded(warehouse, crawl_with_progress(warehouse, sites, options, scheduler))
     tell(report)
     if out:
-        out.rows(_REPORT_COLUMNS, ({name: getattr(site, name) for name in _REPORT_COLUMNS} for site in report.sites))
+        out.rows(_REPORT_COLUMNS, map(row_of, report.sites))
     return exit_code(report.sites)
 
 

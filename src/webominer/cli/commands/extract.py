@@ -8,7 +8,9 @@ from typing import Annotated, Any
 import typer
 
 from webominer.cli.console import FAILURE, PARTLY_FAILED, say
-from webominer.cli.output import Format, FormatOption, Output, OutputOption, table
+from webominer.cli.options import RenderOption, UrlOption
+from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
+from webominer.cli.tables import table
 from webominer.document import Document
 from webominer.ingest.sources import read_document
 from webominer.mining import mine
@@ -17,7 +19,6 @@ from webominer.mining.products import Context
 from webominer.mining.records.typed import typed_rows
 from webominer.model import Page, Product, UsageError, WebOMinerError
 
-_PRODUCT_FIELDS = tuple(Product.__dataclass_fields__)
 _SHOWN_FIELDS = ("name", "price", "regular_price", "currency", "availability", "url")
 
 
@@ -25,13 +26,13 @@ def command(
     sources: Annotated[
         list[str], typer.Argument(metavar="SOURCE...", help="Saved pages, addresses, or - for standard input.")
     ],
-    url: Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")] = None,
+    url: UrlOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
     wrapper: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Read the pages with this wrapper, made by learn.")
     ] = None,
-    render: Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")] = False,
+    render: RenderOption = False,
     explain: Annotated[bool, typer.Option("--explain", help="Say on standard error why each choice was made.")] = False,
 ) -> None:
     """Mine pages and print their products, or else their main list.
@@ -98,12 +99,12 @@ def _write(out: Output, pages: list[tuple[str, Page]], *, several: bool) -> None
         rows = [
             ({"source_page": source} if several else {}) | row for source, page in pages for row in _rows(page, typed)
         ]
-        out.rows(list(dict.fromkeys(column for row in rows for column in row)) or _PRODUCT_FIELDS, rows)
+        out.rows(list(dict.fromkeys(column for row in rows for column in row)) or columns_of(Product), rows)
 
 
 def _rows(page: Page, typed: bool) -> list[dict[str, Any]]:
     """The products, else the first record set."""
     if page.products or not page.record_sets or page.obstacle:
-        return [{field: getattr(product, field) for field in _PRODUCT_FIELDS} for product in page.products]
+        return [row_of(product) for product in page.products]
     records = page.record_sets[0]
     return [dict(row) for row in (typed_rows(records, page.url, page.language) if typed else records.rows)]

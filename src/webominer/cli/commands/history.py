@@ -3,23 +3,21 @@
 from datetime import datetime
 from typing import Annotated
 
-import typer
-
+from webominer.api.connections import reading_products
 from webominer.cli.console import say
 from webominer.cli.filters import CurrencyOption
-from webominer.cli.options import DEFAULT_DB, DbOption, time_option
+from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, time_option
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.price_display import history_parts
 from webominer.comparison.chart import svg_chart
 from webominer.comparison.compare import find_product
-from webominer.comparison.grouping import catch_up
 from webominer.comparison.history import SPAN_COLUMNS, product_history, span_rows
 from webominer.model import WebOMinerError
 from webominer.warehouse import Warehouse
 
 
 def command(
-    product: Annotated[list[str], typer.Argument(help="Its number from `compare`, or words that find only it.")],
+    product: ProductArgument,
     since: Annotated[datetime | None, time_option("--since", "Show prices from this time on.")] = None,
     currency: CurrencyOption = None,
     format: FormatOption = None,
@@ -29,19 +27,16 @@ def command(
     """Chart a product's prices, with its low, median and high, and advice. -o chart.svg draws every shop."""
     as_picture = not format and output is not None and output.suffix.lower() == ".svg"
     out = Output.choose(Format.TABLE if as_picture else format, output)
-    with Warehouse.open(db) as warehouse:
-        catch_up(warehouse)
-        with warehouse.read() as connection:
-            product_id = find_product(connection, " ".join(product))
-            history = product_history(connection, product_id, currency=currency, since=since)
+    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
+        product_id = find_product(connection, " ".join(product))
+        history = product_history(connection, product_id, currency=currency, since=since)
     if not history.statistics:
         unseen = f"No price of it in {history.currency or 'any currency'} was seen" + " in that time" * bool(since)
         if as_picture:
             raise WebOMinerError(f"{unseen}, so there is nothing to draw; try without --since and --currency.")
         say(f"{unseen}.")
     if as_picture:
-        with out.stream() as stream:
-            stream.write(svg_chart(history).encode())
+        out.write(svg_chart(history))
     elif out.format is Format.TABLE:
         out.show(*history_parts(history))
     elif out.format is Format.JSON:

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from webominer.cli.console import printable, say
+from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, Output
 from webominer.ingest.sources import read_document
 from webominer.model import UsageError
@@ -28,11 +29,11 @@ def command(
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="A value of one record. A name given again starts the next record."),
     ] = None,
-    url: Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")] = None,
+    url: UrlOption = None,
     detail: Annotated[
         bool, typer.Option("--detail", help="Each page is about one thing, whatever lists it has.")
     ] = False,
-    render: Annotated[bool, typer.Option("--render", help="Run the pages' scripts in Chromium first.")] = False,
+    render: RenderOption = False,
 ) -> None:
     """Learn a wrapper from list pages, examples or detail pages, and print its pattern and table schema."""
     examples = _records(example or [])
@@ -40,13 +41,11 @@ def command(
     for warning in wrapper.warnings:
         say(warning)
     if output:
-        with Output.choose(Format.JSON, output).stream() as stream:
-            stream.write(to_json(wrapper).encode(errors="replace"))
+        Output.choose(Format.JSON, output).write(to_json(wrapper))
     if output == Path("-"):
-        say(described(wrapper))
+        say(_described(wrapper))
         return
-    with Output(Format.TABLE).stream() as stream:
-        stream.write(f"{printable(described(wrapper))}\n".encode(errors="replace"))
+    Output(Format.TABLE).write(f"{printable(_described(wrapper))}\n")
     say(f"Saved; apply it with: webominer extract PAGE --wrapper {output}" if output else "Add -o FILE to save it.")
 
 
@@ -62,7 +61,7 @@ def _records(options: list[str]) -> list[dict[str, str]]:
     return records
 
 
-def described(wrapper: Wrapper) -> str:
+def _described(wrapper: Wrapper) -> str:
     if wrapper.kind == "embedded":
         return "Pattern: none\n\nThe products' fields are those that extract gives."
     return "\n".join([f"Pattern: {wrapper.pattern}", *_tables(wrapper.schema)])

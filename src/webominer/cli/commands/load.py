@@ -6,10 +6,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from webominer.cli.console import FAILURE, INTERRUPTED, PARTLY_FAILED, say
+from webominer.cli.console import FAILURE, INTERRUPTED, PARTLY_FAILED, counted, say
 from webominer.cli.load_display import showing_progress
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
-from webominer.cli.output import counted
 from webominer.ingest.loading import LoadOptions, load
 from webominer.ingest.parallel.pools import usable_cores
 from webominer.ingest.price_tables import DateOrder

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from webominer.cli.console import say
+from webominer.api.connections import reading_products
+from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import FormatOption, Output, OutputOption, counted
-from webominer.comparison.grouping import catch_up
+from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.comparison.review import Pair, decided_pairs, doubtful_pairs
 from webominer.ingest.match_corrections import apply_corrections
 from webominer.warehouse import Warehouse
@@ -30,10 +30,8 @@ def list_pairs(
         context.default_map = {context.invoked_subcommand: {"db": db}}
         return
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse:
-        catch_up(warehouse)
-        with warehouse.read() as connection:
-            pairs = decided_pairs(connection) if decided else doubtful_pairs(connection)
+    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
+        pairs = decided_pairs(connection) if decided else doubtful_pairs(connection)
     out.records(
         Pair, pairs, brief=_BRIEF, if_none="No match has been corrected." if decided else "No match is in doubt."
     )

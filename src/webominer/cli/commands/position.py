@@ -8,11 +8,12 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
+from webominer.api.connections import reading_products
 from webominer.cli import filters
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import Format, FormatOption, Output, OutputOption, cell, table
-from webominer.comparison.grouping import catch_up
+from webominer.cli.output import Format, FormatOption, Output, OutputOption
+from webominer.cli.tables import cell, table
 from webominer.comparison.position import USUAL_MARGIN, Position, position
 from webominer.comparison.position_sheet import PositionSheet
 from webominer.comparison.query import Query
@@ -49,8 +50,7 @@ def command(
         if own:
             with warehouse.write() as connection:
                 ensure_shop(connection, find_shop(connection, own).name, own=True)
-        catch_up(warehouse)
-        with warehouse.read() as connection:
+        with reading_products(warehouse) as connection:
             report = position(connection, query, margin=margin, max_age=max_age)
     _write(out, report)
     standings = Counter(product.standing for product in report.products)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from webominer.cli.console import say
+from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
-from webominer.cli.output import FormatOption, Output, OutputOption, counted
+from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.ingest.after_run import after_run
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from webominer.cli.console import say
+from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import FormatOption, Output, OutputOption, counted
+from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
 from webominer.model.times import parse_span
 from webominer.warehouse import Warehouse

@@ -4,11 +4,9 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.warehouse import open_warehouse
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.comparison.corrections import split_offers
-from webominer.comparison.grouping import group_offers
-from webominer.warehouse import Warehouse
 
 
 def command(
@@ -16,8 +14,6 @@ def command(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Take wrongly matched offers out of their product, into a new one. Later crawls leave it so."""
-    with Warehouse.open(db) as warehouse:
-        group_offers(warehouse)
-        with warehouse.write() as connection:
-            new = split_offers(connection, offers)
+    with open_warehouse(db) as warehouse:
+        new = warehouse.split(*offers)
     say(f"Split off as product {new}.")

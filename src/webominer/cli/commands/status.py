@@ -4,8 +4,10 @@ from typing import Any
 
 from rich.text import Text
 
+from webominer.cli.console import counted
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, counted, row_of, table
+from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
+from webominer.cli.tables import table
 from webominer.comparison.health import ShopHealth, shop_health
 from webominer.warehouse import Warehouse
 from webominer.warehouse.stock import count_products

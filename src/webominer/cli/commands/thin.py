@@ -3,9 +3,8 @@
 from datetime import datetime, timedelta
 from typing import Annotated
 
-from webominer.cli.console import say
+from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
-from webominer.cli.output import counted
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
 from webominer.warehouse.housekeeping import thin

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from webominer.cli.console import say
+from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
-from webominer.cli.output import counted
 from webominer.warehouse import Warehouse
 from webominer.warehouse.housekeeping import undo_runs
 

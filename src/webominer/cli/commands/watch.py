@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.connections import changing_products
 from webominer.cli.console import PARTLY_FAILED, say
 from webominer.cli.filters import CurrencyOption, amount_option
-from webominer.cli.options import DEFAULT_DB, DbOption, time_option
+from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.comparison.bulletins import check_health
 from webominer.comparison.compare import find_product
@@ -30,7 +31,7 @@ def _percentage(typed: str) -> Decimal:
 
 @command.command()
 def add(
-    product: Annotated[list[str], typer.Argument(help="Its number from `compare`, or words that find only it.")],
+    product: ProductArgument,
     below: Annotated[Decimal | None, amount_option("--below", "When it is in stock at this price or less.")] = None,
     drop: Annotated[
         Decimal | None, typer.Option(parser=_percentage, metavar="PERCENT", help="When it has fallen by this much.")
@@ -46,12 +47,10 @@ def add(
 ) -> None:
     """Watch a product. Watches are checked after each crawl and load."""
     conditions = Conditions(below, drop, new_low, back_in_stock)
-    with Warehouse.open(db) as warehouse:
-        group_offers(warehouse)
-        with warehouse.write() as connection:
-            product_id = find_product(connection, " ".join(product))
-            watches = add_watches(connection, product_id, conditions, notify or (), currency)
-            name = watched_name(connection, watches[0])
+    with Warehouse.open(db) as warehouse, changing_products(warehouse) as connection:
+        product_id = find_product(connection, " ".join(product))
+        watches = add_watches(connection, product_id, conditions, notify or (), currency)
+        name = watched_name(connection, watches[0])
     for watch in watches:
         say(f"Watch {watch.id}: {name}, {describe(watch)}.")
     if not notify:

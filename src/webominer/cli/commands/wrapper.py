@@ -16,7 +16,7 @@ from webominer.model import UsageError
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.record_tables import PREFIX
 from webominer.warehouse.shops import Shop, ensure_shop, find_shop, lock_shop, shop_called, shop_name
-from webominer.warehouse.templates import site_templates, versions
+from webominer.warehouse.templates import StoredTemplate, site_templates, versions
 from webominer.wrappers import Wrapper
 
 command = typer.Typer(no_args_is_help=True, help="See and steer the wrappers that crawl and load keep for each site.")
@@ -31,6 +31,12 @@ def _changing(db: str, site: str) -> Iterator[tuple[Connection, Shop]]:
         shop = find_shop(connection, site)
         lock_shop(connection, shop.id)
         yield connection, shop
+
+
+@contextmanager
+def _changing_one(db: str, site: str, number: int | None) -> Iterator[tuple[Connection, StoredTemplate]]:
+    with _changing(db, site) as (connection, shop):
+        yield connection, managing.one_template(connection, shop, number)
 
 
 @command.command("list")
@@ -65,8 +71,7 @@ def show(site: Site, template: Number = None, output: OutputOption = None, db: D
     """Print a site's current wrapper as a file that extract --wrapper and wrapper save read."""
     with Warehouse.open(db) as warehouse, warehouse.read() as connection:
         body = managing.one_template(connection, find_shop(connection, site), template).body
-    with Output.choose(Format.JSON, output).stream() as stream:
-        stream.write(body.encode())
+    Output.choose(Format.JSON, output).write(body)
 
 
 @command.command()
@@ -87,19 +92,21 @@ def save(
 @command.command()
 def pin(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
     """Keep a site's wrappers as they are: a page that no longer fits is then an error, not a cause for repair."""
-    with _changing(db, site) as (connection, shop):
-        for chosen in managing.chosen_templates(connection, shop, template):
-            managing.pin(connection, chosen)
-            say(f"Template {chosen.number} of {shop.name} is pinned at version {chosen.version}.")
+    _pin(db, site, template, pinned=True)
 
 
 @command.command()
 def unpin(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
     """Let a site's wrappers be extended and repaired again."""
+    _pin(db, site, template, pinned=False)
+
+
+def _pin(db: str, site: str, template: int | None, *, pinned: bool) -> None:
     with _changing(db, site) as (connection, shop):
         for chosen in managing.chosen_templates(connection, shop, template):
-            managing.pin(connection, chosen, pinned=False)
-            say(f"Template {chosen.number} of {shop.name} is not pinned.")
+            managing.pin(connection, chosen, pinned=pinned)
+            state = f"pinned at version {chosen.version}" if pinned else "not pinned"
+            say(f"Template {chosen.number} of {shop.name} is {state}.")
 
 
 @command.command()
@@ -110,9 +117,9 @@ def rollback(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Go back to an earlier version of a site's wrapper, and pin it."""
-    with _changing(db, site) as (connection, shop):
-        version = managing.roll_back(connection, managing.one_template(connection, shop, template), to)
-    say(f"{shop.name} is back at the wrapper of version {version}, and pinned there.")
+    with _changing_one(db, site, template) as (connection, chosen):
+        version = managing.roll_back(connection, chosen, to)
+    say(f"{chosen.site} is back at the wrapper of version {version}, and pinned there.")
 
 
 @command.command()
@@ -129,9 +136,12 @@ def override(
     """Read a field from the first match of a CSS selector in each record, from the next crawl on."""
     if remove == bool(selector):
         raise UsageError("Give either a selector, as in: wrapper override SITE price span.now, or --remove.")
-    with _changing(db, site) as (connection, shop):
-        managing.override_field(connection, managing.one_template(connection, shop, template), field, selector or "")
-    say(f"From the next crawl, {field} of {shop.name} is " + (f"read from {selector}." if selector else "mined again."))
+    with _changing_one(db, site, template) as (connection, chosen):
+        managing.override_field(connection, chosen, field, selector or "")
+    say(
+        f"From the next crawl, {field} of {chosen.site} is "
+        + (f"read from {selector}." if selector else "mined again.")
+    )
 
 
 @command.command()
@@ -142,14 +152,14 @@ def table(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Move a site's records, now and later, to the table of this name."""
-    with _changing(db, site) as (connection, shop):
-        name = managing.set_table(connection, managing.one_template(connection, shop, template), name)
-    say(f"The records of {shop.name} are in {PREFIX}{name}.")
+    with _changing_one(db, site, template) as (connection, chosen):
+        name = managing.set_table(connection, chosen, name)
+    say(f"The records of {chosen.site} are in {PREFIX}{name}.")
 
 
 @command.command()
 def forget(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
     """Delete a template with its wrappers and records, so that the next crawl learns it afresh. Offers stay."""
-    with _changing(db, site) as (connection, shop):
-        managing.forget(connection, chosen := managing.one_template(connection, shop, template))
-    say(f"Template {chosen.number} of {shop.name} is forgotten.")
+    with _changing_one(db, site, template) as (connection, chosen):
+        managing.forget(connection, chosen)
+    say(f"Template {chosen.number} of {chosen.site} is forgotten.")
