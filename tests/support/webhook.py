@@ -2,32 +2,27 @@
 
 import json
 import warnings
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 
+from tests.support.server import Reply
 
-class Webhook(BaseHTTPRequestHandler):
-    def do_POST(self):
-        message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.server.up:
-            self.server.received.append(message)
-        self.send_response(200 if self.server.up else 500)
-        self.end_headers()
 
-    def log_message(self, *args):
-        pass
+class Webhook:
+    """Give `url` to --notify. Messages land in `received`, unless `up` is set to False."""
+
+    def __init__(self, serve):
+        self.up, self.received = True, []
+        self.url = f"json://user:secret@{serve(self._take).host}/hook"
+
+    def _take(self, asked):
+        if not self.up:
+            return Reply(status=500)
+        self.received.append(json.loads(asked.body))
+        return Reply()
 
 
 @pytest.fixture
-def webhook(monkeypatch):
-    """Give `url` to --notify. Messages land in `received`, unless `up` is set to False."""
+def webhook(serve):
     warnings.filterwarnings("ignore", "'imghdr' is deprecated")  # Apprise imports it
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Webhook) as server:
-        server.up, server.received = True, []
-        server.url = f"json://user:secret@127.0.0.1:{server.server_port}/hook"
-        Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
+    return Webhook(serve)

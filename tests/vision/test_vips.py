@@ -42,6 +42,41 @@ def test_a_cue_parts_paragraphs_that_are_otherwise_alike(blocks, cue, html):
     assert cue in separator.cues
 
 
+@pytest.mark.parametrize(
+    ("cue", "html"),
+    [
+        ("panel", p("a") + p("b", "background: pink") + p("c", "background: pink")),
+        ("other font", p("a") + p("b") + p("c", "font-size: 15px")),
+        ("other structure", p("a") + p("b") + p("c").replace("p>", "div>").replace("<p", "<div")),
+    ],
+)
+def test_a_light_cue_adds_to_the_weight_of_a_separator(blocks, cue, html):
+    def last_separator(html):
+        found = [separator for block in blocks(html, granularity=10).walk() for separator in block.separators]
+        return max(found, key=lambda separator: separator.start)
+
+    plain, marked = last_separator(p("a") + p("b") + p("c")), last_separator(html)
+    assert set(marked.cues) - set(plain.cues) == {cue}
+    assert marked.weight > plain.weight
+
+
+def test_a_heading_stays_with_the_text_under_it(blocks):
+    heading = '<p style="font-size: 28px; margin-bottom: 30px">b</p>'
+    root = blocks(heading + p("c", "margin-bottom: 30px") + p("d"), granularity=10)
+    assert names(root) == [["b", "c"], "d"]
+    assert "under a heading" in root.children[0].separators[0].cues
+
+
+def test_tall_columns_part_more_than_the_cells_of_a_bar(blocks):
+    def separator(height):
+        cells = f"<div style='width: 300px; height: {height}px; background: pink'>a</div><div>b</div>"
+        return blocks(f"<div style='display: flex; gap: 20px'>{cells}</div>").separators[0]
+
+    bar, columns = separator(40), separator(400)
+    assert set(columns.cues) - set(bar.cues) == {"columns"}
+    assert columns.weight > bar.weight
+
+
 def test_without_a_cue_paragraphs_stay_together(blocks):
     root = blocks(f"<div>{p('a')}{p('b')}{p('c')}</div><hr>{p('d')}")
     assert names(root) == ["a b c", "d"]
