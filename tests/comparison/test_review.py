@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.comparing import crawled, groups, sqlite_only
 from tests.support.stocking import item
+from webominer.comparison.review import doubtful_pairs
 from webominer.warehouse import Warehouse
 from webominer.warehouse.rulings import Doubt, replace_doubts
 
@@ -60,3 +61,12 @@ def test_a_bad_row_is_named_and_nothing_is_applied(run, db, warehouse, sheet, ch
 
     assert (result.code, "line 3" in result.err, complaint in result.err) == (1, True, True)
     assert groups(warehouse) == [["a"], ["b"], ["c", "d"]]
+
+
+@sqlite_only
+def test_a_match_that_rests_on_one_unknown_word_is_put_in_doubt(warehouse):
+    crawled(warehouse, 0, "a", item("Ticket to Ride", 40))
+    crawled(warehouse, 0, "b", item("Ticket to Ride Europe", 44))
+    with warehouse.read() as connection:
+        [pair] = doubtful_pairs(connection)
+    assert (pair.name, pair.other_name, pair.joined) == ("Ticket to Ride Europe", "Ticket to Ride", True)

@@ -28,6 +28,19 @@ SAME = [
     ("Samsung Galaxy S24+ 256GB", "Samsung Galaxy S24 Plus 256 GB"),
     ("Dyson V15 Detect Cordless Vacuum", "Dyson V15 Detect Cordless Stick Vacuum Cleaner"),
     ("Apple AirPods Pro (2nd generation)", "Apple AirPods Pro 2"),
+    ("Sony PlayStation 5", "Sony PlayStation 5 Standard Edition"),
+    ("Sony PlayStation 5 Digital Edition", "Sony PlayStation 5 Digital"),
+    ("Elden Ring Collector's Edition", "Elden Ring - Collectors Edition (PS5)"),
+    ("Canon EOS R6 Camera", "Canon EOS R6 Digital Camera"),
+    ("Canon EOS R6 Mark II", "Canon EOS R6 II"),
+    ("Nikon Z6 II Body", "Nikon Z6II Body"),
+    ("Canon EOS 90D Body", "Canon EOS 90 D Body"),
+    ("Apple iPad 10 64GB", "Apple iPad 10th Generation 64GB"),
+    ("Casio F-91W Watch", "Casio F-91W Sport Watch"),
+    ("JBL Tune Headphones", "JBL Tune Active Noise Cancelling Headphones"),
+    ("Barilla Gluten-Free Penne 400g", "Barilla Penne Gluten Free 400g"),
+    ("Seagate ST4000DM004 4TB Hard Drive", "Seagate ST4000DM004 Hard Drive, 256MB Cache"),
+    ("Art Explosion 600 000 Images", "Art Explosion 600000 Images"),
     ("파이퍼 하이직 레어", "파이퍼 하이직 레어"),
     ({"name": "Kettle", "gtin": "036000291452"}, {"name": "Wasserkocher 1,7 l", "gtin": "0036000291452"}),
     ({"name": "Office screen", "brand": "Acer", "mpn": "UM.QV7-A01"}, {"name": "Acer Bildschirm", "mpn": "umqv7a01"}),
@@ -78,13 +91,33 @@ APART = [
     ("", ""),
 ]
 
+EDITIONS = [
+    ("PlayStation 5", "PlayStation 5 Digital Edition"),
+    ("Sony PlayStation 5 Console", "Sony PlayStation 5 Console Digital Edition"),
+    ("Elden Ring PS5", "Elden Ring Collector's Edition PS5"),
+    ("iPhone 15", "iPhone 15 Plus"),
+    ("Sony PlayStation 5", "Sony PlayStation 5 Slim"),
+    ("Samsung T7 1TB Portable SSD", "Samsung T7 Shield 1TB Portable SSD"),
+    ("Logitech G915 Keyboard", "Logitech G915 TKL Keyboard"),
+    ("Google Pixel 8 128GB", "Google Pixel 8a 128GB"),
+    ("Garmin Fenix 7S GPS Watch", "Garmin Fenix 7X GPS Watch"),
+    ("Nikon Z6 Body", "Nikon Z6II Body"),
+    ("Xbox Series X 1TB Console", "Xbox Series S 1TB Console"),
+    ("Nintendo Switch", "Nintendo Switch 2"),
+    ("Sonos Beam", "Sonos Beam Gen 2"),
+    ("Sony RX100 Camera", "Sony RX100 Mark VII Camera"),
+    ("Nintendo Switch 2 Console", "Nintendo Switch 2 Console Mario Kart World Bundle"),
+    ("Lurpak Salted Butter 250g", "Lurpak Unsalted Butter 250g"),
+    ("Barilla Penne Rigate 500g", "Barilla Gluten-Free Penne Rigate 500g"),
+]
+
 
 @pytest.mark.parametrize(("left", "right"), SAME)
 def test_one_product_under_two_names_matches(left, right):
     assert probability(left, right) >= 0.5
 
 
-@pytest.mark.parametrize(("left", "right"), APART)
+@pytest.mark.parametrize(("left", "right"), APART + EDITIONS)
 def test_variants_and_other_products_stay_apart(left, right):
     assert probability(left, right) < 0.5
 

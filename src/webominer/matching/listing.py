@@ -16,9 +16,12 @@ LONGEST_DESCRIPTION = 400
 SHORTEST_CODE = 4
 # Shorter codes ("rtx4070") are often shared by a whole product line.
 SHORTEST_PART_NUMBER = 8
+# A name says what a thing is in its first words.
+OPENING_WORDS = 9
 
 _SYNONYMS = COLOURS | AUDIENCES | CONDITIONS | SPELLINGS
 _DIGIT = re.compile(r"\d")
+_POSSESSIVE = re.compile(" ?['´]s\\b")
 _PLUS = re.compile(r"(?<=\w)\+(?!\w)")
 _COMPOUND = re.compile(rf"\b(?:{COMPOUNDS.replace(' ', '[- ]')})\b")
 # Where a page title goes on to name the shop or the category.
@@ -27,7 +30,10 @@ _TRAILER = re.compile(r" [|▷] | - (?!.* - )| at (?=\S+(?: \S+)?$)")
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """`words` are in the name's order, without repeats. `subject` is those before any "for" or "with"."""
+    """`words` are in the name's order, without repeats. `subject` is those before any "for" or "with".
+
+    `title` is the name as it is written, so that "8a" is one word, without its quantities or the shop's additions.
+    """
 
     text: str
     squashed: str
@@ -35,6 +41,7 @@ class Listing:
     word_set: frozenset[str]
     subject: tuple[str, ...]
     lead: frozenset[str]
+    title: tuple[str, ...]
     plain_words: tuple[str, ...]
     numbers: frozenset[str]
     codes: frozenset[str]
@@ -63,6 +70,7 @@ class Listing:
             word_set=frozenset(named),
             subject=tuple(takewhile(lambda word: word not in FOR_WORDS and word not in WITH_WORDS, named)),
             lead=frozenset(_distinct_words(_TRAILER.split(text)[0])),
+            title=_written_words(_TRAILER.split(rest)[0]),
             plain_words=_distinct_words(rest),
             numbers=frozenset(word for word in named if word[0].isdigit()),
             codes=_codes(rest) | _codes(mpn),
@@ -94,6 +102,11 @@ class Listing:
 def _distinct_words(folded: str) -> tuple[str, ...]:
     found = (word.removesuffix(".0") for word in words(folded.replace("'s", "s")))
     return tuple(dict.fromkeys(_SYNONYMS.get(word, word) for word in found))
+
+
+def _written_words(folded: str) -> tuple[str, ...]:
+    found = map(squash, chunks(_POSSESSIVE.sub("s", folded)))
+    return tuple(_SYNONYMS.get(word, word) for word in found)
 
 
 def _codes(folded: str) -> frozenset[str]:

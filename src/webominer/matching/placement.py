@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from webominer.matching.listing import Listing
-from webominer.matching.model import shipped_model
-from webominer.matching.verdict import SAME_FROM, judge_by_rule
+from webominer.matching.verdict import SAME_FROM, judge_by_rule, likeness
 
 # The model is asked about this many of a product's offers, which bounds the cost of a product sold everywhere.
 MOST_WITNESSES = 3
@@ -58,6 +57,5 @@ def _fit_by_rule(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit
 
 def _fit_by_model(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit:
     """The mean over several members: one lucky likeness is not enough."""
-    model = shipped_model()
-    likeness = {member.id: model.probability(offer.listing, member.listing) for member in members[:MOST_WITNESSES]}
-    return Fit(product_id, fmean(likeness.values()), max(likeness, key=likeness.__getitem__))
+    chances = {member.id: likeness(offer.listing, member.listing) for member in members[:MOST_WITNESSES]}
+    return Fit(product_id, fmean(chances.values()), max(chances, key=chances.__getitem__))

@@ -1,11 +1,13 @@
 """Differences that make two offers different products, however alike their names are."""
 
+import math
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import pairwise, product
 
-from webominer.matching.listing import SHORTEST_CODE, Listing
+from webominer.matching.editions import editions_differ
+from webominer.matching.listing import OPENING_WORDS, SHORTEST_CODE, Listing
 from webominer.matching.quantities import Quantity
-from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS, FOR_WORDS, SIZE_WORDS
+from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, FOR_WORDS, SIZE_WORDS
 
 # Goods that come by the dozens (sheets, pills) come no other way, so a name may leave the count out.
 LARGEST_MULTIPACK = 12
@@ -13,11 +15,13 @@ LARGEST_MULTIPACK = 12
 SAME_PACK_PRICE_RATIO = 0.8
 # An accessory costs less than this share of what it goes with.
 ACCESSORY_PRICE_RATIO = 0.6
-# Lengths further apart than this measure different things, such as a drive's width and its height.
-COMPARABLE_LENGTHS = 4
+# Values so many times apart measure different things: a drive's width and its height, or its capacity and its cache.
+INCOMPARABLE_FROM = {"length": 4, "storage": 500}
 
-# A name says what a thing is in its first words, and an accessory adds a few: "tempered glass screen protector".
-_OPENING_WORDS, _ACCESSORY_WORDS = 9, 4
+# An accessory adds a few words to the name of what it goes with: "tempered glass screen protector".
+_ACCESSORY_WORDS = 4
+# Digits by which a number and its replacement may differ: a "2.1" is not replaced by an article number.
+_LIKE_LENGTH = 2
 _COLOURS = frozenset(COLOURS.values())
 _AUDIENCES = frozenset(AUDIENCES.values())
 
@@ -47,7 +51,7 @@ def variant_difference(a: Listing, b: Listing) -> str | None:
         return min(dimensions)
     if _name_different(_AUDIENCES, a, b):
         return "audience"
-    if any(_adds_edition(*pair) for pair in both_ways):
+    if editions_differ(a, b):
         return "edition"
     return "number" if _differ_in_a_number(a, b) else None
 
@@ -67,9 +71,13 @@ def conflicting_dimensions(a: Listing, b: Listing) -> set[str]:
         ours.dimension
         for ours in _unmatched(a.quantities, b.quantities)
         for theirs in _unmatched(b.quantities, a.quantities)
-        if ours.dimension == theirs.dimension
-        and (ours.dimension != "length" or 1 / COMPARABLE_LENGTHS < ours.size / theirs.size < COMPARABLE_LENGTHS)
+        if _are_comparable(ours, theirs)
     }
+
+
+def _are_comparable(one: Quantity, other: Quantity) -> bool:
+    smaller, larger = sorted((one.size, other.size))
+    return one.dimension == other.dimension and larger / smaller < INCOMPARABLE_FROM.get(one.dimension, math.inf)
 
 
 def _unmatched(quantities: Collection[Quantity], others: Collection[Quantity]) -> list[Quantity]:
@@ -117,33 +125,22 @@ def _adds_accessory(a: Listing, b: Listing) -> bool:
     if (ratio := a.price_ratio(b)) is not None:
         return ratio < ACCESSORY_PRICE_RATIO
     own = set(subject) - b.word_set
-    return len(subject) <= _OPENING_WORDS and len(own) <= _ACCESSORY_WORDS and not a.shares_part_number(b)
-
-
-def _adds_edition(a: Listing, b: Listing) -> bool:
-    """Whether `a` has "Pro", "Max" or the like straight after a word of `b`, which lacks it.
-
-    Where the two share a code, the word must follow a number: "RTX4070 Ti" is an edition, "HD Pro C920" is not.
-    """
-    return any(
-        before in b.word_set and before + word not in b.everything and (before in a.numbers or not a.codes & b.codes)
-        for before, word in pairwise(a.plain_words[:_OPENING_WORDS])
-        if word in EDITIONS and word in a.lead and word not in b.word_set and word not in b.description_words
-    )
+    return len(subject) <= OPENING_WORDS and len(own) <= _ACCESSORY_WORDS and not a.shares_part_number(b)
 
 
 def _differ_in_a_number(a: Listing, b: Listing) -> bool:
     """Whether a number is replaced: a generation after the same word ("Phone 14"), or any in otherwise equal names."""
     ours = set(a.plain_words) - b.word_set
     theirs = set(b.plain_words) - a.word_set
-    if not (ours & a.numbers & a.lead and theirs & b.numbers & b.lead):
+    replaced = product(ours & a.numbers & a.lead, theirs & b.numbers & b.lead)
+    if not any(abs(len(one) - len(other)) <= _LIKE_LENGTH for one, other in replaced):
         return False
     return ours <= a.numbers or theirs <= b.numbers or bool(_numbered(a, ours) & _numbered(b, theirs))
 
 
 def _numbered(listing: Listing, own: set[str]) -> set[str]:
     """The words near the start of a name that a short number of its own follows."""
-    opening = pairwise(listing.plain_words[:_OPENING_WORDS])
+    opening = pairwise(listing.plain_words[:OPENING_WORDS])
     return {word for word, number in opening if number in own and number.isdigit() and len(number) <= 2 < len(word)}
 
 

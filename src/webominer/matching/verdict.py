@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from webominer.matching.editions import may_be_editions
 from webominer.matching.listing import SHORTEST_CODE, Listing
 from webominer.matching.model import shipped_model
 from webominer.matching.variants import packs_differ, variant_difference
 
 SAME_FROM = 0.5
+# The model trusts names that differ by one word too much. Such a match stands, but is low enough to be reviewed.
+UNSURE = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +26,13 @@ class Verdict:
 
 def judge(a: Listing, b: Listing) -> Verdict:
     """GTIN, else a variant difference, else brand and model number, else an equal name, else the trained model."""
-    return judge_by_rule(a, b) or Verdict(shipped_model().probability(a, b), "model")
+    return judge_by_rule(a, b) or Verdict(likeness(a, b), "model")
+
+
+def likeness(a: Listing, b: Listing) -> float:
+    probability = shipped_model().probability(a, b)
+    is_unsure = may_be_editions(a, b) and not a.shares_part_number(b)
+    return min(probability, UNSURE) if is_unsure else probability
 
 
 def judge_by_rule(a: Listing, b: Listing) -> Verdict | None:

@@ -1,0 +1,105 @@
+"""Editions within one product line, which a single word, letter or digit of the name tells apart."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from webominer.matching.edition_words import (
+    DESCRIBING_EDITIONS,
+    EDITION_WORDS,
+    GENERATION_WORDS,
+    LONE_EDITIONS,
+    ORDINAL_ENDINGS,
+    PLAIN_EDITIONS,
+    SPECIAL_KINDS,
+)
+from webominer.matching.listing import OPENING_WORDS, Listing
+from webominer.matching.words import squash
+from webominer.vocabulary.variants import COLOURS, EDITIONS
+
+_MOST_REWORDED = 1
+_SPECIAL_KIND = re.compile(rf"\b(?:{SPECIAL_KINDS.replace(' ', ' ?')})\b")
+_MODEL_NUMBER = re.compile(r"([a-z]?\d{1,4})([a-z]{0,3})")
+# A first model has no number, and soon leaves the shops: a name without the "6" of another merely says less.
+_LATER_GENERATIONS = frozenset("234")
+
+
+def editions_differ(a: Listing, b: Listing) -> bool:
+    both_ways = ((a, b), (b, a))
+    if any(_adds_a_step(*pair) or _adds_letters(*pair) for pair in both_ways):
+        return True
+    signs = (_adds_a_lone_mark, _names_an_edition, _is_a_special_kind)
+    return any(_runs_on_from(*pair) and sign(*pair) for pair in both_ways for sign in signs)
+
+
+def may_be_editions(a: Listing, b: Listing) -> bool:
+    """Whether all that differs is one word put in, which no list knows: "Animal" marks an edition, "Cordless" none."""
+    differing = set(a.title) ^ set(b.title)
+    return len(differing) == 1 and any(word.isalpha() for word in (*_lone_words(a, b), *_lone_words(b, a)))
+
+
+def _runs_on_from(a: Listing, b: Listing) -> bool:
+    """Whether `a` says nearly all that `b` does. Between names that are worded apart, one word proves little."""
+    return sum(_lacks(a, word) for word in set(b.title)) <= _MOST_REWORDED
+
+
+def _lacks(listing: Listing, word: str) -> bool:
+    return word not in listing.word_set and word not in listing.description_words and word not in listing.title
+
+
+def _adds_a_step(a: Listing, b: Listing) -> bool:
+    """Whether `a` has "Pro", "Max" or the like straight after a word of `b`, which lacks it.
+
+    Where the two share a code, the word must follow a number: "RTX4070 Ti" is an edition, "HD Pro C920" is not.
+    "R6 Mark II" is "R6 II".
+    """
+    spelt_out = {word for word, number in pairwise(a.words) if word in GENERATION_WORDS and number in b.word_set}
+    return any(
+        before in b.word_set and before + word not in b.everything and (before in a.numbers or not a.codes & b.codes)
+        for before, word in pairwise(a.plain_words[:OPENING_WORDS])
+        if word in EDITIONS and word not in spelt_out and word in a.lead and _lacks(b, word)
+    )
+
+
+def _lone_words(a: Listing, b: Listing) -> Iterator[str]:
+    """The words that `a` puts in where it otherwise runs as `b` does: "Shield" in "T7 Shield SSD"."""
+    title = [word for word in a.title if word not in GENERATION_WORDS]
+    for before, word, after in zip(title[:OPENING_WORDS], title[1:], [*title[2:], None], strict=False):
+        is_amid_shared = before in b.title and (after is None or after in b.title)
+        if is_amid_shared and _lacks(b, word) and before + word not in b.everything:
+            yield word
+
+
+def _adds_a_lone_mark(a: Listing, b: Listing) -> bool:
+    """A word such as "Slim", a letter ("Series S"), or a later generation ("Switch 2")."""
+    lone = set(_lone_words(a, b))
+    is_marked = bool(lone & DESCRIBING_EDITIONS) and all(map(str.isdigit, a.codes & b.codes))
+    return is_marked or bool(lone & LONE_EDITIONS or lone & _LATER_GENERATIONS)
+
+
+def _names_an_edition(a: Listing, b: Listing) -> bool:
+    """As in "Digital Edition" or "Collector's Edition"."""
+    return any(
+        _lacks(b, name) and name not in b.everything
+        for name, word in pairwise(a.title)
+        if word in EDITION_WORDS and name.isalpha() and name not in PLAIN_EDITIONS and name not in COLOURS
+    )
+
+
+def _is_a_special_kind(a: Listing, b: Listing) -> bool:
+    return any(squash(kind) not in b.everything for kind in _SPECIAL_KIND.findall(" ".join(a.title)))
+
+
+def _adds_letters(a: Listing, b: Listing) -> bool:
+    """Whether a number of `b`, after the same word, has other letters to it in `a`: "Pixel 8" and "Pixel 8a"."""
+    theirs = _model_numbers(b)
+    return any(
+        letters and (word, digits) in theirs and digits + letters not in b.everything
+        for (word, digits), letters in _model_numbers(a).items()
+    )
+
+
+def _model_numbers(listing: Listing) -> dict[tuple[str, str], str]:
+    """The letters that each short number ends in, by the word before it and its digits."""
+    found = ((word, _MODEL_NUMBER.fullmatch(number)) for word, number in pairwise(listing.title[:OPENING_WORDS]))
+    return {(word, number[1]): number[2] for word, number in found if number and number[2] not in ORDINAL_ENDINGS}
