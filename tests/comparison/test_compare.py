@@ -11,6 +11,7 @@ from tests.support.comparing import crawled, found, loaded, sqlite_only
 from tests.support.stocking import day, item, visit
 from webominer.comparison.compare import compare
 from webominer.comparison.query import Query, parse_amount
+from webominer.warehouse import search
 
 SMALL = 'Samsung S17D310 17" Monitor'
 SMALL_IN_GERMAN = "Samsung Monitor S17D310 (17 Zoll)"
@@ -190,3 +191,13 @@ def test_python_asks_the_same_questions(stocked, db):
         assert ["within your target" in title for title in prices.check_watches()] == [True]
         with pytest.raises(webominer.WebOMinerError, match="matches 3 products"):
             prices.history("samsung")
+
+
+@pytest.mark.parametrize("first_counted", [1, 2, 1000])
+def test_currencies_are_ordered_by_use_however_early_the_counting_stops(warehouse, monkeypatch, first_counted):
+    monkeypatch.setattr(search, "_FIRST_COUNTED", first_counted)
+    monkeypatch.setattr(search, "_COUNTED_FURTHER", 2)
+    counts = {"CHF": 1, "EUR": 3, "GBP": 3, "USD": 5}
+    visit(warehouse, day(0), *(item(f"{code} {n}", 5, currency=code) for code in counts for n in range(counts[code])))
+    with warehouse.read() as connection:
+        assert search.currencies_by_use(connection) == ["USD", "EUR", "GBP", "CHF"]

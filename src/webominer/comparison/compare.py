@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from webominer.comparison.advice import YEAR, Advice
 from webominer.comparison.corrections import existing_product
-from webominer.comparison.history import history_of, product_name
+from webominer.comparison.history import Prices, product_image, product_name
 from webominer.comparison.offers import ShopOffer, pooled_rating
 from webominer.comparison.query import Query, select_offers
 from webominer.comparison.spans import Span, Statistics, statistics, within
@@ -91,7 +91,7 @@ def _comparison(
 ) -> Comparison:
     # A shop that is too dear today still belongs to the product's past; one in another town does not.
     chosen = [offer for offer in stored if selection.shop_ids is None or offer.shop_id in selection.shop_ids]
-    history = history_of(chosen, past, selection.currency)
+    history = Prices.of(chosen, past, selection.currency)
     offers = [offer for offer in history.offers if offer.offer_id in shown]
     prices = [offer.price for offer in offers if offer.currency == selection.currency]
     in_stock = [offer.price for offer in offers if offer.currency == selection.currency and offer.in_stock]
@@ -99,13 +99,13 @@ def _comparison(
     rating, review_count = pooled_rating(history.offers)
     return Comparison(
         product_id=hit.product_id,
-        name=history.name,
+        name=product_name(chosen, selection.currency),
         price=min(in_stock or prices, default=None),
         currency=selection.currency,
         spread=max(prices) - min(prices) if prices else None,
         rating=rating,
         review_count=review_count,
-        image=history.image,
+        image=product_image(chosen),
         accessory=hit.accessory,
         offers=tuple(offers),
         year=statistics(trend),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from webominer.comparison.advice import Advice, advise, is_doubtful_sale
@@ -57,48 +58,55 @@ def product_history(
     product_id = existing_product(connection, product_id)
     stored = offers_by_product(connection, [product_id])[product_id]
     past = pasts(connection, (offer.id for offer in stored))
-    return history_of(stored, past, display_currency(connection, currency), since, may_change_currency=not currency)
+    prices = Prices.of(stored, past, display_currency(connection, currency))
+    if not currency and not prices.lowest:  # nothing converts to the usual currency, and none was asked for
+        prices = Prices.of(stored, past, stored[0].currency)
+    return _history(stored, prices, since)
 
 
-def history_of(
-    stored: Sequence[StoredOffer],
-    past: Mapping[int, Past],
-    currency: str | None,
-    since: datetime | None = None,
-    *,
-    may_change_currency: bool = False,
-) -> ProductHistory:
-    """Of some offers of one product. If none converts to `currency`, `may_change_currency` takes the first one's."""
-    at = now()
-    own_spans = {offer.id: observed_spans(past[offer.id], at) for offer in stored}
-    converted = {offer.id: _converted(own_spans[offer.id], offer, currency) for offer in stored}
-    if may_change_currency and not any(converted.values()) and currency != stored[0].currency:
-        return history_of(stored, past, stored[0].currency, since)
-    shown = (shop_offer(offer, currency, doubtful_sale=is_doubtful_sale(own_spans[offer.id])) for offer in stored)
-    offers = cheapest_first([offer for offer in shown if offer], currency)
-    comparable = [span for spans in converted.values() for span in spans]
-    best = lowest(comparable)
+@dataclass(frozen=True, slots=True)
+class Prices:
+    """Of some offers of one product. `own` are each offer's spans, and `converted` those that `currency` can show."""
 
+    currency: str | None
+    own: Mapping[int, list[Span]]
+    converted: Mapping[int, list[Span]]
+    offers: list[ShopOffer]
+    lowest: list[Span]
+    advice: Advice
+
+    @classmethod
+    def of(cls, stored: Sequence[StoredOffer], past: Mapping[int, Past], currency: str | None) -> "Prices":
+        at = now()
+        own = {offer.id: observed_spans(past[offer.id], at) for offer in stored}
+        converted = {offer.id: _converted(own[offer.id], offer, currency) for offer in stored}
+        shown = (shop_offer(offer, currency, doubtful_sale=is_doubtful_sale(own[offer.id])) for offer in stored)
+        offers = cheapest_first([offer for offer in shown if offer], currency)
+        best = lowest(chain.from_iterable(converted.values()))
+        return cls(currency, own, converted, offers, best, advise(offers, best, currency, at))
+
+
+def _history(stored: Sequence[StoredOffer], prices: Prices, since: datetime | None) -> ProductHistory:
     def recent(spans: Sequence[Span]) -> list[Span]:
         return within(spans, since) if since else list(spans)
 
     shops = [
-        _offer_history(offer, recent(converted[offer.id]), currency)
-        if converted[offer.id]
-        else _offer_history(offer, recent(own_spans[offer.id]), offer.currency)
+        _offer_history(offer, recent(prices.converted[offer.id]), prices.currency)
+        if prices.converted[offer.id]
+        else _offer_history(offer, recent(prices.own[offer.id]), offer.currency)
         for offer in stored
     ]
     return ProductHistory(
         product_id=stored[0].product_id,
-        name=product_name(stored, currency),
-        image=next((offer.image for offer in stored if offer.image), None),
-        currency=currency,
-        statistics=statistics(recent(best)),
-        advice=advise(offers, best, currency, at),
-        offers=tuple(offers),
+        name=product_name(stored, prices.currency),
+        image=product_image(stored),
+        currency=prices.currency,
+        statistics=statistics(recent(prices.lowest)),
+        advice=prices.advice,
+        offers=tuple(prices.offers),
         shops=tuple(shops),
-        lowest=tuple(recent(best)),
-        gaps=tuple(gaps_between(recent(comparable))),
+        lowest=tuple(recent(prices.lowest)),
+        gaps=tuple(gaps_between(recent([span for spans in prices.converted.values() for span in spans]))),
     )
 
 
@@ -112,6 +120,10 @@ def span_rows(history: ProductHistory) -> Iterator[dict[str, Any]]:
 def product_name(stored: Sequence[StoredOffer], currency: str | None = None) -> str:
     """The oldest offer's name; a shop that prices in the reader's currency likely writes the reader's language."""
     return min(stored, key=lambda offer: (offer.currency != currency, offer.gone_at is not None, offer.id)).name
+
+
+def product_image(stored: Sequence[StoredOffer]) -> str | None:
+    return next((offer.image for offer in stored if offer.image), None)
 
 
 def _converted(spans: Sequence[Span], offer: StoredOffer, currency: str | None) -> list[Span]:

@@ -16,9 +16,9 @@ from webominer.vocabulary import questions
 from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
 from webominer.vocabulary.variants import FOR_WORDS
 from webominer.warehouse import Connection
-from webominer.warehouse.prices import currency_counts, price_days
+from webominer.warehouse.prices import price_days
 from webominer.warehouse.schema.base import MAX_AMOUNT
-from webominer.warehouse.search import Selection
+from webominer.warehouse.search import Selection, currencies_by_use
 from webominer.warehouse.shops import Shop, all_shops, find_shop
 
 LONGEST_QUERY = 300
@@ -75,12 +75,12 @@ def parse_amount(typed: str) -> Decimal:
 
 def display_currency(connection: Connection, typed: str | None = None) -> str | None:
     """The currency that was asked for, else the warehouse's commonest; None when no offer names one."""
-    in_use = [currency for currency, _ in currency_counts(connection)]
+    in_use = currencies_by_use(connection)
     return currency_code(typed, in_use) if typed else next(iter(in_use), None)
 
 
 def select_offers(connection: Connection, query: Query, *, include_gone: bool = False) -> Selection:
-    in_use = [currency for currency, _ in currency_counts(connection)]
+    in_use = currencies_by_use(connection)
     shops = all_shops(connection)
     query = _with_phrases(query, in_use, shops)
     quantities, rest = split_quantities(fold(query.text))

@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Float,
+    FromClause,
     Select,
     case,
     cast,
@@ -24,6 +25,7 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 
 from webominer.warehouse.batches import insert_rows
 from webominer.warehouse.engines import is_sqlite
+from webominer.warehouse.prices import currencies
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.search import offer_terms
 
@@ -32,6 +34,7 @@ Sort = Literal["relevance", "price", "price-desc", "rating", "shops"]
 Ways = tuple[tuple[str, ...], ...]
 
 _HALF_A_CENT = 0.005  # converted amounts are shown rounded, and a limit holds for what is shown
+_FIRST_COUNTED, _COUNTED_FURTHER = 1000, 16  # offers, and times as many in each later round
 _INDEX = table("offer_search", column("rowid"), column("terms"), column("offer_search"))
 _IN_STOCK = offers.c.availability.is_distinct_from("OutOfStock")
 
@@ -90,6 +93,19 @@ def index_offers(connection: Connection, entries: Sequence[OfferTerms]) -> None:
     insert_rows(connection, offer_terms, rows)
 
 
+def currencies_by_use(connection: Connection) -> list[str]:
+    """The commonest first. Counting stops once their order is sure, so the main currency is never counted through."""
+    counts: dict[str, int] = {}
+    unsure, most = currencies(connection), _FIRST_COUNTED
+    while len(unsure) > 1:
+        for currency in unsure:
+            some = select(offers.c.currency).where(offers.c.currency == currency).limit(most).subquery()
+            counts[currency] = connection.execute(select(func.count()).select_from(some)).scalar_one()
+        unsure = [currency for currency in unsure if counts[currency] == most]
+        most *= _COUNTED_FURTHER
+    return sorted(counts, key=lambda currency: -counts[currency]) or unsure
+
+
 def _has(words: ColumnElement[str], word: str) -> ColumnElement[bool]:
     """Terms are letters and digits only, so none needs escaping."""
     return words.like(f"% {word} %")
@@ -103,8 +119,7 @@ def _full_text(connection: Connection, required: Sequence[Ways]) -> ColumnElemen
         return f"{quote}{text.rstrip('*')}{quote}{prefix if text.endswith('*') else ''}"
 
     query = both.join(f"({either.join(f'({both.join(map(term, way))})' for way in ways)})" for ways in required)
-    matches = _INDEX.c.offer_search.match(query) if sqlite else _INDEX.c.terms.bool_op("@@")(cast(query, TSQUERY))
-    return offer_terms.c.offer_id.in_(select(_INDEX.c.rowid).where(matches))
+    return _INDEX.c.offer_search.match(query) if sqlite else _INDEX.c.terms.bool_op("@@")(cast(query, TSQUERY))
 
 
 def _price(selection: Selection) -> ColumnElement[float]:
@@ -118,12 +133,13 @@ def _price(selection: Selection) -> ColumnElement[float]:
     return cast(offers.c.price, Float) * case(*rates)
 
 
-def _rating(of: Any) -> ColumnElement[float]:
-    weight = case((of.c.rating.is_(None), None), (of.c.review_count > 0, of.c.review_count), else_=1)
-    return func.sum(of.c.rating * weight) / func.sum(weight)
+def _rating(of: FromClause) -> ColumnElement[Any]:
+    """The mean over all reviews; a rating without a count stands for one."""
+    weight, is_rated = case((of.c.review_count > 0, of.c.review_count), else_=1), of.c.rating.is_not(None)
+    return func.sum(of.c.rating * weight).filter(is_rated) / func.sum(weight).filter(is_rated)
 
 
-def _is_listed(of: Any) -> ColumnElement[bool]:
+def _is_listed(of: FromClause) -> ColumnElement[bool]:
     """Without the second test SQLite would walk the index on `gone_at`, where nearly every offer is null."""
     listed: ColumnElement[bool] = of.c.gone_at.is_(None)
     return listed.is_(True)
@@ -149,13 +165,12 @@ def _state(selection: Selection) -> list[ColumnElement[bool]]:
 
 def _described(connection: Connection, selection: Selection) -> Select[int, int, int]:
     """The products of which any offer is described as asked, whether each is an accessory, and its relevance."""
-    found = [_full_text(connection, selection.required)] if selection.required else []
-    found += [_has(offer_terms.c.category, word) for word in selection.category]
+    found = [_has(offer_terms.c.category, word) for word in selection.category]
     found += [_has(offer_terms.c.subject, word) for word in selection.brand]
     accessory = (offer_terms.c.accessory != "  ") & literal(bool(selection.required) and not selection.wants_accessory)
     hits = [case((_has(offer_terms.c.subject, word), 2), else_=0) for word in selection.words]
     hits += [case((_has(offer_terms.c.kind, word), 1), else_=0) for word in selection.words]
-    return (
+    described = (
         select(
             offers.c.product_id,
             func.max(case((accessory, 1), else_=0)).label("accessory"),
@@ -165,6 +180,11 @@ def _described(connection: Connection, selection: Selection) -> Select[int, int,
         .where(*found)
         .group_by(offers.c.product_id)
     )
+    if not selection.required:
+        return described
+    # A join reads the matches as they come, where IN would first copy them into a table.
+    indexed = described.join(_INDEX, _INDEX.c.rowid == offer_terms.c.offer_id)
+    return indexed.where(_full_text(connection, selection.required))
 
 
 def _rated(selection: Selection, product_id: ColumnElement[int]) -> list[ColumnElement[bool]]:
@@ -188,34 +208,41 @@ def shown_offers(connection: Connection, selection: Selection, product_ids: Sequ
     return set(connection.scalars(select(offers.c.id).where(offers.c.product_id.in_(product_ids), *_state(selection))))
 
 
+def _order(selection: Selection, sort: Sort) -> list[ColumnElement[Any]]:
+    """Of products, whose offers are grouped. The lowest price in stock, or else the lowest at all, settles ties."""
+    price = _price(selection)
+    lowest = func.coalesce(func.min(case((_IN_STOCK, price))), func.min(case((~_IN_STOCK, price))))
+    match sort:
+        case "price-desc":
+            return [lowest.desc().nulls_last()]
+        case "rating":
+            return [_rating(offers).desc().nulls_last(), lowest.nulls_last()]
+        case "shops":
+            return [func.count(offers.c.shop_id.distinct()).desc(), lowest.nulls_last()]
+    return [lowest.nulls_last()]
+
+
 def ranked_products(
     connection: Connection, selection: Selection, sort: Sort, limit: int | None, offset: int
 ) -> tuple[list[Hit], int]:
     """One page of products, and how many there are in all. Accessories come last in every order."""
-    price = _price(selection)
-    lowest = func.coalesce(func.min(case((_IN_STOCK, price))), func.min(case((~_IN_STOCK, price))))
-    order: dict[Sort, list[Any]] = {
-        "relevance": [],
-        "price": [],
-        "price-desc": [lowest.desc().nulls_last()],
-        "rating": [_rating(offers).desc().nulls_last()],
-        "shops": [func.count(offers.c.shop_id.distinct()).desc()],
-    }
+    order = _order(selection, sort)
     if not selection.is_described:
         # Counting in the ranking query would make it keep every product, where it otherwise keeps only one page.
         shown = (offers.c.product_id > 0, *_state(selection), *_rated(selection, offers.c.product_id))
         everything = select(offers.c.product_id).where(*shown).group_by(offers.c.product_id)
-        ranked = everything.order_by(*order[sort], lowest.nulls_last(), offers.c.product_id)
+        ranked = everything.order_by(*order, offers.c.product_id)
         total = connection.execute(select(func.count(offers.c.product_id.distinct())).where(*shown)).scalar_one()
         return [Hit(id, False) for id in connection.scalars(ranked.limit(limit).offset(offset))], total
     described = _described(connection, selection).subquery()
-    order["relevance"] = [described.c.relevance.desc()]
+    if sort == "relevance":
+        order.insert(0, described.c.relevance.desc())
     counting = (
         select(described.c.product_id, described.c.accessory, func.count().over())
         .join_from(described, offers, offers.c.product_id == described.c.product_id)
         .where(*_state(selection), *_rated(selection, described.c.product_id))
         .group_by(*described.c)
-        .order_by(described.c.accessory, *order[sort], lowest.nulls_last(), described.c.product_id)
+        .order_by(described.c.accessory, *order, described.c.product_id)
     )
     rows = connection.execute(counting.limit(limit).offset(offset)).all()
     counted = rows or (connection.execute(counting.limit(1)).all() if offset else [])
