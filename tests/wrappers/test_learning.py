@@ -57,6 +57,28 @@ def test_an_example_chooses_a_lesser_list():
     assert values_of(first_set(html, wrapper=wrapper), "what", "date") == events
 
 
+def listed(books):
+    items = "".join(f"<li><h3>{title}</h3><p>{author}</p></li>" for title, author, *_ in books)
+    return f"<ul>{items}</ul>"
+
+
+def test_an_example_chooses_the_shown_list_over_a_hidden_one():
+    priced = "".join(
+        f'<li><a href="/{year}"><img src="/{year}.jpg">{title}</a><p>{by}</p><b>{price}</b></li>'
+        for title, by, price, year in BOOKS
+    )
+    html = page(listed([*OTHER_BOOKS, BOOKS[0]]) + f"<ol hidden>{priced}</ol>")
+    wrapper = webominer.learn(html, examples=[{"book": BOOKS[0][0]}])
+    assert values_of(first_set(html, wrapper=wrapper), "book") == [(title,) for title, *_ in [*OTHER_BOOKS, BOOKS[0]]]
+    assert wrapper.warnings == ()
+
+
+def test_another_list_with_the_example_is_named_once():
+    html = page(listed(BOOKS) + f"<aside>{listed([*OTHER_BOOKS[:2], BOOKS[0]])}</aside>")
+    (warning,) = webominer.learn(html, examples=[{"book": BOOKS[0][0]}]).warnings
+    assert "is also in one of 3" in warning
+
+
 def test_an_example_chooses_the_inner_list():
     wrapper = webominer.learn(discography(), examples=[{"song": "Attic", "length": "4:44", "album": "Open Windows"}])
     found = values_of(first_set(discography(), wrapper=wrapper), "album", "song", "length")

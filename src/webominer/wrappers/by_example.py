@@ -64,6 +64,8 @@ def learn_by_example(document: Document, examples: Sequence[Example]) -> Wrapper
     found = [attempt for candidate in islice(holding, _TRIED) if (attempt := _try(document, candidate, examples))]
     if not found:
         return None
+    # The user copied from what the page shows, not from a folded menu or a search box's suggestions.
+    found = [one for one in found if not one.wrapper.locator.hidden] or found
     best = next(one for one in found if one.choice.quality > max(other.choice.quality for other in found) - _BETTER)
     wrapper = replace(best.wrapper, warnings=tuple(_other_lists(best, found)))
     wrapper = name_columns(wrapper, best.reading, best.choice, examples)
@@ -138,10 +140,13 @@ def _around(document: Document, example: Example) -> Iterator[Candidate]:
 
 
 def _other_lists(best: _Found, found: Sequence[_Found]) -> Iterator[str]:
-    start, stop = best.reading.spans[0][0], best.reading.spans[-1][1]
+    """Each list is named once, though it may have been found in several ways."""
+    named = [best.reading.spans]
     for other in found:
         spans = other.reading.spans
-        if (spans[-1][1] <= start or spans[0][0] >= stop) and other.choice.quality >= best.choice.quality:
+        is_apart = all(spans[-1][1] <= known[0][0] or spans[0][0] >= known[-1][1] for known in named)
+        if is_apart and other.choice.quality >= best.choice.quality:
+            named.append(spans)
             unlike = next(span for row, span in enumerate([*spans, spans[0]]) if row not in other.choice.rows)
             yield (
                 f"The example is ambiguous: it was taken from a list of {len(best.reading.spans)} records, but is also "
