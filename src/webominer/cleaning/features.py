@@ -15,6 +15,7 @@ _LISTS = frozenset(("table", "ul", "ol", "dl"))
 _LANDMARKS = frozenset(("main", "aside", "nav", "header", "footer"))
 _CONTAINERS = _LISTS | _LANDMARKS | {"body", "div", "section", "article", "form", "center", "tr", "td"}
 _FEWEST_ALIKE = 3
+_MOSTLY = 0.75  # of a container's nodes; the rest may be a heading or a pager
 # How much of a block a link and a picture take up, in words.
 _LINK_WORDS = 3
 _PICTURE_WORDS = 10
@@ -81,9 +82,8 @@ def _is_one_thing(tree: Tree, node: int) -> bool:
         if tree.attr(part, "class").split()[:1] == name
         and likeness(shape, shape_of(tree, part, tree.end[part])) >= ALIKE
     ]
-    return len(alike) >= _FEWEST_ALIKE and 4 * sum(tree.end[part] - part for part in alike) >= 3 * (
-        tree.end[node] - node
-    )
+    alike_nodes = sum(tree.end[part] - part for part in alike)
+    return len(alike) >= _FEWEST_ALIKE and alike_nodes >= _MOSTLY * (tree.end[node] - node)
 
 
 def _is_part_of_text(tree: Tree, node: int) -> bool:

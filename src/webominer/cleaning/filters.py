@@ -122,10 +122,8 @@ class Filtered:
         return not any(map(self._is_picture, tree.find("img", table)))
 
     def _is_picture(self, node: int) -> bool:
-        sizes = self._tree.attr_values(node, ("width", "height"))
-        return bool(self.kept[node] and self._document.image(node)) and not any(
-            size in _COUNTER_SIZES for size in sizes
-        )
+        is_counter = any(size in _COUNTER_SIZES for size in self._tree.attr_values(node, ("width", "height")))
+        return bool(self.kept[node] and self._document.image(node)) and not is_counter
 
     def pictures(self, start: int = 0, stop: int | None = None) -> list[int]:
         return sorted(

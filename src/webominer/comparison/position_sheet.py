@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from webominer.comparison.position import Position, ProductPosition, RivalPrice
+from webominer.comparison.position import Position, ProductPosition, RivalPrice, Standing
 from webominer.comparison.rates import money
 
+Mark = Literal["good", "bad", "faint"]
+
+_STANDING_MARKS: dict[Standing, Mark] = {"undercut": "bad", "needlessly cheap": "good"}
 _OWN = ("sku", "gtin", "name", "price", "currency", "standing", "rank")
 _CHEAPEST = ("cheapest_rival", "rival_price", "gap", "gap_percent")
 _LAST = ("last_seen", "offer_id", "product_id")
@@ -31,13 +34,11 @@ class PositionSheet:
                 row |= {heading: rival.price, f"{heading} seen": rival.last_seen}
             yield row
 
-    def highlight(self, row: Any, column: str) -> Literal["good", "bad", "faint"] | None:
+    def highlight(self, row: Any, column: str) -> Mark | None:
         """Red where the own shop is undercut, green where it has room to rise, faint for a price to be wary of."""
         product: ProductPosition = self._products[row["offer_id"]]
         if column in ("standing", "gap", "gap_percent"):
-            return (
-                "bad" if product.standing == "undercut" else "good" if product.standing == "needlessly cheap" else None
-            )
+            return _STANDING_MARKS.get(product.standing)
         rival = next((rival for rival in product.rivals if self._headings[rival.shop] == column), None)
         if rival and (rival.stale or not rival.competes):
             return "faint"

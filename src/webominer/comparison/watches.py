@@ -53,11 +53,8 @@ def add_watches(
     """One watch for each condition; one that exists already is not doubled. `targets` are Apprise addresses."""
     check_targets(targets)
     history = product_history(connection, product_id, currency=currency)
-    if (
-        conditions != Conditions(back_in_stock=True)
-        and history.offers
-        and history.offers[0].currency != history.currency
-    ):
+    needs_prices = conditions != Conditions(back_in_stock=True)
+    if needs_prices and history.offers and history.offers[0].currency != history.currency:
         raise UsageError(f"This product's prices cannot be converted to {history.currency}; watch it in its own.")
     best = _best_offer(history)
     price = best.price if best else None

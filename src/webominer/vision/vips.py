@@ -53,7 +53,7 @@ class _Extraction:
         floating: list[Block] = []
         for index in reversed(range(len(self._boxes))):
             if self._shown[index]:
-                inner = [(child, pools.pop(child)) for child in self._layout.children[index] if child in pools]
+                inner = [pools.pop(child) for child in self._layout.children[index] if child in pools]
                 pool = self._pool(index, inner)
                 if self._boxes[index].floating:  # it lies over the page, and would hide the separators beneath it
                     floating = [block for block in pool.blocks if block.fonts] + floating
@@ -64,7 +64,7 @@ class _Extraction:
             return Block(self._page)
         return blocks[0] if len(blocks) == 1 else self._structure.joined(blocks, ())
 
-    def _pool(self, index: int, inner: list[tuple[int, _Pool]]) -> _Pool:
+    def _pool(self, index: int, inner: list[_Pool]) -> _Pool:
         box = self._boxes[index]
         rectangle = box.rectangle
         is_seen = min(rectangle.width, rectangle.height) > _SPECK
@@ -75,9 +75,9 @@ class _Extraction:
             return _Pool([Block(rectangle, box=index, tag=box.tag)] if is_seen else [], in_line=box.inline)
         if box.tag == "hr" or (not inner and self._is_rule(index)):
             return _Pool(rules=[rectangle])
-        if box.inline and box.tag != "br" and all(pool.in_line for _, pool in inner):
-            return _Pool([block for _, pool in inner for block in pool.blocks], in_line=True)
-        blocks, rules = _lines(inner), [rule for _, pool in inner for rule in pool.rules]
+        if box.inline and box.tag != "br" and all(pool.in_line for pool in inner):
+            return _Pool([block for pool in inner for block in pool.blocks], in_line=True)
+        blocks, rules = _lines(inner), [rule for pool in inner for rule in pool.rules]
         if not blocks:
             return _Pool(rules=rules)
         block = self._built(blocks, rules)
@@ -113,17 +113,17 @@ class _Extraction:
         background = self._background(index)
         if background or all(box.rules):
             rectangle = Rectangle.around((rectangle, box.rectangle))
-        rules = Sides(*(own or inner for own, inner in zip(box.rules, block.rules, strict=True)))
+        rules = Sides(*(own or within for own, within in zip(box.rules, block.rules, strict=True)))
         tag = block.tag if box.tag in ("div", "span") and block.tag in LANDMARKS else box.tag
         return replace(
             block, rectangle=rectangle, box=index, tag=tag, background=background or block.background, rules=rules
         )
 
 
-def _lines(inner: list[tuple[int, _Pool]]) -> list[Block]:
+def _lines(inner: list[_Pool]) -> list[Block]:
     """The children's blocks, with each run of text and inline elements made into one."""
     blocks: list[Block] = []
-    for in_line, pools in groupby((pool for _, pool in inner), key=lambda pool: pool.in_line):
+    for in_line, pools in groupby(inner, key=lambda pool: pool.in_line):
         pieces = [block for pool in pools for block in pool.blocks]
         blocks += [_line(pieces)] if in_line and pieces else pieces
     return blocks

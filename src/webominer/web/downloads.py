@@ -1,6 +1,7 @@
 """A view's rows as a file."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from io import BytesIO
 
 from fastapi import Response
@@ -29,5 +30,5 @@ def download(
 
 def download_records(name: str, format: str, kind: type, records: Iterable[object]) -> Response:
     """Dataclasses of one `kind`, with a column for each field."""
-    columns = list(kind.__dataclass_fields__)  # type: ignore[attr-defined]
+    columns = [field.name for field in fields(kind)]
     return download(name, format, columns, ({key: getattr(record, key) for key in columns} for record in records))

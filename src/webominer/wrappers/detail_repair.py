@@ -10,6 +10,7 @@ from webominer.mining.records.runs import Texture
 from webominer.mining.records.values import has_type
 from webominer.wrappers.automaton import State
 from webominer.wrappers.details import read_detail, shared_texture, verify_detail
+from webominer.wrappers.profiles import NOT_ALWAYS
 from webominer.wrappers.repair import Repair
 from webominer.wrappers.wrapper import Wrapper, WrapperColumn
 
@@ -24,14 +25,12 @@ def repair_detail(old: Wrapper, document: Document) -> Repair | None:
         if column.states and not reading.cells[column.key] and column.profile.filled == 1:
             found = _recognised(column, states[column.states[0]], record, document)
             if found:
-                position = [item for item in record if item.path == found.path and item.label == found.label].index(
-                    found
-                )
-                seen = (Symbol(found.kind, found.path, found.type, found.label, "", str(position)),)
+                alike = [item for item in record if item.path == found.path and item.label == found.label]
+                seen = (Symbol(found.kind, found.path, found.type, found.label, "", str(alike.index(found))),)
                 states[column.states[0]] = State(seen, loop=(State(seen),) if column.is_list else ())
             elif not column.hidden:
                 lost.append(column)
-                column = replace(column, profile=replace(column.profile, filled=0.99))
+                column = replace(column, profile=replace(column.profile, filled=NOT_ALWAYS))
         columns.append(column)
     wrapper = replace(wrapper, automaton=tuple(states), columns=tuple(columns))
     usual = sum(column.profile.filled == 1 for column in old.shown)

@@ -49,23 +49,14 @@ def page_fields(reader: FieldReader, captions: Collection[str]) -> Record:
     shown = [item for item in reader.fields()[0] if item.kind != "link" and not tree.facts[item.node] & _OUTSIDE]
     caption, scope = "", range(0)
     for item, following in zip(shown, [*shown[1:], None], strict=False):
-        if (
-            following
-            and _bare(item.text) in captions
-            and item.node != following.node
-            and _is_beside(tree, item, following)
-        ):
+        if following and _bare(item.text) in captions and _is_beside(tree, item, following):
             following.label = following.label or _bare(item.text)
             if not item.label:
                 continue
         fields.append(item)
     # A text with a colon that is not the template's own is data, such as a title before its subtitle.
-    fields = fold_labels(
-        tree,
-        fields,
-        {item.text for item in fields if item.text[-1] in COLONS and _bare(item.text) in captions},
-        only_captions=True,
-    )
+    labels = {item.text for item in fields if item.text[-1] in COLONS and _bare(item.text) in captions}
+    fields = fold_labels(tree, fields, labels, only_captions=True)
     for item in fields:
         if not item.label and item.kind == "text" and len(item.text) < 4 * _LONGEST_CAPTION:
             prefix = item.text.removesuffix(without_label(item.text))
@@ -96,7 +87,7 @@ def _siblings_like(tree: Tree, node: int) -> range:
 
 def _is_beside(tree: Tree, caption: Field, value: Field) -> bool:
     """The caption is all that its element says, and the value opens the next one or shares its parent."""
-    if caption.url or value.kind != "text" or tree.tag[value.node] == "h1":
+    if caption.url or caption.node == value.node or value.kind != "text" or tree.tag[value.node] == "h1":
         return False
     holder = tree.common_ancestor(caption.node, value.node)
     if holder == value.node or holder == caption.node:
@@ -114,7 +105,7 @@ def find_captions(readers: Sequence[FieldReader]) -> frozenset[str]:
     values = set[str]()
     for fields in pages:
         for item, following in pairwise(fields):
-            if counts[item.text] >= min(often, 2) and len(item.text) <= _LONGEST_CAPTION and item.type == "text":
+            if counts[item.text] > 1 and len(item.text) <= _LONGEST_CAPTION and item.type == "text":
                 after[item.text].add(following.text)
         for item in fields:
             if item.kind == "text" and (value := without_label(item.text)) != item.text:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from webominer.document import Document, parse
 from webominer.mining.products import Context
 from webominer.mining.records.naming import unique
-from webominer.model import UsageError
+from webominer.model import ColumnType, UsageError
 from webominer.wrappers.offers import FIELD_TYPES, govern
 from webominer.wrappers.overrides import select, split_selector
-from webominer.wrappers.profiles import Profile
+from webominer.wrappers.profiles import NOT_ALWAYS, Profile
 from webominer.wrappers.reading import read_list
 from webominer.wrappers.wrapper import Wrapper, WrapperColumn
 
 _LONGEST_NAME = 60
+_ATTRIBUTE_TYPES: dict[str, ColumnType] = {"href": "link", "src": "image"}
 
 
 def checked_name(name: object) -> str:
@@ -64,13 +65,13 @@ def override(wrapper: Wrapper, name: str, selector: str) -> Wrapper:
         return replace(wrapper, columns=tuple(other for other in wrapper.columns if other is not column))
     select(parse("<p>"), selector)
     if name not in {column.name for column in wrapper.columns}:
-        by_attribute = {"href": "link", "src": "image"}.get(split_selector(selector)[1], "text")
+        by_attribute = _ATTRIBUTE_TYPES.get(split_selector(selector)[1], "text")
         key = unique(name, {column.key for column in wrapper.columns})
-        new = WrapperColumn(name, FIELD_TYPES.get(name, by_attribute), key)  # type: ignore[arg-type]
+        new = WrapperColumn(name, FIELD_TYPES.get(name, by_attribute), key)
         wrapper = replace(wrapper, columns=(*wrapper.columns, new))
     column = _column(wrapper, name)
     governs = wrapper.kind != "records" and name in FIELD_TYPES
     kind = FIELD_TYPES[name] if governs else column.type
     column = replace(column, type=kind, selector=selector, named=True, governs=governs, hidden=False, cut=None)
     # Nothing is known yet of the values, but that the user expects some.
-    return _with(wrapper, replace(column, columns=(), is_list=False, heading="", profile=Profile(filled=0.99)))
+    return _with(wrapper, replace(column, columns=(), is_list=False, heading="", profile=Profile(filled=NOT_ALWAYS)))

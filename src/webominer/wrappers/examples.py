@@ -117,13 +117,11 @@ def name_columns(wrapper: Wrapper, reading: Reading, choice: Choice, examples: S
         column, *others = sorted(free, key=lambda option: _preference(option, name))
         shown = [(row, example[name]) for row, example in zip(choice.rows, examples, strict=True) if name in example]
         ruled = _named(column, name, reading, shown)
-        named.append(
-            replace(ruled, key=unique(name, {each.key for each in [*wrapper.columns, *named]})) if ruled.cut else ruled
-        )
-        if not ruled.cut:
-            if column.key in used:
-                named[-1] = replace(ruled, key=unique(name, {each.key for each in [*wrapper.columns, *named]}))
+        if ruled.cut or column.key in used:  # the column that it is read from stays too, so it needs its own key
+            ruled = replace(ruled, key=unique(name, {each.key for each in [*wrapper.columns, *named]}))
+        else:
             used.add(column.key)
+        named.append(ruled)
         if name in choice.partial:
             read = ", ".join(texts_in(reading.cells[column.key].get(shown[0][0])))
             warnings.append(f"No field is just {shown[0][1]!r}, so {name} is the nearest one, which has {read!r}.")

@@ -93,11 +93,8 @@ def _fault(columns: Sequence[WrapperColumn], automaton: Automaton, is_detail: bo
             return f"two columns have the name or key of {column.name!r}"
         if not all(0 <= at < len(automaton) for at in column.states):
             return f"the column {column.name!r} reads a state that there is not"
-        if (
-            column.columns
-            and column.states
-            and (fault := _fault(column.columns, automaton[column.states[0]].loop, False))
-        ):
+        is_loop = column.columns and column.states
+        if is_loop and (fault := _fault(column.columns, automaton[column.states[0]].loop, is_detail=False)):
             return fault
     return None
 

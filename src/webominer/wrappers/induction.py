@@ -11,14 +11,14 @@ from webominer.mining.records.columns import Draft, draft_columns
 from webominer.mining.records.naming import unique
 from webominer.mining.records.table import Table
 from webominer.mining.records.typed import ColumnReader, page_format
-from webominer.model import Cell
+from webominer.model import Cell, ColumnType
 from webominer.wrappers.automaton import Refinement, from_slots, refine
 from webominer.wrappers.locator import locator_for
-from webominer.wrappers.profiles import profile_of
+from webominer.wrappers.profiles import NOT_ALWAYS, profile_of
 from webominer.wrappers.reading import Fields, Reading, read_list
 from webominer.wrappers.wrapper import Kind, Wrapper, WrapperColumn
 
-_ORDERED = ("money", "integer", "number", "date", "time")
+_ORDERED: tuple[ColumnType, ...] = ("money", "integer", "number", "date", "time")
 _COMPARED = 20  # rows in which values of one type are compared
 
 
@@ -89,7 +89,7 @@ def _ranks(
         texts = {key: {row: str(cell) for row, cell in cells[key].items() if row < _COMPARED} for key in keys}
         everything = [text for column in texts.values() for text in column.values()]
         money = page_format(None, document.language, everything) if kind == "money" else MoneyFormat()
-        read = ColumnReader(kind, everything, money).value  # type: ignore[arg-type]
+        read = ColumnReader(kind, everything, money).value
         values = {key: {row: _order(read(text)) for row, text in texts[key].items()} for key in keys}
         for key, own in values.items():
             pairs = [(value, other.get(row)) for other in values.values() for row, value in own.items()]
@@ -135,7 +135,8 @@ def _extended(
         for at in same:  # the field has turned up in another place too
             kept[at] = replace(kept[at], states=tuple(dict.fromkeys(kept[at].states + new.states)))
         if not same and not set(new.states) & set(refined.moved):
-            kept.append(added(replace(new, profile=replace(new.profile, filled=min(new.profile.filled, 0.99))), kept))
+            optional = replace(new.profile, filled=min(new.profile.filled, NOT_ALWAYS))
+            kept.append(added(replace(new, profile=optional), kept))
     return tuple(kept)
 
 

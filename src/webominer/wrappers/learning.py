@@ -42,15 +42,15 @@ def learn(
             return wrapper
         if not any(lists):
             raise WrapperError("Nothing varies between these pages; give pages of one template about different things.")
-    found = [(len(one.spans), -at, one) for at, one in enumerate(lists) if one]
+    found = {at: one for at, one in enumerate(lists) if one}
     if not found:
         cure = "give several detail pages of one template, or an example of what is wanted"
         raise WrapperError(f"There is no {'second page to compare with' if detail else 'list on the page'}; {cure}.")
-    _, first, fullest = max(found)  # it shows the most of what repeats and what is optional
-    wrapper = induce(fullest.table(documents[-first]), fullest.kind)
-    if verify(wrapper, read_list(wrapper, documents[-first])):
+    fullest = max(found, key=lambda at: len(found[at].spans))  # it shows the most of what repeats and what is optional
+    wrapper = induce(found[fullest].table(documents[fullest]), found[fullest].kind)
+    if verify(wrapper, read_list(wrapper, documents[fullest])):
         raise WrapperError("The page's list is too irregular for a wrapper; give an example, or use extract alone.")
-    return _refined(wrapper, documents, -first)
+    return _refined(wrapper, documents, fullest)
 
 
 def _main_list(document: Document, findings: Findings) -> Candidate | None:

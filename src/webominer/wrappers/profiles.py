@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from math import log1p
 from statistics import fmean
 
 from webominer.model import Cell
 
+NOT_ALWAYS = 0.99  # the most that `filled` can be for a column that some record may lack
 _SAMPLES = 12
 _SAMPLE_LENGTH = 60
 _LOOKED_AT = 20  # values of a column; more would change its profile little
@@ -43,13 +45,13 @@ def texts_in(cell: Cell) -> list[str]:
 
 def profile_of(cells: Collection[Cell], count: int, struck: float = 0.0, rank: float | None = None) -> Profile:
     """`cells` are the filled ones of `count` records."""
-    texts = [text for cell, _ in zip(cells, range(_LOOKED_AT), strict=False) for text in texts_in(cell)][:_LOOKED_AT]
+    texts = [text for cell in islice(cells, _LOOKED_AT) for text in texts_in(cell)][:_LOOKED_AT]
     if not texts:
         return Profile()
     joined = " ".join(text[:_SAMPLE_LENGTH] for text in texts)
     words = joined.split() or [""]
     return Profile(
-        filled=1.0 if len(cells) >= count else min(round(len(cells) / count, 2), 0.99),
+        filled=1.0 if len(cells) >= count else min(round(len(cells) / count, 2), NOT_ALWAYS),
         distinct=round(len(set(texts)) / len(texts), 2),
         length=round(fmean(map(len, texts)), 1),
         digits=round(sum(map(str.isdigit, joined)) / len(joined), 2),

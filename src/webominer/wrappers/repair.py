@@ -68,11 +68,8 @@ def _same_site(one: str | None, other: str | None) -> bool:
 
 
 def _is_essential(column: WrapperColumn) -> bool:
-    if (
-        column.hidden
-        or not (column.states or column.selector)
-        or column.profile.filled < (0.5 if column.named else 0.9)
-    ):
+    is_read = bool(column.states or column.selector) and not column.hidden
+    if not is_read or column.profile.filled < (0.5 if column.named else 0.9):
         return False
     return column.named or (column.part == "text" and column.type != "image" and len(column.profile.samples) > 1)
 

@@ -95,14 +95,15 @@ def _moved(wrapper: Wrapper, reading: Reading) -> Misfit | None:
     return None
 
 
+def _shows_its_content(old: WrapperColumn, new: WrapperColumn) -> bool:
+    is_text = old.part == "text" and old.type != "image"
+    varies = max(len(old.profile.samples), len(new.profile.samples)) > 1
+    return is_text and varies and min(old.profile.filled, new.profile.filled) >= 0.5
+
+
 def _swap(pairs: list[tuple[WrapperColumn, WrapperColumn]]) -> Misfit | None:
     """Two columns of one type that have changed places keep their types, but not their content."""
-    judged = [
-        (old, new)
-        for old, new in pairs
-        if old.part == "text" and old.type != "image" and min(old.profile.filled, new.profile.filled) >= 0.5
-        and max(len(old.profile.samples), len(new.profile.samples)) > 1
-    ]  # fmt: skip
+    judged = [(old, new) for old, new in pairs if _shows_its_content(old, new)]
     kept = {old.key: content_likeness(old, new) for old, new in judged}
     for (one, one_now), (other, other_now) in combinations(judged[:_MOST_COMPARED], 2):
         if one.type == other.type and not (one.hidden and other.hidden):
