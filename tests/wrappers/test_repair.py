@@ -6,17 +6,20 @@ from tests.support.lists import (
     FLIGHTS,
     LAMPS,
     OTHER_BOOKS,
+    PAPERS,
     book_list,
     discography,
     flight_table,
     page,
     paper_list,
+    paper_table,
     redesigned_book_list,
     shop_page,
     table,
 )
 from webominer import WebOMinerError
 from webominer.wrappers.editing import drop, override, rename
+from webominer.wrappers.profiles import texts_in
 
 NAMES = ("book", "writer", "cost", "printed")
 
@@ -125,3 +128,12 @@ def test_an_override_that_no_longer_matches_is_a_failure_and_not_another_price()
     assert str(webominer.extract(html, wrapper=wrapper).products[3].price) == "9.60"
     with pytest.raises(WebOMinerError, match="price is missing"):
         webominer.extract(shop_page(LAMPS), wrapper=wrapper)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "name"), [(paper_list, paper_table, "author"), (paper_table, paper_list, "autoren")]
+)
+def test_a_column_is_followed_between_a_loop_and_one_text(before, after, name):
+    rows, warnings = read(after(PAPERS[2:]), webominer.learn(before(PAPERS)), name)
+    assert [", ".join(texts_in(cell)) for (cell,) in rows] == [", ".join(authors) for _, authors, *_ in PAPERS[2:]]
+    assert "repaired" in warnings

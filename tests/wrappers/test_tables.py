@@ -144,3 +144,11 @@ def test_sql_explains_a_mistake_and_keeps_columns_of_one_name_apart(run, db, loa
     result = run("sql", "SELECT colour FROM shops", "--db", db)
     assert (result.code, "colour" in result.err) == (1, True)
     assert run("sql", "-", "--db", db, stdin=b"SELECT 1 AS n, '5%' AS n;\n").out.split() == ["n,n_2", "1,5%"]
+
+
+@pytest.mark.parametrize(("before", "after"), [(paper_list, paper_table), (paper_table, paper_list)])
+def test_a_repair_between_a_loop_and_one_text_is_stored_and_read_back(run, db, load, before, after):
+    load(before(PAPERS), "--table", "papers")
+    load(after(PAPERS[2:]), "--table", "papers", day=2)
+    load(after(MORE_PAPERS), "--table", "papers", day=3)
+    assert "J. Ledger" in run("export", "papers", "--format", "json", "--db", db).out

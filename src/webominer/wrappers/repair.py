@@ -104,7 +104,7 @@ def carry_over(
             continue
         found = new[pairs[at]]
         inner = found.columns
-        if column.columns and not found.is_list:
+        if column.columns and inner and not found.is_list:  # both are loops of rows, whose columns have names too
             inner = carry_over(column.columns, inner, pair_columns(column.columns, inner))
         users = {name: getattr(column, name) for name in ("name", "key", "named", "governs", "hidden")}
         columns.append(replace(found, columns=inner, **users))
