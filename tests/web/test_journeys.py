@@ -6,6 +6,7 @@ from io import BytesIO
 
 from playwright.sync_api import expect
 
+from tests.support import lists
 from tests.support.comparing import crawled, groups
 from tests.support.maze import Maze
 from tests.support.server import Reply
@@ -189,3 +190,16 @@ def test_records_sort_filter_and_play(dashboard, tab, serve):
     tab.keyboard.press("Enter")
     expect(tab.locator("tbody td:first-child")).to_have_text(["Sea song", "River song"])
     assert tab.locator("audio").first.evaluate("async audio => (await audio.play(), audio.duration)") == 0.5
+
+
+def test_the_column_of_an_example_is_scrolled_into_view(tab, dashboard, serve):
+    rows = [[f"Remark {column} about lamp {row}" for column in "ABCDEFGHIJKL"] for row in range(5)]
+    site = serve({"/": lists.page(lists.table([f"Heading {column}" for column in "ABCDEFGHIJKL"], rows))})
+    tab.goto(f"{dashboard.url}/previews/{dashboard.api('/previews', url=site.url)['id']}/inspector")
+    expect(tab.get_by_label("Rename heading_l")).not_to_be_in_viewport()
+
+    tab.frame_locator("#page").get_by_role("button", name="Remark L about lamp 1").click()
+    tab.get_by_label("Column", exact=True).fill("verdict")
+    click(tab, "Use it")
+
+    expect(tab.get_by_label("Rename verdict")).to_be_in_viewport(ratio=1)

@@ -53,6 +53,15 @@ function pick(element) {
   column.select();
 }
 
+// The column that an example went to may lie beyond the table's edge, and then nothing would seem to happen.
+function showColumn(name) {
+  const field = [...document.querySelectorAll("#extracted th [name=name]")].find((input) => input.value === name);
+  const scroller = field?.closest(".scroller");
+  if (!scroller) return;
+  const [heading, view] = [field.closest("th"), scroller].map((element) => element.getBoundingClientRect());
+  scroller.scrollLeft += Math.min(heading.left - view.left, Math.max(heading.right - view.right, 0));
+}
+
 function point(row) {
   for (const root of [document, frame.contentDocument]) {
     for (const element of root.querySelectorAll("[data-row]")) element.classList.toggle("pointed", element.dataset.row === row);
@@ -104,6 +113,10 @@ function prepare() {
 }
 
 dialog.querySelector("[data-closes]").addEventListener("click", () => dialog.close());
+dialog.addEventListener("submit", ({ target }) => {
+  const name = target.elements.column.value.trim();
+  document.addEventListener("refreshed", () => showColumn(name), { once: true });
+});
 const isLoaded = frame.contentDocument.URL !== "about:blank" && frame.contentDocument.readyState !== "loading";
 if (isLoaded) prepare();
 else frame.addEventListener("load", prepare, { once: true });
