@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.crawling import card, goods, home_page, html_page, list_page
 from tests.support.server import Reply, redirect
-from webominer.ingest.crawl.addresses import page_after
+from webominer.ingest.addresses import page_after
 
 LAMPS, MORE_LAMPS, CHAIRS = goods("lamp", 6), goods("lamp", 6, first=7), goods("chair")
 
@@ -151,14 +151,37 @@ def test_nothing_is_gone_from_a_page_that_breaks_off(shop, crawler):
     assert "breaks off" in report.warnings[0]
 
 
-@pytest.mark.parametrize("pager", ["<button>1</button><button>2</button>", '1 <a href="javascript:go(2)">2</a>'])
+RECOMMENDED = (
+    f"<aside><h2>You may also like</h2><ul>{''.join(card(*one) for one in goods('vase').items())}</ul></aside>"
+)
+
+
+@pytest.mark.parametrize(
+    "pager",
+    [
+        "<button>1</button><button>2</button>",
+        '1 <a href="javascript:go(2)">2</a>',
+        "<button disabled>Previous</button><button>Next ›</button>",
+        f'<button aria-label="Next page"></button>{RECOMMENDED}',
+        f"<button>1</button><button>2</button>{RECOMMENDED}",
+    ],
+    ids=["buttons", "script links", "only next", "an icon above recommendations", "numbers above recommendations"],
+)
 def test_nothing_is_gone_from_a_list_that_scripts_page(serve, crawler, pager):
     firsts = count(1)
     server = serve({"/": lambda _: list_page(goods("lamp", 6, next(firsts))).replace("</main>", f"{pager}</main>")})
-    crawler(server.url)
-    report = crawler(server.url)
+    crawler(server.url, depth=0)
+    report = crawler(server.url, depth=0)
     assert (report.new, report.gone) == (1, 0)
     assert "paged by scripts" in report.warnings[0]
+
+
+def test_the_arrows_of_a_carousel_below_a_list_are_no_pager(serve, crawler):
+    below = RECOMMENDED.replace("<ul>", "<button>Next</button><ul>") + "<button>1</button><button>2</button></main>"
+    firsts = count(1)
+    server = serve({"/": lambda _: list_page(goods("lamp", 6, next(firsts))).replace("</main>", below)})
+    crawler(server.url, depth=0)
+    assert crawler(server.url, depth=0).gone == 1
 
 
 def test_a_list_is_read_to_its_end_when_its_cards_share_a_link(serve, crawler):

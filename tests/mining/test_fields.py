@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mining.pages import NAMES, card, mined
+from tests.mining.pages import NAMES, card, grid, mined
 
 SHOP = "https://shop.example.com"
 
@@ -113,6 +113,20 @@ def test_traits(extra, expected):
 def test_sold_out_on_every_card_is_template_text():
     products = mined(f"<ul>{''.join(card(at, extra='<p>Sold out</p>') for at in range(6))}</ul>").products
     assert {product.availability for product in products} == {None}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "availability"),
+    [
+        ("<li>", '<li class="product outofstock">', "OutOfStock"),
+        ("<li>", '<li class="card card--sold-out">', "OutOfStock"),
+        ("</li>", "<button disabled>Sold out</button></li>", "OutOfStock"),
+        ("<li>", '<li class="card hide-sold-out">', None),
+        ("</li>", "<button>Add to cart</button><button disabled>Sold out</button></li>", "InStock"),
+    ],
+)
+def test_a_class_or_a_disabled_button_can_say_that_every_card_is_sold_out(old, new, availability):
+    assert {product.availability for product in mined(grid(6).replace(old, new)).products} == {availability}
 
 
 def test_breadcrumbs():

@@ -156,3 +156,16 @@ def test_two_offers_with_one_link_are_both_kept():
     used = card(1, "$19.00", extra="<p>Used</p>")
     page = mined(f"<ul>{card(0)}{card(1)}{used}{card(2)}</ul>")
     assert [(p.price, p.condition) for p in page.products if p.name == NAMES[1]] == [(PRICES[1], None), (19, "used")]
+
+
+def test_a_single_result_is_a_listing_on_a_page_that_counts_its_results():
+    declared = '{"@type": "Product", "name": "Lamps", "offers": {"lowPrice": 20.5}}'
+    afterword = "<p>Our lamps are chosen with care, packed by hand, and sent to your door within a few days.</p>" * 20
+    body = f'<h1>Lamps</h1><p>1 product</p>{grid(1)}{afterword}<script type="application/ld+json">{declared}</script>'
+    page = mined(body)
+    assert (page.kind, names(page.products)) == ("product_list", NAMES[:1])
+
+
+def test_an_article_number_that_begins_like_a_currency_is_no_price():
+    page = mined(grid(1).replace('alt=""', 'alt="JMD000369"'))
+    assert [str(product.price) for product in page.products] == ["20.50"]

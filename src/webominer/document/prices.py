@@ -87,6 +87,8 @@ class _Spotter:
             if sign.start() >= floor and (mark := self._mark(sign, floor)):
                 if (sign[0] in DOUBTFUL_SIGNS and not self._is_tag(mark)) or _MAGNITUDE.match(self.text, mark.stop):
                     continue
+                if _is_code(mark.sign, mark.digits):
+                    continue
                 marks.append(mark)
                 floor = mark.stop
         return marks
@@ -188,13 +190,18 @@ class _Spotter:
         return len(_LETTER_RE.findall(around)) <= _TAG_LETTERS + len(mark.sign)
 
 
+def _is_code(sign: str, digits: str) -> bool:
+    """An article number such as `USD000369` may begin like a currency, but no amount is padded with zeros."""
+    return sign.isalpha() and len(digits) > 2 and digits[0] == "0" and digits.isdigit()
+
+
 def _drawn_prices(tree: Tree, flow: Flow) -> list[PriceMark]:
     marks = []
     for image in tree.find("img"):
         alt = " ".join(tree.attr(image, "alt").split())
         if 0 < len(alt) <= _LONGEST_NUMBER and (found := find_price(alt)):
             sign, digits, rest = found
-            if sign not in DOUBTFUL_SIGNS and len(rest) <= _TAG_LETTERS:
+            if sign not in DOUBTFUL_SIGNS and len(rest) <= _TAG_LETTERS and not _is_code(sign, digits):
                 marks.append(PriceMark(image, image, flow.offset(image), flow.offset(image), sign, digits))
     return marks
 

@@ -6,6 +6,7 @@ from typing import Any
 from webominer.document import Document
 from webominer.ingest.records.storing import Haul, keyed_rows, store_haul, table_name
 from webominer.ingest.records.templates import Match, SiteTemplates
+from webominer.ingest.sessions import without_session
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.page import assemble
 from webominer.mining.products import Context
@@ -48,8 +49,9 @@ class SiteMiner:
         context = Context.of(document, self.run.shop.language, self.run.shop.currency)
         findings = find_products(context)
         if not (match := self._templates.match(context, findings)):
-            return assemble(context, findings)
+            return without_session(document, assemble(context, findings))
         page = whole_page(match.outcome, context, None if _gives_offers(match, findings) else findings)
+        page = without_session(document, page)
         wrapper, money = match.outcome.wrapper, context.money
         origin = Origin(document.url or "", context.language or "", money.decimal_mark, " ".join(money.currencies))
         # Offers have tables of their own, but not for the user's columns; and a fare with no link is hardly an offer.
@@ -82,4 +84,5 @@ class SiteMiner:
 
 def _gives_offers(match: Match, findings: Findings) -> bool:
     """A wrapper that the user vouches for says which blocks are offers; any other does where mining sees no listing."""
-    return match.outcome.wrapper.kind == "products" and (match.template.governs or not findings.products)
+    is_trusted = match.template.governs or match.outranks_mining
+    return match.outcome.wrapper.kind == "products" and (is_trusted or not findings.products)

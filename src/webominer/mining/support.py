@@ -19,6 +19,7 @@ WEIGHTS = {
     "prices stand as tags, not in sentences": 4.0,
     "cards are as long as articles": -4.0,
     "the list can be sorted": 1.5,
+    "the page counts its results": 1.5,
     "follows a long text": -2.0,
     "reads as a timetable": -6.0,
     "stands aside": -2.5,
@@ -90,6 +91,8 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     }
     if len(readings) < _MANY and context.can_be_sorted:
         evidence["the list can be sorted"] = 1
+    if len(readings) < _MANY and context.counts_results:
+        evidence["the page counts its results"] = 1
     if not any(reading.link for reading in readings) and all(_has_times(context, reading) for reading in readings[:3]):
         evidence["reads as a timetable"] = 1
     if markup.is_article and prose + carried > _ARTICLE_PAGE:

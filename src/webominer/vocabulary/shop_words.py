@@ -113,6 +113,12 @@ aanbevolen, ook leuk, podobne, polecane, ostatnio oglądane, doporuč*, nejprod�
 קשורים, דומים, ذات صلة, مشابهة, súvisiace, související, samankaltai*, liknande, relaterade, lignende, hasonló,
 similare, σχετικά, 추천
 """
+RESULT_COUNT = """
+# result, # results, # product, # products, # item, # items, # style, # styles, single result, # ergebnis*, # treffer,
+# artikel, # produkt*, # résultat*, # produit*, # article*, # resultado*, # producto*, # artículo*, # produto*,
+# risultat*, # prodott*, # articol*, # resultaat, # resultaten, # producten, # wynik*, # товар*, # результат*, # ürün,
+# sonuç, # sản phẩm, # kết quả
+"""
 NO_RESULTS = """
 no results, no products found, no products were found, no matches, nothing found, did not match any,
 couldn't find any, could not find any, keine ergebnisse, keine treffer, keine produkte gefunden, aucun résultat,
@@ -127,6 +133,7 @@ NOT_NAME_MARKUP = (
     r"rating|review|promo|sku|tooltip|btn|button"
 )
 BRAND_MARKUP = r"brand|vendor|manufactur|marque|marca|marke"
+SOLD_OUT_MARKUP = r"(?:^| )(?!\S*(?:not?|hide|show|has|with)-)[a-z-]*(?:out-?of-?stock|sold-?out)(?: |$)"
 SELLER_MARKUP = r"seller|merchant|shop-?name|store-?name"
 DESCRIPTION_MARKUP = r"desc|summary|excerpt|teaser"
 RATING_MARKUP = r"rating|stars?(?![a-z])|review|score"

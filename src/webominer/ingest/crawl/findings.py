@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from dataclasses import replace
 
+from webominer.document import Document
 from webominer.fetching.manners import PoliteClient
 from webominer.fetching.messages import Response
 from webominer.fetching.sitemaps import read_sitemap
-from webominer.ingest.crawl.addresses import address_of, next_by_number, session_key, without_key
+from webominer.ingest.addresses import address_of, next_by_number
 from webominer.ingest.crawl.frontier import SITEMAP_DEPTH, Frontier
 from webominer.ingest.crawl.ledger import Harvest
 from webominer.ingest.crawl.patterns import Outlook, outlook_of
@@ -15,6 +16,7 @@ from webominer.ingest.crawl.reader import Reading
 from webominer.ingest.crawl.scope import Scope
 from webominer.ingest.crawl.unread import breaks_off, has_load_more, has_scripted_pager
 from webominer.ingest.crawl.visits import Task, Visit
+from webominer.ingest.sessions import session_key, without_key
 from webominer.model import Link, Page
 from webominer.vocabulary.site_sections import EDITORIAL
 from webominer.warehouse.links import clean_link, digest, link_identity
@@ -36,7 +38,7 @@ class Findings:
         if is_home and task.purpose in ("link", "paging", "detail") and not address_of(task.url).is_home:
             # The home page's teasers must not pass for what is left of the list.
             return Visit(task, task.url, error="not found", message=f"{task.url} now leads to the home page."), None
-        page, links = _without_session(_as_meant(task, reading.page), reading.document.links())
+        page, links = _as_meant(task, reading.page), _links_without_session(reading.document, reading.page)
         visit = Visit(task, url, page.kind, self._items(page))
         if visit.is_list:
             visit = self._with_sequel(visit, page, links, reading)
@@ -66,11 +68,10 @@ class Findings:
         if not following and breaks_off(reading.response.body):
             return replace(visit, cut_short=True, message=f"The list at {visit.url} breaks off in mid-page.")
         is_only_page = not following and visit.task.purpose != "paging"
-        if is_only_page and not reading.drawn and has_load_more(reading.document):
+        if is_only_page and not reading.drawn and has_load_more(reading.document, page):
             message = 'A list has a "load more" button, so only its beginning was read; use --render always.'
             return replace(visit, cut_short=True, message=message)
-        # A carousel has such buttons too.
-        if is_only_page and not page.related_products and has_scripted_pager(reading.document):
+        if is_only_page and has_scripted_pager(reading.document, page):
             message = "A list is paged by scripts, so only its first page was read; give its other pages as a rule."
             return replace(visit, cut_short=True, message=message)
         return visit
@@ -134,14 +135,9 @@ def _as_meant(task: Task, page: Page) -> Page:
     return page
 
 
-def _without_session(page: Page, links: list[Link]) -> tuple[Page, list[Link]]:
-    """Left in, a session id would make every link, and every offer, new on each visit."""
-    key = session_key([link.url for link in links]) if page.kind != "product" else None
-    if not key:
-        return page, links
-    products = (replace(each, url=each.url and without_key(each.url, key)) for each in page.products)
-    cleaned = [replace(link, url=without_key(link.url, key)) for link in links]
-    return replace(page, products=tuple(products)), cleaned
+def _links_without_session(document: Document, page: Page) -> list[Link]:
+    links, key = document.links(), session_key(document, page)
+    return [replace(link, url=without_key(link.url, key)) for link in links] if key else links
 
 
 def _name_words(url: str) -> list[str]:

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from webominer.ingest.crawl.addresses import Address, address_of
+from webominer.ingest.addresses import Address, address_of
 from webominer.ingest.crawl.paging import Items, PagedList
 from webominer.ingest.crawl.patterns import Lead, Outlook, Pattern, Patterns
 from webominer.ingest.crawl.visits import Task, Visit

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from webominer.ingest.crawl.addresses import page_after
+from webominer.ingest.addresses import page_after
 from webominer.ingest.crawl.patterns import Lead
 from webominer.ingest.crawl.visits import Task, Visit
 from webominer.warehouse.links import link_identity

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
-from webominer.ingest.crawl.addresses import Address
+from webominer.ingest.addresses import Address
 from webominer.vocabulary import site_sections as words
 from webominer.warehouse.links import link_identity
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from webominer.fetching.hosts import site_of
 from webominer.fetching.messages import FetchError
-from webominer.ingest.crawl.addresses import Address, address_of
+from webominer.ingest.addresses import Address, address_of
 from webominer.ingest.crawl.site import Site
 from webominer.vocabulary import site_sections as words
 

@@ -4,21 +4,30 @@ import re
 from collections.abc import Iterator
 
 from webominer.document import NONE, Document
+from webominer.mining.phrases import Phrases
+from webominer.model import Page
+from webominer.vocabulary import page_words
 from webominer.vocabulary.load_more import LOAD_MORE
 
 _LOAD_MORE = re.compile("|".join(LOAD_MORE), re.IGNORECASE)
+_NEXT, _PAGE_WORD = Phrases(page_words.NEXT), Phrases(page_words.PAGE_WORD)
 _BUTTONS = "button, [role=button]"
 _SCRIPTED_LINKS = 'a[href="#"], a[href^="javascript:" i], a:not([href])'
 _PAGE_END = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 _CONTAINER = re.compile(rb"<(/?)(?:div|main|section|table|ul)[\s>]", re.IGNORECASE)
 
 
-def has_load_more(document: Document) -> bool:
-    return any(_LOAD_MORE.match(label) for label in _labels_after_list(document, _BUTTONS))
+def has_load_more(document: Document, page: Page) -> bool:
+    return any(_LOAD_MORE.match(label) for label in _labels_after_list(document, page, _BUTTONS))
 
 
-def has_scripted_pager(document: Document) -> bool:
-    return "2" in _labels_after_list(document, f"{_BUTTONS}, {_SCRIPTED_LINKS}")
+def has_scripted_pager(document: Document, page: Page) -> bool:
+    for label in map(str.lower, _labels_after_list(document, page, f"{_BUTTONS}, {_SCRIPTED_LINKS}")):
+        says_next = label in page_words.NEXT_ARROWS or _NEXT.is_all(label.strip(" >›»→"))
+        # A carousel has a bare "Next" too.
+        if label == "2" or (says_next and (not page.related_products or _PAGE_WORD.search(label))):
+            return True
+    return False
 
 
 def breaks_off(body: bytes) -> bool:
@@ -29,12 +38,20 @@ def breaks_off(body: bytes) -> bool:
     return slashes.count(b"") > slashes.count(b"/")
 
 
-def _labels_after_list(document: Document, controls: str) -> Iterator[str]:
-    """Of the working controls after the last price; those of filters and descriptions stand elsewhere."""
-    tree = document.tree
-    in_body = (mark.first for mark in document.prices if document.zones.of(mark.first) == "body")
-    last_price = max(in_body, default=len(tree))
+def _labels_after_list(document: Document, page: Page, controls: str) -> Iterator[str]:
+    """Of the working controls after the list's last price; those of filters and descriptions stand elsewhere."""
+    tree, stop = document.tree, _recommendations_start(document, page)
+    prices = (mark.first for mark in document.prices if document.zones.body_start <= mark.first < stop)
+    last_price = max(prices, default=stop)
     for node in tree.select(controls):
-        is_after = last_price < node < document.zones.body_stop
-        if is_after and tree.veil[node] == NONE and not tree.has_attr(node, "disabled"):
-            yield tree.text(node)
+        is_disabled = tree.has_attr(node, "disabled") or tree.attr(node, "aria-disabled") == "true"
+        if last_price < node < stop and tree.veil[node] == NONE and not is_disabled:
+            yield tree.text(node) or tree.attr(node, "aria-label")
+
+
+def _recommendations_start(document: Document, page: Page) -> int:
+    """Where the first related product below the list is linked; failing one, where the body ends."""
+    first_link = {document.href(anchor): anchor for anchor in reversed(document.tree.find("a"))}
+    last_card = max((first_link.get(product.url, 0) for product in page.products if product.url), default=0)
+    related = (first_link.get(product.url, 0) for product in page.related_products if product.url)
+    return min([document.zones.body_stop, *(anchor for anchor in related if anchor > last_card > 0)])

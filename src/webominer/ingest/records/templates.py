@@ -4,18 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from threading import Lock
-from urllib.parse import urlsplit
 
+from webominer.ingest.addresses import address_of
+from webominer.ingest.records.claims import could_read, is_short_listing, is_sold_out_listing, is_the_page
 from webominer.ingest.records.tables import stored_wrapper
 from webominer.mining.findings import Findings
 from webominer.mining.products import Context
-from webominer.mining.records.choice import has_support
-from webominer.mining.records.siblings import Span
 from webominer.warehouse.links import digest
 from webominer.warehouse.templates import StoredTemplate
 from webominer.wrappers import Wrapper, WrapperError
 from webominer.wrappers.applying import Outcome, mend, read
-from webominer.wrappers.candidates import Candidate, listing_spans, main_list
+from webominer.wrappers.candidates import Candidate, main_list
 from webominer.wrappers.induction import extend, induce
 from webominer.wrappers.reading import Reading
 from webominer.wrappers.verification import Misfit
@@ -80,15 +79,18 @@ def _identity(wrapper: Wrapper) -> tuple[str, ...]:
 
 
 def address_shape(url: str | None) -> str:
-    """What the addresses of one template's pages tend to share: `/papers/*` for `/papers/2010?page=2`."""
-    first, *rest = urlsplit(url or "").path.strip("/").split("/")
+    """What the addresses of one template's pages tend to share: `/papers/*` for `/papers/2010/page/2`."""
+    first, *rest = address_of(url or "").segments or ("",)
     return "/" + re.sub(r"\d+", "0", first) + "/*" * len(rest)
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """`outranks_mining` says that the wrapper knows better than mining which blocks are this page's cards."""
+
     template: Template
     outcome: Outcome
+    outranks_mining: bool = False
 
 
 class SiteTemplates:
@@ -131,12 +133,17 @@ class SiteTemplates:
         document, shape = context.document, address_shape(context.document.url)
         misfits = []
         for template in sorted(self._templates.values(), key=lambda one: (not one.governs, shape not in one.addresses)):
-            if not _could_read(template, findings):
+            wrapper, is_its_address = template.wrapper, shape in template.addresses
+            if not could_read(wrapper, document, findings):
                 continue
-            reading, misfit = read(template.wrapper, document)
+            reading, misfit = read(wrapper, document)
+            if is_sold_out_listing(wrapper, reading, findings):
+                return Match(template, Outcome(wrapper, reading), outranks_mining=True)
             if misfit:
                 misfits.append((template, misfit))
-            elif _is_the_page(template, reading, findings, shape in template.addresses):
+            elif is_short_listing(wrapper, reading, findings, is_its_address):
+                return replace(_grown(template, reading), outranks_mining=True)
+            elif _is_vouched_for(template, findings, is_its_address) or is_the_page(reading, findings, is_its_address):
                 return _grown(template, reading)
         found = main_list(document, findings)
         is_redesign = any(shape in one.addresses and one.key not in self._alive for one, _ in misfits)
@@ -184,22 +191,8 @@ class SiteTemplates:
         return Match(template, outcome)
 
 
-def _could_read(template: Template, findings: Findings) -> bool:
-    """A list on a product's own page is only of recommendations."""
-    return template.wrapper.kind == "detail" or findings.source != "detail"
-
-
-def _is_the_page(template: Template, reading: Reading, findings: Findings, is_its_address: bool) -> bool:
-    """Records that fit may still be only a sidebar or a carousel of some other page."""
-    if template.wrapper.kind == "detail" or (is_its_address and template.governs):
-        return True
-    if (cards := listing_spans(findings)) and len(reading.spans) < 2 * len(cards):
-        return _overlap(reading.spans, cards)
-    return is_its_address or has_support(reading.reader.document, reading.spans)
-
-
-def _overlap(spans: Sequence[Span], cards: Sequence[Span]) -> bool:
-    return spans[0][0] < cards[-1][1] and cards[0][0] < spans[-1][1]
+def _is_vouched_for(template: Template, findings: Findings, is_its_address: bool) -> bool:
+    return template.wrapper.kind == "detail" or (template.governs and is_its_address and findings.source != "detail")
 
 
 def _grown(template: Template, reading: Reading) -> Match:

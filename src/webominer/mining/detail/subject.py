@@ -32,6 +32,7 @@ WEIGHTS = {
     "a grid of products": -2.5,
     "a grid follows the title": -3.0,
     "a choice of sort order": -0.5,
+    "the page counts its results": -2.0,
     "declared as a list": -1.5,
     "declared as an article": -2.0,
     "no offer at all": -2.5,
@@ -88,7 +89,7 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
         evidence["the declared product is one of the cards"] = len(listing.main) > 2
     # Reading the text can add only so much; most list pages are settled without it.
     if weigh(evidence, WEIGHTS) > -7:
-        evidence |= _shown_evidence(context, subject)
+        evidence |= _shown_evidence(context, subject, has_cards=_has_cards(context, listing))
     if not {"the declared product has an offer", "a price tag is near the title", "a word on stock"} & evidence.keys():
         evidence["no offer at all"] = 1
     return subject
@@ -103,7 +104,8 @@ def _is_site_name(context: Context, title: int, name: str) -> bool:
 
 def _shelves_of_others(context: Context, listing: Listing, title: int, *, is_declared: bool) -> list[Shelf]:
     """Shelves of whole cards. A product's own buying options also repeat, but lack links and photos."""
-    lone = () if is_declared else listing.main[:2]  # beside a declared product, a lone card may be its own buy box
+    # Beside a declared product, a lone card may be its own buy box.
+    lone = () if is_declared and not context.counts_results else listing.main[:2]
     elsewhere = {reading.card for reading in lone if _leads_elsewhere(context, reading, len(listing.main))}
 
     def is_whole(shelf: Shelf) -> bool:
@@ -221,7 +223,13 @@ def _price_tags(context: Context, spans: Sequence[Span]) -> list[int]:
     return tags
 
 
-def _shown_evidence(context: Context, subject: Subject) -> Evidence:
+def _has_cards(context: Context, listing: Listing) -> bool:
+    return any(_leads_elsewhere(context, reading, len(listing.main)) for reading in listing.main[:2]) and any(
+        shelf.is_main and not shelf.doubts for shelf in listing.shelves
+    )
+
+
+def _shown_evidence(context: Context, subject: Subject, *, has_cards: bool) -> Evidence:
     tree, title = context.tree, subject.title if subject.title != NONE else context.document.zones.body_start
 
     def near(nodes: list[int], reach: int) -> list[int]:
@@ -239,6 +247,7 @@ def _shown_evidence(context: Context, subject: Subject) -> Evidence:
         "a product code": any(pair and pair[0] in ("sku", "mpn", "gtin") for pair in pairs),
         "a word on stock": any(IN_STOCK.starts(text) or says_sold_out(text) for text in close),
         "a choice of sort order": context.can_be_sorted,
+        "the page counts its results": has_cards and context.counts_results,
         "a quantity field": subject.nodes(tree.select(_QUANTITY)),
         "a picture of what the title names": any(overlap(alt, words(subject.name)) > 0.7 for alt in alts),
     }

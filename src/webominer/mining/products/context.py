@@ -9,9 +9,11 @@ from webominer.document.prices import NUMBER
 from webominer.document.tree import within
 from webominer.mining.evidence import is_marked_hidden, markup
 from webominer.mining.money import MoneyFormat, page_money_format
+from webominer.mining.phrases import Phrases
 from webominer.mining.products.headers import Headers
 from webominer.vocabulary.currencies import SIGNS
 from webominer.vocabulary.price_labels import PRICE_MARKUP
+from webominer.vocabulary.shop_words import RESULT_COUNT
 
 _BARE_NUMBER = re.compile(
     rf"[\x1f\x1e\n](?P<label>(?i:{PRICE_MARKUP}):? )?(?P<digits>{NUMBER})(?:[.,]-)?(?=[\x1f\x1e\n])"
@@ -20,6 +22,8 @@ _PRICE_MARKUP = re.compile(PRICE_MARKUP)
 _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
 _RATING_SELECTOR = "[class*=ating], [class*=star], [aria-label*=' 5'], img[alt*=' star'], [data-rating]"
 _SORTING = "select[name*=sort i], select[id*=sort i], [class*=sort-by i], [class*=sortby i], a[href*='sort=']"
+_RESULT_COUNT = Phrases(RESULT_COUNT)
+_LONGEST_COUNT = 60  # characters
 _CENTS = re.compile(r"\d\d")
 
 
@@ -100,6 +104,19 @@ class Context:
     @cached_property
     def can_be_sorted(self) -> bool:
         return bool(self.tree.select(_SORTING))
+
+    @cached_property
+    def counts_results(self) -> bool:
+        """A short line of the body, such as "Showing 25 of 25 products", stands before the last price."""
+        tree, start = self.tree, self.document.zones.body_start
+        lines = (
+            tree.text(tree.parent[node])
+            for node in within(tree.texts, start, self.marks[-1].first if self.marks else start)
+            if tree.text_length(tree.parent[node]) <= _LONGEST_COUNT
+            and tree.anchor[node] == tree.veil[node] == NONE
+            and not tree.facts[node] & (facts.CONTROL | facts.NAV | facts.DIALOG)
+        )
+        return any(_RESULT_COUNT.search(line.lower()) and not line.startswith("0") for line in lines)
 
     def is_hidden(self, node: int) -> bool:
         """By an attribute, or by a class that usually hides."""

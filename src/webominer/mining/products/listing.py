@@ -74,9 +74,7 @@ def find_listing(context: Context) -> Listing:
             cards = [card for shelf in own for card in shelf.cards]
             if cards and (is_main or _could_be_products(region)):
                 readings += read_cards(context, cards)
-    main = _without_twins(context.tree, sorted(main, key=lambda reading: reading.card))
-    related = _without_twins(context.tree, sorted(related, key=lambda reading: reading.card))
-    return Listing(main, [reading for reading in related if reading.has_price_tag], shelves)
+    return Listing(without_twins(main), [one for one in without_twins(related) if one.has_price_tag], shelves)
 
 
 def _could_be_products(region: Region) -> bool:
@@ -167,14 +165,10 @@ def _is_showcase(shelves: list[Shelf], lead: Shelf) -> bool:
     return len(sizes) >= 4 and 2 * len(lead.cards) < sum(sizes) and (len(plain) >= 3 or bool(lead.doubts))
 
 
-def _without_twins(tree: Tree, readings: list[Reading]) -> list[Reading]:
-    """Drop the copies that a page keeps for small screens or a looping carousel."""
-    seen: dict[tuple[object, ...], Reading] = {}
-    kept = []
-    for reading in readings:
+def without_twins(readings: list[Reading]) -> list[Reading]:
+    """In page order, without the copies that a page keeps for small screens or a looping carousel."""
+    first: dict[tuple[object, ...], Reading] = {}
+    for reading in sorted(readings, key=lambda reading: reading.card):
         product = reading.product
-        key = (product.url or product.image, product.name, product.price)
-        if key not in seen:
-            seen[key] = reading
-            kept.append(reading)
-    return kept
+        first.setdefault((product.url or product.image, product.name, product.price), reading)
+    return list(first.values())

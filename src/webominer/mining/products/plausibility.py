@@ -12,7 +12,8 @@ from webominer.mining.products.context import Context
 _LINKS, _TEXT, _LIKENESS = 20, 2000, 0.6
 _TAG_LABEL = 18  # characters beside a price
 _SHORTEST_NAME = 7
-_NO_PRICE_TAG, _NO_PRODUCT_LINK, _HOLDS_CARDS = 0.6, 0.7, 0.3
+_LEAD_IN = 200  # characters before the picture: more are the heading and filters of a page around its only card
+_NO_PRICE_TAG, _NO_PRODUCT_LINK, _NO_NAME, _LATE_PICTURE, _HOLDS_CARDS = 0.6, 0.7, 0.8, 0.5, 0.3
 
 
 def plausibility(context: Context, cards: Sequence[Card]) -> float:
@@ -35,6 +36,10 @@ def _by_itself(context: Context, card: Card) -> float:
     factor = 1 / max(len(card.find(tree, "a")) / _LINKS, tree.text_length(card.start, card.stop) / _TEXT, 1)
     if all(len(tree.value[mark.first]) - (mark.stop - mark.start) > _TAG_LABEL for mark in marks):
         factor *= _NO_PRICE_TAG
+    if tree.text_length(card.start, card.stop) - sum(mark.stop - mark.start for mark in marks) <= _SHORTEST_NAME:
+        factor *= _NO_NAME
+    if any(tree.text_length(card.start, picture) > _LEAD_IN for picture in card.find(tree, "img")[:1]):
+        factor *= _LATE_PICTURE
     if _repeats_picture_and_price(tree, card, [mark.first for mark in marks]):
         factor *= _HOLDS_CARDS
     return factor

@@ -141,10 +141,10 @@ class _Finder:
         heapq.heapify(queue)
         found: list[Region] = []
         while queue and len(found) < _MOST_REGIONS:
-            worth, order, cards, rated = heapq.heappop(queue)
+            worth, _, cards, rated = heapq.heappop(queue)
             if not rated or not all(map(self.is_free, cards)):
-                if (region := self.rate(cards)).cards:
-                    heapq.heappush(queue, (-round(region.worth, 3), order, list(region.cards), True))
+                if cards := list((region := self.rate(cards)).cards):
+                    heapq.heappush(queue, (-round(region.worth, 3), self.order(cards), cards, True))
                 continue
             kept = self.lifted(self.without_containers(cards))
             worth, cards = worth * len(kept) / len(cards), kept

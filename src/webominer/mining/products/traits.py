@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from webominer.document import facts
 from webominer.mining.embedded.values import code_of, gtin_of
 from webominer.mining.evidence import is_marked_hidden
 from webominer.mining.phrases import Phrases
@@ -41,6 +42,7 @@ _MARKED = {
     "sku": re.compile(r"(?<![a-z])sku(?![a-z])"),
     "rating": re.compile(shop_words.RATING_MARKUP),
 }
+_MARKED_SOLD_OUT = re.compile(shop_words.SOLD_OUT_MARKUP)
 _DATA_ATTRIBUTES = {"sku": ("data-sku", "data-product-sku", "data-product_sku"), "brand": ("data-brand", "data-vendor")}
 _CODE = re.compile(r"(?=\S*\d)[A-Za-z0-9][\w./-]{1,39}(?<![./-])")
 _SCORE = re.compile(r"\(?([0-5][.,]\d\d?|[1-5])\)?")
@@ -197,6 +199,9 @@ def card_traits(context: Context, cards: Sequence[Card], namings: Sequence[Namin
             if all(row.get(field) == value for row in rows):
                 for row in rows:
                     del row[field]
+    for card, naming, row in zip(cards, namings, rows, strict=True):
+        if _is_plainly_sold_out(context, card, naming):
+            row["availability"] = "OutOfStock"
     for field in ("sku", "mpn", "gtin"):
         if len(rows) > 2 and 2 * len({row[field] for row in rows if field in row}) < sum(field in row for row in rows):
             for row in rows:
@@ -205,6 +210,20 @@ def card_traits(context: Context, cards: Sequence[Card], namings: Sequence[Namin
         if row.pop("can_be_bought", False):
             row.setdefault("availability", "InStock")
     return rows
+
+
+def _is_plainly_sold_out(context: Context, card: Card, naming: Naming) -> bool:
+    """By the card's own class, or by those words in place of its price or on a disabled button."""
+    if _MARKED_SOLD_OUT.search(context.markup(card.start)):
+        return True
+    if not context.mark_range(card.start, card.stop):
+        return any(says_sold_out(text.text.lower()) and not context.is_hidden(text.holder) for text in naming.texts)
+    buttons = (text for text in naming.texts if context.tree.facts[text.holder] & facts.CONTROL)
+    stated = [(text, _stated(text.text)) for text in buttons if len(text.text) <= _SHORT]
+    return not any("can_be_bought" in said for _, said in stated) and any(
+        said.get("availability") == "OutOfStock" and is_disabled(context, text) and not context.is_hidden(text.holder)
+        for text, said in stated
+    )
 
 
 def _card_traits(context: Context, card: Card, naming: Naming) -> Traits:

@@ -1,14 +1,13 @@
 """An address taken apart: what it has in common with others, and which list it is only a view of."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webominer.vocabulary import site_sections as words
-from webominer.vocabulary.tracking import SESSION_IF_TOKEN
 from webominer.warehouse.links import clean_link
 
 Query = tuple[tuple[str, str], ...]
@@ -17,13 +16,9 @@ _PAGE_SEGMENT = re.compile(rf"(?:{'|'.join(sorted(words.PAGE_WORDS))})[-_]?(\d{{
 _LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2})?")
 _OFFSET_KEYS = ("offset", "start")
 _DIGIT = re.compile(r"\d")
-_TOKEN = re.compile(r"[?&]([\w.-]+)=([A-Za-z0-9]{6,})(?=[&#]|$)")
-_LONG_TOKEN = 12  # a shorter value under an unknown name may well be a branch's or a catalogue's id
 _NUMBER = re.compile(r"([0-9]{1,9})")
 _LITERAL_FOLDERS = 2  # deeper ones vary too much to say what kind of page it is
 _SHAPE_LENGTH = 5
-_SESSION_SHARE = 0.6  # of a page's links carry a session's token
-_SESSION_PATHS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,27 +159,3 @@ def page_after(previous: str, lost: str) -> str | None:
     step = number - int(before[places[-1]]) if is_alike else 1 if number <= 2 else number
     parts[places[-1]] = str(number + step)
     return "".join(parts) if step > 0 else None
-
-
-def session_key(links: Sequence[str]) -> str | None:
-    """The query key under which most of a page's links carry a token that names the visitor."""
-    carriers: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for link in links:
-        for key, token in _TOKEN.findall(link):
-            is_mixed = not token.isdecimal() and not token.isalpha()
-            # Under a name like a session's, the token may be short, and need not be the same twice.
-            if key.lower() in SESSION_IF_TOKEN:
-                carriers[key, "" if is_mixed else token].append(link)
-            elif is_mixed and len(token) >= _LONG_TOKEN:
-                carriers[key, token].append(link)
-    for (key, _), carrying in carriers.items():
-        paths = {link.partition("?")[0] for link in carrying}
-        if len(carrying) >= _SESSION_SHARE * len(links) and len(paths) >= _SESSION_PATHS:
-            return key
-    return None
-
-
-def without_key(url: str, key: str) -> str:
-    path, _, query = url.partition("#")[0].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if pair.partition("=")[0] != key)
-    return f"{path}?{kept}" if kept else path
