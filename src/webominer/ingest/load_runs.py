@@ -6,11 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from webominer.ingest.parallel.mining import MOST_AHEAD
 from webominer.ingest.site_miner import SiteMiner
 from webominer.warehouse import Connection, Warehouse, WarehouseError
 from webominer.warehouse.pages import Capture, unfinished_load_of
 from webominer.warehouse.runs import Outcome, Run, RunSummary, begin_run, finish_run
 from webominer.warehouse.shops import Shop, shop_for, shop_name
+
+# Sites whose wrappers stay in memory; another's are read again from the warehouse. There are more than pages are ever
+# read ahead, so all that a miner learned is stored before it is dropped.
+_MOST_MINERS = MOST_AHEAD + 1
 
 
 class LoadRuns:
@@ -20,7 +25,7 @@ class LoadRuns:
         self._db, self._currency, self._table = db, currency, table
         self._shops: dict[str, Shop] = {}
         self._runs: dict[int, Run] = {}  # these two by the shop's id
-        self._miners: dict[int, SiteMiner] = {}
+        self._miners: dict[int, SiteMiner] = {}  # the last to be used comes last
         self._fruitful: dict[int, Run] = {}  # by their own id
 
     @cached_property
@@ -57,11 +62,14 @@ class LoadRuns:
             self._runs.setdefault(shop.id, earlier)
             self._fruitful[earlier.id] = earlier
             return None
-        if shop.id not in self._miners:
+        if not (miner := self._miners.pop(shop.id, None)):
             run = self.run_of(shop)
             with self.warehouse.read() as connection:
-                self._miners[shop.id] = SiteMiner(connection, run, self._table)
-        return self._miners[shop.id]
+                miner = SiteMiner(connection, run, self._table)
+        self._miners[shop.id] = miner
+        if len(self._miners) > _MOST_MINERS:
+            del self._miners[next(iter(self._miners))]
+        return miner
 
     @contextmanager
     def writing(self, *runs: Run) -> Iterator[Connection]:

@@ -89,15 +89,7 @@ def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict
 
 
 def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str) -> int:
-    row = {
-        "shop_id": run.shop.id,
-        "run_id": run.id,
-        "url": capture.url,
-        "url_key": digest(capture.url),
-        "fetched_at": capture.at,
-        "digest": capture.digest,
-        "kind": kind,
-    }
+    row = _identity(run.shop, capture) | {"run_id": run.id, "url": capture.url, "kind": kind}
     return int(connection.execute(insert(fetches).returning(fetches.c.id), row).scalar_one())
 
 

@@ -118,13 +118,18 @@ def table_schemas(connection: Connection) -> dict[str, TableSchema]:
     return {name: _schema(json.loads(schema)) for name, schema in rows}
 
 
+def table_schema(connection: Connection, name: str) -> TableSchema | None:
+    stored = connection.scalar(select(record_tables.c.schema).where(record_tables.c.name == name))
+    return _schema(json.loads(stored)) if stored else None
+
+
 def typed_tables(connection: Connection) -> dict[str, Table]:
     """Every typed table and child table, by its full name."""
     return {table.name: table for schema in table_schemas(connection).values() for table in _tables(schema).values()}
 
 
 def drop_table(connection: Connection, name: str) -> None:
-    if schema := table_schemas(connection).get(name):
+    if schema := table_schema(connection, name):
         for table in reversed(_tables(schema).values()):
             table.drop(connection, checkfirst=True)
         connection.execute(delete(record_tables).where(record_tables.c.name == name))

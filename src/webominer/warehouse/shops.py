@@ -5,10 +5,10 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import urlsplit
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, func, select, update
 
 from webominer.model import UsageError
-from webominer.warehouse.engines import upsert
+from webominer.warehouse.engines import is_sqlite, upsert
 from webominer.warehouse.errors import WarehouseError
 from webominer.warehouse.schema.shops import shops
 
@@ -61,10 +61,16 @@ def all_shops(connection: Connection) -> list[Shop]:
     return sorted((Shop(**row._mapping) for row in connection.execute(select(shops))), key=lambda shop: shop.name)
 
 
+def _shops_like(connection: Connection, url: str, host: str) -> list[Shop]:
+    """An archive may bring thousands of hosts, so each must not fetch all the others. SQLite folds only ASCII."""
+    like = (shops.c.name == url) | (func.lower(shops.c.name) == host) | shops.c.url.icontains(host, autoescape=True)
+    return [Shop(**row._mapping) for row in connection.execute(select(shops).where(like).order_by(shops.c.name))]
+
+
 def shop_called(connection: Connection, typed: str) -> Shop | None:
     """The shop that a person means: by its name, else by its name in another letter case, else by an address of it."""
-    known = all_shops(connection)
     host = shop_name(typed) if "://" in typed else typed.strip().casefold().removeprefix("www.")
+    known = _shops_like(connection, typed, host) if "://" in typed and host.isascii() else all_shops(connection)
     named = [shop for shop in known if shop.name == typed] or [shop for shop in known if shop.name.casefold() == host]
     if named:
         return named[0]
@@ -90,5 +96,5 @@ def find_shop(connection: Connection, typed: str) -> Shop:
 
 def lock_shop(connection: Connection, shop_id: int) -> None:
     """Make other writers to this shop wait for the transaction's end. SQLite has only one writer anyway."""
-    if connection.dialect.name != "sqlite":
+    if not is_sqlite(connection):
         connection.execute(select(shops.c.id).where(shops.c.id == shop_id).with_for_update(key_share=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true, update
+from sqlalchemy import Connection, Result, bindparam, delete, func, insert, select, true, update
 
 from webominer.model.times import now
 from webominer.warehouse.schema.records import templates, wrappers
@@ -40,16 +40,21 @@ class Version:
     body: str
 
 
-def _where(connection: Connection, condition: ColumnElement[bool]) -> list[StoredTemplate]:
-    any_version = wrappers.alias()
-    edited = select(any_version).where(any_version.c.template_id == templates.c.id, any_version.c.by_user).exists()
-    query = (
-        select(templates, shops.c.name.label("site"), wrappers.c.body, edited.label("edited"))
-        .join(shops, shops.c.id == templates.c.shop_id)
-        .join(wrappers, (wrappers.c.template_id == templates.c.id) & (wrappers.c.version == templates.c.version))
-    )
+_ANY_VERSION = wrappers.alias()
+_EDITED = select(_ANY_VERSION).where(_ANY_VERSION.c.template_id == templates.c.id, _ANY_VERSION.c.by_user).exists()
+_TEMPLATES = (
+    select(templates, shops.c.name.label("site"), wrappers.c.body, _EDITED.label("edited"))
+    .join(shops, shops.c.id == templates.c.shop_id)
+    .join(wrappers, (wrappers.c.template_id == templates.c.id) & (wrappers.c.version == templates.c.version))
+    .order_by(templates.c.id)
+)
+# Built once, since it runs for every page.
+_BY_KEY = _TEMPLATES.where(templates.c.shop_id == bindparam("shop"), templates.c.key == bindparam("key"))
+
+
+def _stored(rows: Result[*tuple[Any, ...]]) -> list[StoredTemplate]:
     found = []
-    for row in connection.execute(query.where(condition).order_by(templates.c.id)).mappings():
+    for row in rows.mappings():
         lists = {name: tuple(json.loads(row[name])) for name in ("addresses", "identity")}
         found.append(StoredTemplate(**{**row, **lists}))
     return found
@@ -57,15 +62,19 @@ def _where(connection: Connection, condition: ColumnElement[bool]) -> list[Store
 
 def site_templates(connection: Connection, shop_id: int | None = None) -> list[StoredTemplate]:
     """By default, those of every site."""
-    return _where(connection, true() if shop_id is None else templates.c.shop_id == shop_id)
+    return _stored(connection.execute(_TEMPLATES.where(true() if shop_id is None else templates.c.shop_id == shop_id)))
 
 
 def table_templates(connection: Connection, table_name: str) -> list[StoredTemplate]:
-    return _where(connection, templates.c.table_name == table_name)
+    return _stored(connection.execute(_TEMPLATES.where(templates.c.table_name == table_name)))
 
 
 def template_by_key(connection: Connection, shop_id: int, key: str) -> StoredTemplate | None:
-    return next(iter(_where(connection, (templates.c.shop_id == shop_id) & (templates.c.key == key))), None)
+    return next(iter(_stored(connection.execute(_BY_KEY, {"shop": shop_id, "key": key}))), None)
+
+
+def table_names(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(templates.c.table_name).where(templates.c.table_name.is_not(None))))
 
 
 def add_template(connection: Connection, shop_id: int, key: str, identity: Sequence[str]) -> int:

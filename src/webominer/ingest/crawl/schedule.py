@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from webominer.ingest.crawl.site import Site
 from webominer.warehouse import Connection, Warehouse
-from webominer.warehouse.runs import run_summaries
-from webominer.warehouse.schema.shops import runs
+from webominer.warehouse.runs import latest_crawl
 from webominer.warehouse.shops import Shop, all_shops, shop_called
 
 DEFAULT_INTERVAL_SECONDS = 86400
@@ -44,9 +43,7 @@ def _due_at(connection: Connection, site: Site, tried_at: float) -> float:
     shop = shop_called(connection, site.name or site.addresses[0])
     interval = (site.every or (shop and shop.recrawl_seconds) or DEFAULT_INTERVAL_SECONDS) * (1 - _EARLY_SHARE)
     retry = min(interval, _RETRY_SECONDS)
-    latest = run_summaries(connection, runs.c.kind == "crawl", shop=shop, limit=1) if shop else []
-    if not latest or latest[0].status == "running":
+    latest = latest_crawl(connection, shop) if shop else None
+    if not latest or latest.status == "running":
         return tried_at + retry
-    return max(
-        tried_at + retry, latest[0].started_at.timestamp() + (retry if latest[0].status == "failed" else interval)
-    )
+    return max(tried_at + retry, latest.started_at.timestamp() + (retry if latest.status == "failed" else interval))

@@ -12,6 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from webominer.fetching.messages import FetchError
 from webominer.ingest.parallel.pools import Pool
@@ -25,7 +26,7 @@ Mined = Page | str  # or the sentence that says why not
 
 # Pages read ahead for each process: enough to keep it busy while one slow page holds up the storing.
 _AHEAD = 12
-_MOST_AHEAD = 400
+MOST_AHEAD = 400
 _MOST_DEATHS = 3  # a page that was there each time is the cause
 
 
@@ -60,11 +61,11 @@ class _Window:
         self._jobs, self._pool = jobs, pool
         self._slots: deque[_Slot] = deque()
         # Each site's pages in a row that taught nothing. It may have that many out, so little is mined in vain.
-        self._calm: Counter[SiteMiner] = Counter()
+        self._calm: WeakKeyDictionary[SiteMiner, int] = WeakKeyDictionary()
 
     def results(self) -> Iterator[tuple[Job, Mined]]:
         while True:
-            room = min(_AHEAD * max(self._pool.size, 1), _MOST_AHEAD) - len(self._slots)
+            room = min(_AHEAD * max(self._pool.size, 1), MOST_AHEAD) - len(self._slots)
             self._slots.extend(_Slot(*job) for job in islice(self._jobs, max(room, 0)))
             if not self._slots:
                 return
@@ -85,7 +86,7 @@ class _Window:
                 self._take(slot, slot.future)
             if slot.mined is not None:
                 continue
-            if not slot.future and before[slot.miner] <= self._calm[slot.miner] and not (alone and before):
+            if not slot.future and before[slot.miner] <= self._calm.get(slot.miner, 0) and not (alone and before):
                 slot.knowledge = slot.miner.knowledge(slot.saved.response.url)
                 slot.future = self._pool.submit(partial(_mine_with_copy, pickle.dumps(slot.miner), slot.saved))
             if slot.future and not before[slot.miner]:
@@ -106,4 +107,4 @@ class _Window:
             return
         known = miner.knowledge(None)
         slot.mined = mined if isinstance(mined, str) else miner.adopt(mined)
-        self._calm[miner] = self._calm[miner] + 1 if miner.knowledge(None) == known else 0
+        self._calm[miner] = self._calm.get(miner, 0) + 1 if miner.knowledge(None) == known else 0

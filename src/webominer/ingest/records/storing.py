@@ -19,7 +19,7 @@ from webominer.warehouse.templates import (
     add_template,
     add_version,
     change_template,
-    site_templates,
+    table_names,
     table_templates,
     template_by_key,
     versions,
@@ -89,10 +89,10 @@ def move_to_table(connection: Connection, template: StoredTemplate, name: str) -
 
 def default_table(connection: Connection, shop: Shop, kin: str | None = None) -> str:
     """That of the template it was derived from, else one named after the site."""
-    known = site_templates(connection)
-    tables = (other.table_name for other in known if other.shop_id == shop.id and other.key == kin)
-    taken = {other.table_name for other in known if other.table_name}
-    return next(tables, None) or identifier(shop.name, "site", taken, LONGEST_TABLE_NAME - 3)
+    related = template_by_key(connection, shop.id, kin) if kin else None
+    if related and related.table_name:
+        return related.table_name
+    return identifier(shop.name, "site", table_names(connection), LONGEST_TABLE_NAME - 3)
 
 
 def store_haul(

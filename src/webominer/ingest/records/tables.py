@@ -15,7 +15,7 @@ from webominer.mining.records.typed import ColumnReader, counts_hours
 from webominer.model import Cell
 from webominer.model.schema import TableSchema
 from webominer.warehouse import Connection
-from webominer.warehouse.record_tables import Row, drop_table, make_table, put_rows, table_schemas
+from webominer.warehouse.record_tables import Row, drop_table, make_table, put_rows, table_schema
 from webominer.warehouse.records import Cells, Origin, RawRecord, raw_records
 from webominer.warehouse.schema.base import MAX_AMOUNT
 from webominer.warehouse.templates import StoredTemplate, table_templates
@@ -56,7 +56,7 @@ def refresh(connection: Connection, template: StoredTemplate, keys: Collection[s
     shared = _layout(templates)
     rows = _typed(shared, template, raw_records(connection, template.id, keys))
     wanted = _admitting(schema_of(template.table_name, shared, len(templates)), rows)
-    present = table_schemas(connection).get(template.table_name)
+    present = table_schema(connection, template.table_name)
     if present and _serves(present, wanted):
         put_rows(connection, present, rows)
     else:
