@@ -27,7 +27,7 @@ def mine(sqlite_db):
     with Warehouse.open(sqlite_db, create=True) as warehouse, warehouse.write() as connection:
         miner = SiteMiner(connection, begin_run(connection, ensure_shop(connection, "shop.example"), "load"))
     miner.mine(parse(html(results(map(card, range(6, 20)))), f"{SITE}/c/home"))
-    return lambda body, path="/c/home/page/2": miner.mine(parse(html(body), SITE + path))
+    return lambda body, path="/c/home/page/2": miner.mine(parse(html(body), SITE + path)).page
 
 
 @pytest.mark.parametrize("beside", [DECLARED, PICKS], ids=["the category declared as a product", "a larger shelf"])

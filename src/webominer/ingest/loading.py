@@ -128,19 +128,19 @@ class _Loader:
 
     def load_pages(self, paths: Iterable[Path], pool: Pool | None) -> None:
         archived = with_products = 0
-        for (miner, saved), page in mine_in_order(self._jobs(paths), pool):
+        for (miner, saved), mined in mine_in_order(self._jobs(paths), pool):
             self._gauge.count(saved)
-            if isinstance(page, str):
-                self.failures.append(page)
+            if isinstance(mined, str):
+                self.failures.append(mined)
                 continue
             with self._runs.writing(miner.run) as connection:
-                miner.store(connection, saved.capture, page)
+                miner.store(connection, saved.capture, mined)
             if saved.offset is None:
-                for remark in _remarks(page):
+                for remark in _remarks(mined.page):
                     self._tell(f"{saved.name}: {remark}")
             else:
                 archived += 1
-                with_products += _has_offers(page)
+                with_products += _has_offers(mined.page)
         if archived:
             self._tell(f"Archived pages mined: {archived:,}, of which {with_products:,} had products.")
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
 from webominer.document import Document, parse
 from webominer.fetching.messages import FetchError, Response
-from webominer.model import Page, WebOMinerError
+from webominer.model import WebOMinerError
 from webominer.warehouse import WarehouseError
 
+T = TypeVar("T")
 _PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
 
 
-def mine_response(response: Response, miner: Callable[[Document], Page], name: str = "") -> tuple[Document, Page]:
+def mine_response(response: Response, miner: Callable[[Document], T], name: str = "") -> tuple[Document, T]:
     """A complaint calls the page `name`, or else by its address."""
     name = name or response.url
     document = _parsed(response, name)

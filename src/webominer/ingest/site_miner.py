@@ -1,7 +1,6 @@
 """Mining the pages of one site through its wrappers, and storing what was found."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from webominer.document import Document
 from webominer.ingest.records.storing import Haul, keyed_rows, store_haul, table_name
@@ -11,26 +10,21 @@ from webominer.mining.findings import Findings, find_products
 from webominer.mining.page import assemble
 from webominer.mining.products import Context
 from webominer.model import Page
-from webominer.model.plain import plain
 from webominer.warehouse import Connection
-from webominer.warehouse.pages import Capture, StoredPage, store_page
+from webominer.warehouse.pages import Capture, store_page
 from webominer.warehouse.records import Origin
 from webominer.warehouse.runs import Run, note_repair
 from webominer.warehouse.templates import site_templates
 from webominer.wrappers.applying import whole_page
 from webominer.wrappers.offers import FIELD_TYPES
 
-_PAGE_FIELDS = tuple(Page.__dataclass_fields__)
-
 
 @dataclass(frozen=True, slots=True)
-class _WrappedPage(Page):
-    """A page that a wrapper read, carrying what `store` needs besides."""
+class Mined:
+    """A page, and its records if a wrapper read it."""
 
-    haul: Haul | None = field(default=None, compare=False, repr=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: plain(getattr(self, name)) for name in _PAGE_FIELDS}
+    page: Page
+    haul: Haul | None = None
 
 
 class SiteMiner:
@@ -44,12 +38,12 @@ class SiteMiner:
         self._table = table_name(table) if table else None
         self._templates = SiteTemplates(site_templates(connection, run.shop.id))
 
-    def mine(self, document: Document) -> Page:
+    def mine(self, document: Document) -> Mined:
         """Raises WrapperError where a wrapper that the user has pinned or edited cannot read its own page."""
         context = Context.of(document, self.run.shop.language, self.run.shop.currency)
         findings = find_products(context)
         if not (match := self._templates.match(context, findings)):
-            return without_session(document, assemble(context, findings))
+            return Mined(without_session(document, assemble(context, findings)))
         page = whole_page(match.outcome, context, None if _gives_offers(match, findings) else findings)
         page = without_session(document, page)
         wrapper, money = match.outcome.wrapper, context.money
@@ -60,26 +54,24 @@ class SiteMiner:
         )
         rows = keyed_rows(wrapper.columns, match.outcome.reading)
         haul = Haul(match.template, rows, origin, is_table or wrapper.kind != "products", match.outcome.repaired)
-        return _WrappedPage(**{name: getattr(page, name) for name in _PAGE_FIELDS}, haul=haul)
+        return Mined(page, haul)
 
     def knowledge(self, url: str | None) -> object:
         """Equal for as long as the page at this address would be mined alike."""
         return self._templates.knowledge(url)
 
-    def adopt(self, page: Page) -> Page:
-        """Learn what a pickled copy with the same `knowledge` learned from a page; store the page that is returned."""
-        if not isinstance(page, _WrappedPage) or not page.haul:
-            return page
-        return replace(page, haul=replace(page.haul, template=self._templates.adopt(page.haul.template, page.url)))
+    def adopt(self, mined: Mined) -> Mined:
+        """Learn what a pickled copy with the same `knowledge` learned from a page; store what is returned."""
+        if not (haul := mined.haul):
+            return mined
+        return replace(mined, haul=replace(haul, template=self._templates.adopt(haul.template, mined.page.url)))
 
-    def store(self, connection: Connection, capture: Capture, page: Page) -> StoredPage:
-        haul = page.haul if isinstance(page, _WrappedPage) else None
-        if haul and haul.repaired:
+    def store(self, connection: Connection, capture: Capture, mined: Mined) -> None:
+        if mined.haul and mined.haul.repaired:
             note_repair(connection, self.run)
-        stored = store_page(connection, self.run, capture, page)
-        if haul:
-            store_haul(connection, self.run.shop, capture, stored.fetch_id, haul, self._table)
-        return stored
+        fetch_id = store_page(connection, self.run, capture, mined.page)
+        if mined.haul:
+            store_haul(connection, self.run.shop, capture, fetch_id, mined.haul, self._table)
 
 
 def _gives_offers(match: Match, findings: Findings) -> bool:

@@ -45,14 +45,8 @@ class Capture:
     list_url: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class StoredPage:
-    fetch_id: int
-    offer_ids: tuple[int, ...]
-
-
-def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -> StoredPage:
-    """Only the products of a product list or a product's page become offers; stray teasers do not."""
+def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -> int:
+    """Returns the fetch's id. Only the products of a product list or a product's page become offers."""
     lock_shop(connection, run.shop.id)
     replaced = forget_capture(connection, run.shop, capture)
     fetch_id = add_fetch(connection, run, capture, page.kind)
@@ -66,7 +60,7 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -
     corrected = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
     history.record(connection, seen, also_rebuild=corrected | replaced.keys())
     store_tuples(connection, run.shop.id, page, capture.url, capture.at)
-    return StoredPage(fetch_id, tuple(found))
+    return fetch_id
 
 
 def _identity(shop: Shop, capture: Capture) -> dict[str, object]:

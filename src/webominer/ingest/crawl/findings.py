@@ -52,7 +52,8 @@ class Findings:
             page = replace(page, heading=None, breadcrumbs=())  # "Welcome" and "Results for lamp" are no categories
         # What a search finds depends on more than what is on sale, so absence from its results delists nothing.
         list_url = None if task.is_search else task.list_url or task.url
-        return visit, Harvest(Capture(url, reading.at, digest(reading.response.body), list_url), page, reading.plain)
+        capture = Capture(url, reading.at, digest(reading.response.body), list_url)
+        return visit, Harvest(capture, replace(reading.mined, page=page), reading.plain)
 
     def _with_sequel(self, visit: Visit, page: Page, links: list[Link], reading: Reading) -> Visit:
         """Say where a list goes on: on a next page, nowhere, or out of the crawl's reach."""

@@ -10,8 +10,7 @@ from webominer.document import Document
 from webominer.fetching.messages import Response
 from webominer.ingest.crawl.site import Site
 from webominer.ingest.crawl.visits import FORMAT, Visit
-from webominer.ingest.site_miner import SiteMiner
-from webominer.model import Page
+from webominer.ingest.site_miner import Mined, SiteMiner
 from webominer.warehouse import Warehouse, cached_pages, frontier
 from webominer.warehouse.cached_pages import Validators
 from webominer.warehouse.leases import lease
@@ -29,7 +28,7 @@ class Harvest:
     """What there is to store of one page. `response` is given when it can be revalidated later."""
 
     capture: Capture
-    page: Page
+    mined: Mined
     response: Response | None
 
 
@@ -95,7 +94,7 @@ class Ledger:
             content_type, body = cached_pages.cached_page(connection, self.run.shop, response.url)
         return replace(response, status=HTTPStatus.OK, headers={"content-type": content_type or ""}, body=body)
 
-    def mine(self, document: Document, at: datetime | None = None) -> Page:
+    def mine(self, document: Document, at: datetime | None = None) -> Mined:
         """A new shop's run begins `at` its first page's arrival, so that this page's offers count as seen in it."""
         if not self._miner:
             self._begin(at)
@@ -110,7 +109,7 @@ class Ledger:
         run = self._miner.run
         with self.warehouse.write() as connection:
             if harvest:
-                self._miner.store(connection, harvest.capture, harvest.page)
+                self._miner.store(connection, harvest.capture, harvest.mined)
             if harvest and (response := harvest.response):
                 validators = Validators(response.headers.get("etag"), response.headers.get("last-modified"))
                 if validators.etag or validators.last_modified:

@@ -18,6 +18,7 @@ from webominer.ingest.crawl.site import Site
 from webominer.ingest.crawl.visits import Task
 from webominer.ingest.crawl.worker import Worker
 from webominer.ingest.responses import mine_response
+from webominer.ingest.site_miner import Mined
 from webominer.mining import mine
 from webominer.model import MissingExtraError, Page
 from webominer.model.times import now
@@ -34,8 +35,12 @@ class Reading:
     plain: Response | None
     at: datetime
     document: Document
-    page: Page
+    mined: Mined
     drawn: Rendered | None = None
+
+    @property
+    def page(self) -> Page:
+        return self.mined.page
 
 
 class Reader:
@@ -101,12 +106,12 @@ class Reader:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
         response = Response(url, HTTPStatus.OK, headers, drawn.html.encode(errors="replace"))
-        document, page = await self._worker.call(mine_response, response, self._ledger.mine)
-        if page.obstacle == "challenge":
+        document, mined = await self._worker.call(mine_response, response, self._ledger.mine)
+        if mined.page.obstacle == "challenge":
             raise _challenged(url)
-        if page.obstacle == "shell":
+        if mined.page.obstacle == "shell":
             raise FetchError(f"{url} stayed empty in Chromium; see whether robots.txt forbids its scripts.", "browser")
-        return replace(reading, response=response, document=document, page=page, drawn=drawn)
+        return replace(reading, response=response, document=document, mined=mined, drawn=drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:
         """A site's scripts and styles are fetched once, however many pages use them."""

@@ -18,11 +18,10 @@ from webominer.fetching.messages import FetchError
 from webominer.ingest.parallel.pools import Pool
 from webominer.ingest.responses import mine_response
 from webominer.ingest.saved_pages import SavedPage
-from webominer.ingest.site_miner import SiteMiner
-from webominer.model import Page
+from webominer.ingest.site_miner import Mined, SiteMiner
 
 Job = tuple[SiteMiner, SavedPage]
-Mined = Page | str  # or the sentence that says why not
+Result = Mined | str  # or the sentence that says why not
 
 # Pages read ahead for each process: enough to keep it busy while one slow page holds up the storing.
 _AHEAD = 12
@@ -30,19 +29,19 @@ MOST_AHEAD = 400
 _MOST_DEATHS = 3  # a page that was there each time is the cause
 
 
-def mine_in_order(jobs: Iterable[Job], pool: Pool | None) -> Iterator[tuple[Job, Mined]]:
+def mine_in_order(jobs: Iterable[Job], pool: Pool | None) -> Iterator[tuple[Job, Result]]:
     """Without a pool, in this process."""
     return _Window(iter(jobs), pool).results() if pool else ((job, _mine(*job)) for job in jobs)
 
 
-def _mine(miner: SiteMiner, saved: SavedPage) -> Mined:
+def _mine(miner: SiteMiner, saved: SavedPage) -> Result:
     try:
         return mine_response(saved.response, miner.mine, saved.name)[1]
     except FetchError as error:
         return str(error)
 
 
-def _mine_with_copy(pickled_miner: bytes, saved: SavedPage) -> Mined:
+def _mine_with_copy(pickled_miner: bytes, saved: SavedPage) -> Result:
     return _mine(pickle.loads(pickled_miner), saved)
 
 
@@ -50,9 +49,9 @@ def _mine_with_copy(pickled_miner: bytes, saved: SavedPage) -> Mined:
 class _Slot:
     miner: SiteMiner
     saved: SavedPage
-    future: Future[Mined] | None = None
+    future: Future[Result] | None = None
     knowledge: object = None  # of the copy that `future` mines with
-    mined: Mined | None = None
+    mined: Result | None = None
     deaths: int = 0
 
 
@@ -63,7 +62,7 @@ class _Window:
         # Each site's pages in a row that taught nothing. It may have that many out, so little is mined in vain.
         self._calm: WeakKeyDictionary[SiteMiner, int] = WeakKeyDictionary()
 
-    def results(self) -> Iterator[tuple[Job, Mined]]:
+    def results(self) -> Iterator[tuple[Job, Result]]:
         while True:
             room = min(_AHEAD * max(self._pool.size, 1), MOST_AHEAD) - len(self._slots)
             self._slots.extend(_Slot(*job) for job in islice(self._jobs, max(room, 0)))
@@ -76,7 +75,7 @@ class _Window:
                 self._slots.popleft()
                 yield (first.miner, first.saved), first.mined
 
-    def _advance(self) -> list[Future[Mined]]:
+    def _advance(self) -> list[Future[Result]]:
         """Take the results whose turn has come and send out pages. Returns the future that each site waits for."""
         before: Counter[SiteMiner] = Counter()
         awaited = []
@@ -94,7 +93,7 @@ class _Window:
             before[slot.miner] += 1
         return awaited
 
-    def _take(self, slot: _Slot, future: Future[Mined]) -> None:
+    def _take(self, slot: _Slot, future: Future[Result]) -> None:
         miner, slot.future = slot.miner, None
         try:
             mined = self._pool.outcome(future)

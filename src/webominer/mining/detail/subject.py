@@ -11,6 +11,7 @@ from webominer.document.tree import within
 from webominer.mining.embedded import Declared, Markup
 from webominer.mining.evidence import Evidence, overlap, weigh, words
 from webominer.mining.products import Context, Listing, Reading, Span
+from webominer.mining.products.context import TAG_LABEL
 from webominer.mining.products.listing import PROMOTIONAL, Shelf
 from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
 
@@ -40,7 +41,7 @@ WEIGHTS = {
 _QUANTITY = "input[name*=quantity i], input[name*=qty i], select[name*=quantity i], select[name*=qty i]"
 _TITLE_PARTS = re.compile(r"\s[|–—·:-]+\s")
 _NEAR = 1500  # characters of text from the title to its price
-_TAG_LENGTH = 40
+_SHORT_TEXT = 40  # characters: a button, a label or a code
 _FULL_GRID = 16
 
 
@@ -217,7 +218,7 @@ def _price_tags(context: Context, spans: Sequence[Span]) -> list[int]:
     for mark in (context.marks[at] for start, stop in spans for at in context.mark_range(start, stop)):
         holder = tree.parent[mark.first]
         is_choice = tree.facts[holder] & facts.CONTROL or "label" in (tree.tag[holder], tree.tag[tree.parent[holder]])
-        is_alone = len(tree.value[mark.first]) - (mark.stop - mark.start) < _TAG_LENGTH // 2
+        is_alone = context.beside(mark) <= TAG_LABEL
         if is_alone and not is_choice and tree.anchor[holder] == NONE and mark.digits.strip("0.,"):
             tags.append(mark.first)
     return tags
@@ -235,7 +236,7 @@ def _shown_evidence(context: Context, subject: Subject, *, has_cards: bool) -> E
     def near(nodes: list[int], reach: int) -> list[int]:
         return [node for node in nodes if -reach < tree.text_length(title, node) < reach]
 
-    texts = [n for n in subject.nodes(tree.texts) if len(tree.value[n]) < _TAG_LENGTH and not tree.facts[n] & facts.NAV]
+    texts = [n for n in subject.nodes(tree.texts) if len(tree.value[n]) < _SHORT_TEXT and not tree.facts[n] & facts.NAV]
     close = [tree.value[node].lower() for node in near(texts, 4 * _NEAR)]
     inputs = subject.nodes(tree.find("input"))[:300]
     buttons = close + [value.lower() for node in inputs for value in tree.attr_values(node, ("value", "alt"))]

@@ -11,12 +11,11 @@ from webominer.document.tags import BLOCKS, FORMATTING
 from webominer.mining.evidence import Evidence, is_marked_hidden
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
-from webominer.mining.products.context import Context
+from webominer.mining.products.context import TAG_LABEL, Context
 from webominer.vocabulary import price_labels as labels
 
 _REACH = 48  # characters: a label is never longer
 _MOST_AMOUNTS = 40
-_TAG_LABEL = 36
 _PROSE = 70  # characters in one text node, beside the amount, that make it a sentence
 _DIGITS = re.compile(r"\d+")
 _BOUNDARY = re.compile(r"[\x1f\x1e\n]")
@@ -73,7 +72,7 @@ class Amount:
     @property
     def is_tag(self) -> bool:
         """It stands as a price tag does, and not among words as in a headline or a post."""
-        is_worded = self.beside > (_TAG_LABEL / 2 if "amid unknown words" in self.evidence else _TAG_LABEL)
+        is_worded = self.beside > TAG_LABEL * (1 if "amid unknown words" in self.evidence else 2)
         return "in a sentence" not in self.evidence and (not is_worded or "marked as a price" in self.evidence)
 
 
@@ -134,7 +133,9 @@ class _CardAmounts:
                 top = scope[-1] if scope else mark.first
                 icons = [tag for tag in self.tree.tag[top : self.tree.end[top]] if tag in _ICONS]
                 markup = (self.tree.path[mark.first], *icons, *map(self.context.markup, scope))
-                amounts.append(Amount(mark, value, currency, self._evidence(at, scope), markup, self._beside(mark)))
+                amounts.append(
+                    Amount(mark, value, currency, self._evidence(at, scope), markup, self.context.beside(mark))
+                )
         return amounts
 
     def _evidence(self, at: int, scope: list[int]) -> Evidence:
@@ -157,20 +158,13 @@ class _CardAmounts:
             evidence["hidden"] = 1
         if tree.facts[mark.first] & facts.CONTROL:
             evidence["in a control"] = 1
-        if self._beside(mark) > _PROSE or self._is_amid_prose(mark):
+        if self.context.beside(mark) > _PROSE or self._is_amid_prose(mark):
             evidence["in a sentence"] = 1
         elif not (before or after):
             evidence["stands alone"] = 1
         elif not roles and _has_unknown_words(before, after):
             evidence["amid unknown words"] = 1
         return evidence
-
-    def _beside(self, mark: PriceMark) -> int:
-        """How many other characters its text node has. A name that a dash parts from it does not count."""
-        text, flow = self.tree.value[mark.first], self.flow.string
-        if flow[mark.start - 3 : mark.start] in (" - ", " – ", " — ") and text.endswith(mark.digits):
-            return 0
-        return len(text) - (mark.stop - mark.start)
 
     def _is_amid_prose(self, mark: PriceMark) -> bool:
         """A price set in bold is still part of the long text on both sides of it."""

@@ -23,6 +23,7 @@ _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rat
 _RATING_SELECTOR = "[class*=ating], [class*=star], [aria-label*=' 5'], img[alt*=' star'], [data-rating]"
 _SORTING = "select[name*=sort i], select[id*=sort i], [class*=sort-by i], [class*=sortby i], a[href*='sort=']"
 _RESULT_COUNT = Phrases(RESULT_COUNT)
+TAG_LABEL = 18  # characters: the most that share a text node with a price that stands as a tag
 _LONGEST_COUNT = 60  # characters
 _CENTS = re.compile(r"\d\d")
 
@@ -92,6 +93,13 @@ class Context:
     def mark_range(self, start: int, stop: int) -> range:
         """The positions in `marks` of the prices in this range of nodes."""
         return range(bisect_left(self._mark_nodes, start), bisect_left(self._mark_nodes, stop))
+
+    def beside(self, mark: PriceMark) -> int:
+        """How many other characters the price's text node has. A name that a dash parts from it does not count."""
+        text, flow = self.tree.value[mark.first], self.document.flow.string
+        if flow[mark.start - 3 : mark.start] in (" - ", " – ", " — ") and text.endswith(mark.digits):
+            return 0
+        return len(text) - (mark.stop - mark.start)
 
     @cached_property
     def _rating_nodes(self) -> list[int]:

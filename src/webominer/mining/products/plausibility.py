@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from webominer.document import NONE, Tree, facts
 from webominer.document.tree import within
 from webominer.mining.products.cards import Card
-from webominer.mining.products.context import Context
+from webominer.mining.products.context import TAG_LABEL, Context
 
 # A card has no more links and characters than this, and shares at least this much structure with its fellows.
 _LINKS, _TEXT, _LIKENESS = 20, 2000, 0.6
-_TAG_LABEL = 18  # characters beside a price
 _SHORTEST_NAME = 7
 _LEAD_IN = 200  # characters before the picture: more are the heading and filters of a page around its only card
 _NO_PRICE_TAG, _NO_PRODUCT_LINK, _NO_NAME, _LATE_PICTURE, _HOLDS_CARDS = 0.6, 0.7, 0.8, 0.5, 0.3
@@ -34,7 +33,7 @@ def _by_itself(context: Context, card: Card) -> float:
     tree = context.tree
     marks = [context.marks[at] for at in context.mark_range(card.start, card.stop)]
     factor = 1 / max(len(card.find(tree, "a")) / _LINKS, tree.text_length(card.start, card.stop) / _TEXT, 1)
-    if all(len(tree.value[mark.first]) - (mark.stop - mark.start) > _TAG_LABEL for mark in marks):
+    if all(context.beside(mark) > TAG_LABEL for mark in marks):
         factor *= _NO_PRICE_TAG
     if tree.text_length(card.start, card.stop) - sum(mark.stop - mark.start for mark in marks) <= _SHORTEST_NAME:
         factor *= _NO_NAME

@@ -15,7 +15,7 @@ from statistics import median
 from webominer.document import NONE, Document, Tree
 from webominer.document.tree import within
 from webominer.mining.products.cards import Card, template_of
-from webominer.mining.products.context import Context
+from webominer.mining.products.context import TAG_LABEL, Context
 from webominer.mining.products.plausibility import plausibility
 from webominer.mining.products.spreads import spread_cards
 
@@ -23,7 +23,6 @@ from webominer.mining.products.spreads import spread_cards
 _UNLINKED = 0.45
 _UNPICTURED = 0.45
 _WORD = re.compile(r"[^\W\d]{3}|[\u2e80-\ud7ff]{2}")
-_LONGEST_PRICE_TAG = 18
 _DIGITS = re.compile(r"[\d.,]+")
 # A block this many times the size of its fellows is a container that happens to share their path.
 _OVERSIZE = 6
@@ -61,7 +60,7 @@ class _Finder:
         # Without its digits, "Our price $5" is the same in every card, and so names nothing.
         self.text = tree.value.copy()
         for node in priced:
-            self.text[node] = _DIGITS.sub("", self.text[node]) if len(self.text[node]) > _LONGEST_PRICE_TAG else ""
+            self.text[node] = _DIGITS.sub("", self.text[node]) if len(self.text[node]) > TAG_LABEL else ""
         self.words = [node for node in tree.texts if len(self.text[node]) > 12 or _WORD.search(self.text[node])]
         self.links = tree.find("a")
         self.pictures = tree.find("img")

@@ -3,17 +3,10 @@
 import sqlalchemy as sa
 from alembic import op
 
+from webominer.warehouse.migrations.columns import ID, MOMENT, MONEY, reference
+
 revision = "0001"
 down_revision = None
-
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-MONEY = sa.Numeric(15, 4)
-MOMENT = sa.DateTime(timezone=True)
-
-
-def _reference(table: str, name: str, target: str, nullable: bool = False) -> sa.Column[int]:
-    key = sa.ForeignKey(f"{target}.id", name=f"fk_{table}_{name}", ondelete="CASCADE")
-    return sa.Column(name, ID, key, nullable=nullable)
 
 
 def upgrade() -> None:
@@ -36,7 +29,7 @@ def upgrade() -> None:
     op.create_table(
         "lists",
         sa.Column("id", ID, nullable=False),
-        _reference("lists", "shop_id", "shops"),
+        reference("lists", "shop_id", "shops"),
         sa.Column("url", sa.Text, nullable=False),
         sa.Column("url_key", sa.Text, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_lists"),
@@ -45,7 +38,7 @@ def upgrade() -> None:
     op.create_table(
         "offers",
         sa.Column("id", ID, nullable=False),
-        _reference("offers", "shop_id", "shops"),
+        reference("offers", "shop_id", "shops"),
         sa.Column("product_id", ID),
         sa.Column("needs_matching", sa.Boolean, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
@@ -87,7 +80,7 @@ def upgrade() -> None:
     op.create_table(
         "runs",
         sa.Column("id", ID, nullable=False),
-        _reference("runs", "shop_id", "shops"),
+        reference("runs", "shop_id", "shops"),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("status", sa.Text, nullable=False),
         sa.Column("started_at", MOMENT, nullable=False),
@@ -108,7 +101,7 @@ def upgrade() -> None:
     op.create_index("ix_runs_shop_id", "runs", ["shop_id"])
     op.create_table(
         "tuples",
-        _reference("tuples", "shop_id", "shops"),
+        reference("tuples", "shop_id", "shops"),
         sa.Column("digest", sa.Text, nullable=False),
         sa.Column("type", sa.Text, nullable=False),
         sa.Column("zone", sa.Text),
@@ -120,8 +113,8 @@ def upgrade() -> None:
     op.create_table(
         "fetches",
         sa.Column("id", ID, nullable=False),
-        _reference("fetches", "shop_id", "shops"),
-        _reference("fetches", "run_id", "runs"),
+        reference("fetches", "shop_id", "shops"),
+        reference("fetches", "run_id", "runs"),
         sa.Column("url", sa.Text, nullable=False),
         sa.Column("url_key", sa.Text, nullable=False),
         sa.Column("fetched_at", MOMENT, nullable=False),
@@ -134,7 +127,7 @@ def upgrade() -> None:
     op.create_index("ix_fetches_run_id", "fetches", ["run_id"])
     op.create_table(
         "intervals",
-        _reference("intervals", "offer_id", "offers"),
+        reference("intervals", "offer_id", "offers"),
         sa.Column("valid_from", MOMENT, nullable=False),
         sa.Column("valid_to", MOMENT),
         sa.Column("last_seen", MOMENT, nullable=False),
@@ -147,8 +140,8 @@ def upgrade() -> None:
     op.create_index("ix_intervals_valid_from", "intervals", ["valid_from"])
     op.create_table(
         "list_reads",
-        _reference("list_reads", "list_id", "lists"),
-        _reference("list_reads", "run_id", "runs"),
+        reference("list_reads", "list_id", "lists"),
+        reference("list_reads", "run_id", "runs"),
         sa.Column("offers", sa.Integer, nullable=False),
         sa.Column("healthy", sa.Boolean, nullable=False),
         sa.PrimaryKeyConstraint("list_id", "run_id", name="pk_list_reads"),
@@ -156,8 +149,8 @@ def upgrade() -> None:
     op.create_index("ix_list_reads_run_id", "list_reads", ["run_id"])
     op.create_table(
         "listings",
-        _reference("listings", "list_id", "lists"),
-        _reference("listings", "offer_id", "offers"),
+        reference("listings", "list_id", "lists"),
+        reference("listings", "offer_id", "offers"),
         sa.Column("last_run_id", ID, nullable=False),
         sa.Column("sold_out", sa.Boolean, nullable=False),
         sa.PrimaryKeyConstraint("list_id", "offer_id", name="pk_listings"),
@@ -167,7 +160,7 @@ def upgrade() -> None:
     op.create_table(
         "offer_keys",
         sa.Column("key", sa.Text, nullable=False),
-        _reference("offer_keys", "offer_id", "offers"),
+        reference("offer_keys", "offer_id", "offers"),
         sa.PrimaryKeyConstraint("key", "offer_id", name="pk_offer_keys"),
         sqlite_with_rowid=False,
     )
@@ -175,9 +168,9 @@ def upgrade() -> None:
     op.create_table(
         "sightings",
         sa.Column("id", ID, nullable=False),
-        _reference("sightings", "offer_id", "offers"),
-        _reference("sightings", "run_id", "runs"),
-        _reference("sightings", "fetch_id", "fetches", nullable=True),
+        reference("sightings", "offer_id", "offers"),
+        reference("sightings", "run_id", "runs"),
+        reference("sightings", "fetch_id", "fetches", nullable=True),
         sa.Column("seen_at", MOMENT, nullable=False),
         sa.Column("price", MONEY),
         sa.Column("regular_price", MONEY),

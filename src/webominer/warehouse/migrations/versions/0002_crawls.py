@@ -3,21 +3,16 @@
 import sqlalchemy as sa
 from alembic import op
 
+from webominer.warehouse.migrations.columns import reference
+
 revision = "0002"
 down_revision = "0001"
-
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-
-
-def _reference(table: str, name: str, target: str) -> sa.Column[int]:
-    key = sa.ForeignKey(f"{target}.id", name=f"fk_{table}_{name}", ondelete="CASCADE")
-    return sa.Column(name, ID, key, nullable=False)
 
 
 def upgrade() -> None:
     op.create_table(
         "frontier",
-        _reference("frontier", "run_id", "runs"),
+        reference("frontier", "run_id", "runs"),
         sa.Column("position", sa.Integer, nullable=False, autoincrement=False),
         sa.Column("plan", sa.Text, nullable=False),
         sa.Column("visit", sa.JSON, nullable=False),
@@ -25,7 +20,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "cached_pages",
-        _reference("cached_pages", "shop_id", "shops"),
+        reference("cached_pages", "shop_id", "shops"),
         sa.Column("url_key", sa.Text, nullable=False),
         sa.Column("etag", sa.Text),
         sa.Column("last_modified", sa.Text),
@@ -35,7 +30,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "photos",
-        _reference("photos", "shop_id", "shops"),
+        reference("photos", "shop_id", "shops"),
         sa.Column("url_key", sa.Text, nullable=False),
         sa.Column("file", sa.Text, nullable=False),
         sa.PrimaryKeyConstraint("shop_id", "url_key", name="pk_photos"),

@@ -3,12 +3,11 @@
 import sqlalchemy as sa
 from alembic import op
 
+from webominer.warehouse.migrations.columns import ID, MOMENT, MONEY, reference
+
 revision = "0003"
 down_revision = "0002"
 
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-MONEY = sa.Numeric(15, 4)
-MOMENT = sa.DateTime(timezone=True)
 
 # Terms are made in Python and parted by spaces, so that neither database's own tokenizer has a say.
 _FORGET = "INSERT INTO offer_search (offer_search, rowid, terms) VALUES ('delete', old.offer_id, old.terms)"
@@ -32,12 +31,6 @@ FULL_TEXT = {
 }
 
 
-def _link(table: str, name: str, target: str, nullable: bool = False) -> sa.Column[int]:
-    return sa.Column(
-        name, ID, sa.ForeignKey(f"{target}.id", name=f"fk_{table}_{name}", ondelete="CASCADE"), nullable=nullable
-    )
-
-
 def _index(table: str, *columns: str) -> None:
     op.create_index(f"ix_{table}_{'_'.join(columns)}", table, list(columns))
 
@@ -59,21 +52,21 @@ def _products() -> None:
     op.create_table(
         "match_keys",
         sa.Column("key", sa.BigInteger, nullable=False),
-        _link("match_keys", "offer_id", "offers"),
+        reference("match_keys", "offer_id", "offers"),
         sa.PrimaryKeyConstraint("key", "offer_id", name="pk_match_keys"),
         sqlite_with_rowid=False,
     )
     op.create_table(
         "match_doubts",
-        _link("match_doubts", "offer_id", "offers"),
-        _link("match_doubts", "other_id", "offers"),
+        reference("match_doubts", "offer_id", "offers"),
+        reference("match_doubts", "other_id", "offers"),
         sa.Column("probability", sa.Float, nullable=False),
         sa.PrimaryKeyConstraint("offer_id", "other_id", name="pk_match_doubts"),
     )
     op.create_table(
         "match_rulings",
-        _link("match_rulings", "offer_id", "offers"),
-        _link("match_rulings", "other_id", "offers"),
+        reference("match_rulings", "offer_id", "offers"),
+        reference("match_rulings", "other_id", "offers"),
         sa.Column("same", sa.Boolean, nullable=False),
         sa.Column("made_at", MOMENT, nullable=False),
         sa.PrimaryKeyConstraint("offer_id", "other_id", name="pk_match_rulings"),
@@ -88,7 +81,7 @@ def _search() -> None:
     texts = ("brand", "subject", "kind", "accessory", "category", "terms")
     op.create_table(
         "offer_terms",
-        _link("offer_terms", "offer_id", "offers"),
+        reference("offer_terms", "offer_id", "offers"),
         *(sa.Column(name, sa.Text, nullable=False) for name in texts),
         sa.PrimaryKeyConstraint("offer_id", name="pk_offer_terms"),
     )
@@ -101,7 +94,7 @@ def _watches() -> None:
     op.create_table(
         "watches",
         sa.Column("id", ID, nullable=False),
-        _link("watches", "product_id", "products"),
+        reference("watches", "product_id", "products"),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("threshold", MONEY),
         sa.Column("currency", sa.Text),
@@ -118,7 +111,7 @@ def _watches() -> None:
         sa.Column("id", ID, nullable=False),
         sa.Column("event", sa.Text),
         sa.Column("kind", sa.Text, nullable=False),
-        _link("alerts", "product_id", "products", nullable=True),
+        reference("alerts", "product_id", "products", nullable=True),
         sa.Column("title", sa.Text, nullable=False),
         sa.Column("body", sa.Text, nullable=False),
         sa.Column("raised_at", MOMENT, nullable=False),
@@ -129,7 +122,7 @@ def _watches() -> None:
     op.create_table(
         "deliveries",
         sa.Column("id", ID, nullable=False),
-        _link("deliveries", "alert_id", "alerts"),
+        reference("deliveries", "alert_id", "alerts"),
         sa.Column("target", sa.Text, nullable=False),
         sa.Column("attempts", sa.Integer, nullable=False),
         sa.Column("claimed_until", MOMENT),

@@ -3,10 +3,10 @@
 import sqlalchemy as sa
 from alembic import op
 
+from webominer.warehouse.migrations.columns import ID, MOMENT, reference
+
 revision = "0005"
 down_revision = "0004"
-
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
@@ -19,14 +19,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("topic", "target", name="uq_subscriptions_topic_target"),
         sqlite_autoincrement=True,
     )
-    shop = sa.ForeignKey("shops.id", name="fk_troubles_shop_id", ondelete="CASCADE")
     op.create_table(
         "troubles",
-        sa.Column("shop_id", ID, shop, nullable=False),
+        reference("troubles", "shop_id", "shops"),
         sa.Column("health", sa.Text, nullable=False),
         sa.PrimaryKeyConstraint("shop_id", name="pk_troubles"),
     )
-    op.add_column("sightings", sa.Column("released_at", sa.DateTime(timezone=True)))
+    op.add_column("sightings", sa.Column("released_at", MOMENT))
     released = sa.text("released_at IS NOT NULL")
     op.create_index(
         "ix_sightings_released_at", "sightings", ["released_at"], sqlite_where=released, postgresql_where=released

@@ -3,23 +3,17 @@
 import sqlalchemy as sa
 from alembic import op
 
+from webominer.warehouse.migrations.columns import ID, MOMENT, reference
+
 revision = "0006"
 down_revision = "0005"
-
-ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-MOMENT = sa.DateTime(timezone=True)
-
-
-def _reference(table: str, name: str, target: str) -> sa.Column[int]:
-    key = sa.ForeignKey(f"{target}.id", name=f"fk_{table}_{name}", ondelete="CASCADE")
-    return sa.Column(name, ID, key, nullable=False)
 
 
 def upgrade() -> None:
     op.create_table(
         "templates",
         sa.Column("id", ID, nullable=False),
-        _reference("templates", "shop_id", "shops"),
+        reference("templates", "shop_id", "shops"),
         sa.Column("number", sa.Integer, nullable=False),
         sa.Column("key", sa.Text, nullable=False),
         sa.Column("version", sa.Integer, nullable=False),
@@ -32,7 +26,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "wrappers",
-        _reference("wrappers", "template_id", "templates"),
+        reference("wrappers", "template_id", "templates"),
         sa.Column("version", sa.Integer, nullable=False, autoincrement=False),
         sa.Column("reason", sa.Text, nullable=False),
         sa.Column("by_user", sa.Boolean, nullable=False),
@@ -43,8 +37,8 @@ def upgrade() -> None:
     op.create_table(
         "records",
         sa.Column("id", ID, nullable=False),
-        _reference("records", "template_id", "templates"),
-        _reference("records", "fetch_id", "fetches"),
+        reference("records", "template_id", "templates"),
+        reference("records", "fetch_id", "fetches"),
         *(
             sa.Column(name, sa.Text, nullable=False)
             for name in ("key", "cells", "page_url", "language", "decimal_mark", "currencies")

@@ -1,0 +1,1 @@
+"""Alembic's migrations, one topic each in `versions`."""
