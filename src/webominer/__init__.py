@@ -47,3 +47,6 @@ else:
         if name not in _LAZY:
             raise AttributeError(f"module 'webominer' has no attribute {name!r}")
         return getattr(import_module(f"webominer.api.{_LAZY[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_LAZY]

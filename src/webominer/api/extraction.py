@@ -3,6 +3,7 @@
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from webominer.api.pages import checked_html
 from webominer.document import parse
 from webominer.mining import mine
 from webominer.model import Page
@@ -17,8 +18,9 @@ def extract(html: bytes | str, url: str | None = None, wrapper: "Wrapper | str |
     With a `wrapper`, or the path of a saved one, only its records are read. If the page has changed, the wrapper is
     repaired for this call and `warnings` says so; if it cannot be, a `WebOMinerError` is raised.
     """
+    document = parse(checked_html(html), url)
     if wrapper is None:
-        return mine(parse(html, url))
+        return mine(document)
     from webominer.wrappers import Wrapper, apply  # plain mining starts faster without them
 
-    return apply(wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper), parse(html, url))
+    return apply(wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper), document)

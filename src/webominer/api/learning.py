@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from webominer import wrappers
+from webominer.api.pages import checked_html
 from webominer.document import parse
 from webominer.wrappers import Wrapper
 
@@ -15,4 +16,4 @@ def learn(*pages: bytes | str, url: str | None = None, examples: Sequence[Mappin
     Each example is one record's values by the names that their columns are to have: `{"name": "…", "price": "…"}`.
     Where the examples could mean something else, the wrapper's `warnings` give the alternatives.
     """
-    return wrappers.learn([parse(page, url) for page in pages], examples)
+    return wrappers.learn([parse(checked_html(page), url) for page in pages], examples)

@@ -1,7 +1,7 @@
 """Asking a warehouse from Python what the command line asks it."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +14,7 @@ from webominer.comparison.grouping import group_offers
 from webominer.comparison.history import ProductHistory, product_history
 from webominer.comparison.query import Query, parse_amount
 from webominer.comparison.watches import Conditions, add_watches, check_watches, remove_watch
-from webominer.model.times import in_utc
+from webominer.model.times import parse_time
 from webominer.warehouse import Warehouse, queries
 from webominer.warehouse.search import Sort
 
@@ -54,12 +54,16 @@ class PriceWarehouse:
             return list(compare(connection, Query(query, **filters), sort=sort, limit=limit, offset=offset).products)
 
     def history(
-        self, product: int | str, *, currency: str | None = None, since: datetime | None = None
+        self, product: int | str, *, currency: str | None = None, since: date | str | None = None
     ) -> ProductHistory:
-        """Its prices over time at each shop, their statistics and gaps, and `advice`."""
+        """Its prices over time at each shop, their statistics and gaps, and `advice`.
+
+        `since` is a date, a datetime, or a text as on the command line, such as "90d".
+        """
+        start = parse_time(str(since)) if since else None
         with reading_products(self._warehouse) as connection:
             product_id = find_product(connection, product)
-            return product_history(connection, product_id, currency=currency, since=since and in_utc(since))
+            return product_history(connection, product_id, currency=currency, since=start)
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """The rows of one query, which cannot change the warehouse. Values are as the database gives them."""

@@ -1,21 +1,27 @@
 """The command line. Each module of `commands` is one command, and defines it as `command`."""
 
-import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from webominer.cli import commands
 from webominer.cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, say
 from webominer.model import UsageError, WebOMinerError
 
-
-def command_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+_TOPICS = {
+    "Start here": ("demo", "serve"),
+    "Read a page, and store nothing": ("extract", "learn", "clean", "segment"),
+    "Fill the warehouse": ("crawl", "load"),
+    "Ask it": ("compare", "history", "position", "changes", "export", "sql"),
+    "Correct it": ("undo", "merge", "split", "matches", "quarantine", "wrapper"),
+    "Look after it": ("status", "runs", "backup", "thin", "shop"),
+    "Be told": ("watch", "notify"),
+}
+# Each module of `commands`, with the heading under which the help lists it.
+COMMANDS = {name: topic for topic, names in _TOPICS.items() for name in names}
 
 
 def _print_version(wanted: bool) -> None:
@@ -30,25 +36,29 @@ def _root(
     """Mine product lists and other list pages without selectors, keep price histories and compare shops."""
 
 
-def build_app(names: Sequence[str]) -> typer.Typer:
+def build_app(names: Iterable[str]) -> typer.Typer:
     """An application with the named commands. A `command` is a function, or a `Typer` of subcommands."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
     app.callback()(_root)
     for name in names:
-        command = import_module(f"{commands.__name__}.{name}").command
+        command = import_module(f"webominer.cli.commands.{name}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command, name=name, rich_help_panel=COMMANDS[name])
         else:
-            app.command(name)(command)
+            app.command(name, rich_help_panel=COMMANDS[name])(command)
     return app
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = list(sys.argv[1:] if argv is None else argv)
-    names = command_names()
     try:
         # Importing only the command in use keeps database and web libraries out of `extract`'s start-up.
-        app = build_app(args[:1] if args and args[0] in names else names)
+        app = build_app(args[:1] if args and args[0] in COMMANDS else COMMANDS)
         app(args, prog_name="webominer")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -1,10 +1,13 @@
 """Options that several commands share."""
 
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any
 
 import typer
 
-from webominer.model.times import parse_time
+from webominer.model import UsageError
+from webominer.model.times import parse_span, parse_time
 
 DEFAULT_DB = "webominer.db"
 MAX_ID = 2**63 - 1
@@ -21,3 +24,22 @@ ProductArgument = Annotated[list[str], typer.Argument(help="Its number from `com
 def time_option(name: str, help: str) -> Any:
     """An option for a `datetime` parameter, typed as 2025-03-31, 2025-03-31T09:00, yesterday or 7d."""
     return typer.Option(name, parser=parse_time, metavar="TIME", help=help)
+
+
+def span_option(help: str) -> Any:
+    """An option for a `timedelta` parameter, typed as 12h or 7d."""
+    return typer.Option(parser=parse_span, metavar="SPAN", help=help)
+
+
+def percent_option(help: str) -> Any:
+    """An option for a `Decimal` parameter, typed as 19, 19% or 7,7."""
+    return typer.Option(parser=_parse_percent, metavar="PERCENT", help=help)
+
+
+def _parse_percent(typed: str | Decimal) -> Decimal:
+    """Typer passes an option's default through here too."""
+    with suppress(InvalidOperation):
+        percent = Decimal(str(typed).strip().removesuffix("%").replace(",", "."))
+        if 0 <= percent <= 100:
+            return percent
+    raise UsageError(f"{typed!r} is not a percentage; give a number between 0 and 100, such as 7.5.")

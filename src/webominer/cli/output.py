@@ -73,14 +73,20 @@ class Output:
         with self.stream() as stream:
             write_rows(columns, rows, self.format, stream)
 
+    def listing(
+        self, columns: Sequence[str], rows: Sequence[Row], *, brief: Sequence[str] | None = None, if_none: str
+    ) -> None:
+        """As `rows`. Where there are none, a person is told so and a program gets an empty table."""
+        if rows or self.format is not Format.TABLE or self.path:
+            self.rows(columns, rows, brief=brief)
+        if not rows:
+            say(if_none)
+
     def records(
         self, record_type: type[Any], records: Sequence[Any], *, brief: Sequence[str] | None = None, if_none: str
     ) -> None:
-        """Write dataclasses as rows. Where there are none, a person is told so and a program gets an empty table."""
-        if records or self.format is not Format.TABLE or self.path:
-            self.rows(columns_of(record_type), map(row_of, records), brief=brief)
-        if not records:
-            say(if_none)
+        """A `listing` of dataclasses."""
+        self.listing(columns_of(record_type), [row_of(record) for record in records], brief=brief, if_none=if_none)
 
     def document(self, value: Any) -> None:
         """Write one nested value as JSON; it may hold dataclasses, amounts and times."""

@@ -10,7 +10,9 @@ from webominer.exporting.cells import Row
 from webominer.exporting.parquet import write_parquet
 from webominer.exporting.text import write_csv, write_json, write_jsonl
 from webominer.exporting.workbook import write_xlsx
-from webominer.model import WebOMinerError
+from webominer.model import UsageError, WebOMinerError
+
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 _WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], None]] = {
     "csv": write_csv,
@@ -34,6 +36,8 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
             return
+        if _is_database(path):
+            raise UsageError(f"{path} is a database, which writing there would destroy; choose another name.")
         target = path.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
@@ -44,3 +48,10 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise WebOMinerError(f"Cannot write {path} ({error.strerror}); choose another place.") from error
+
+
+def _is_database(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER

@@ -39,4 +39,5 @@ def command(
     since = since or now() - timedelta(days=1)
     with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
         found = changes(connection, since, until, query, [known for known in KINDS if known in (kind or ())])
-    out.records(Change, found, brief=_BRIEF, if_none=f"Nothing has changed since {since:%Y-%m-%d %H:%M} UTC.")
+    nothing = "Nothing that matches" if kind or until or query != Query() else "Nothing"
+    out.records(Change, found, brief=_BRIEF, if_none=f"{nothing} has changed since {since:%Y-%m-%d %H:%M} UTC.")

@@ -1,5 +1,6 @@
 """`webominer crawl`."""
 
+import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -73,6 +74,8 @@ def command(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Find the product lists of shops and store them. Run again after an interruption, it resumes."""
+    if file := next(filter(os.path.isfile, start or ()), None):
+        raise UsageError(f"{file} is a file; give shops with --config, addresses with --urls, and saved pages to load.")
     if dry_run and (due or forever or images or mirror or warc):
         raise UsageError("--dry-run keeps nothing; leave out --due, --forever, --images, --mirror and --warc.")
     if scheduler and (dry_run or mirror or warc):

@@ -12,8 +12,10 @@ from webominer.cli.price_display import history_parts
 from webominer.comparison.chart import svg_chart
 from webominer.comparison.compare import find_product
 from webominer.comparison.history import SPAN_COLUMNS, product_history, span_rows
-from webominer.model import WebOMinerError
+from webominer.model import UsageError, WebOMinerError
 from webominer.warehouse import Warehouse
+
+_OTHER_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 
 
 def command(
@@ -25,7 +27,10 @@ def command(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Chart a product's prices, with its low, median and high, and advice. -o chart.svg draws every shop."""
-    as_picture = not format and output is not None and output.suffix.lower() == ".svg"
+    extension = output.suffix.lower() if output and not format else None
+    if extension in _OTHER_PICTURES:
+        raise UsageError("The chart is drawn only as SVG; name it so, as in -o chart.svg.")
+    as_picture = extension == ".svg"
     out = Output.choose(Format.TABLE if as_picture else format, output)
     with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
         product_id = find_product(connection, " ".join(product))

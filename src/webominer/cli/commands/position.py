@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
+from decimal import Decimal
 from typing import Annotated, Any
 
 import typer
@@ -11,17 +12,18 @@ from rich.text import Text
 from webominer.api.connections import reading_products
 from webominer.cli import filters
 from webominer.cli.console import say
-from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.tables import cell, table
 from webominer.comparison.position import USUAL_MARGIN, Position, position
 from webominer.comparison.position_sheet import PositionSheet
 from webominer.comparison.query import Query
 from webominer.exporting.workbook import write_xlsx
-from webominer.model.times import now, parse_span
+from webominer.model.times import now
 from webominer.warehouse import Warehouse
 from webominer.warehouse.shops import ensure_shop, find_shop
 
+_USUAL_MARGIN = Decimal(str(USUAL_MARGIN))
 _SHOWN = ("name", "price", "standing", "rank", "rival", "gap", "gap %", "age")
 _STYLES = {"bad": "red", "good": "green", "faint": "dim"}
 
@@ -29,12 +31,8 @@ _STYLES = {"bad": "red", "good": "green", "faint": "dim"}
 def command(
     words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Only your products like this.")] = None,
     own: Annotated[str | None, typer.Option(metavar="SHOP", help="Mark this shop as yours; it is remembered.")] = None,
-    margin: Annotated[
-        float, typer.Option(min=0, max=100, metavar="PERCENT", help="Further below all rivals is needlessly cheap.")
-    ] = USUAL_MARGIN,
-    max_age: Annotated[
-        timedelta | None, typer.Option(parser=parse_span, metavar="SPAN", help="Leave out older prices, as in 3d.")
-    ] = None,
+    margin: Annotated[Decimal, percent_option("Further below all rivals is needlessly cheap.")] = _USUAL_MARGIN,
+    max_age: Annotated[timedelta | None, span_option("Leave out older prices, as in 3d.")] = None,
     category: filters.CategoryOption = None,
     brand: filters.BrandOption = None,
     shops: filters.ShopsOption = None,
@@ -51,7 +49,7 @@ def command(
             with warehouse.write() as connection:
                 ensure_shop(connection, find_shop(connection, own).name, own=True)
         with reading_products(warehouse) as connection:
-            report = position(connection, query, margin=margin, max_age=max_age)
+            report = position(connection, query, margin=float(margin), max_age=max_age)
     _write(out, report)
     standings = Counter(product.standing for product in report.products)
     summary = ", ".join(f"{count:,} {standing}" for standing, count in standings.items())

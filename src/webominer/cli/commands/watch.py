@@ -10,13 +10,12 @@ import typer
 from webominer.api.connections import changing_products
 from webominer.cli.console import PARTLY_FAILED, say
 from webominer.cli.filters import CurrencyOption, amount_option
-from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, time_option
+from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, percent_option, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.comparison.bulletins import check_health
 from webominer.comparison.compare import find_product
 from webominer.comparison.delivery import deliver_alerts, shown_target
 from webominer.comparison.grouping import group_offers
-from webominer.comparison.query import parse_amount
 from webominer.comparison.watches import Conditions, add_watches, check_watches, describe, remove_watch, watched_name
 from webominer.warehouse import Warehouse
 from webominer.warehouse.alerts import recent_alerts
@@ -25,17 +24,11 @@ from webominer.warehouse.watches import all_watches
 command = typer.Typer(no_args_is_help=True, help="Be told when a product gets cheaper or comes back in stock.")
 
 
-def _percentage(typed: str) -> Decimal:
-    return parse_amount(typed.removesuffix("%"))
-
-
 @command.command()
 def add(
     product: ProductArgument,
     below: Annotated[Decimal | None, amount_option("--below", "When it is in stock at this price or less.")] = None,
-    drop: Annotated[
-        Decimal | None, typer.Option(parser=_percentage, metavar="PERCENT", help="When it has fallen by this much.")
-    ] = None,
+    drop: Annotated[Decimal | None, percent_option("When it has fallen by this much.")] = None,
     new_low: Annotated[bool, typer.Option("--new-low", help="When it is cheaper than ever before.")] = False,
     back_in_stock: Annotated[bool, typer.Option("--back-in-stock", help="When a shop has it again.")] = False,
     notify: Annotated[
@@ -74,7 +67,8 @@ def list_watches(format: FormatOption = None, output: OutputOption = None, db: D
             }
             for watch in all_watches(connection)
         ]
-    out.rows(("id", "product_id", "product", "condition", "price", "currency", "notify"), rows)
+    columns = ("id", "product_id", "product", "condition", "price", "currency", "notify")
+    out.listing(columns, rows, if_none="Nothing is watched.")
 
 
 @command.command()
@@ -114,4 +108,4 @@ def alerts(
     with Warehouse.open(db) as warehouse, warehouse.read() as connection:
         rows = [asdict(alert) for alert in recent_alerts(connection, since=since)]
     columns = ("id", "raised_at", "kind", "product_id", "title", "body", "unsent")
-    out.rows(columns, rows, brief=("raised_at", "title", "unsent"))
+    out.listing(columns, rows, brief=("raised_at", "title", "unsent"), if_none="There is no alert.")

@@ -63,7 +63,8 @@ def list_(
             for template in site_templates(connection, find_shop(connection, site).id if site else None)
             for version in versions(connection, template.id)[0 if site else -1 :]
         ]
-    out.rows(("site", "template", "version", "state", "created_at", "reason", "table", "pattern"), rows)
+    columns = ("site", "template", "version", "state", "created_at", "reason", "table", "pattern")
+    out.listing(columns, rows, if_none="There is no wrapper; crawl and load learn them from list pages.")
 
 
 @command.command()
@@ -84,9 +85,10 @@ def save(
     """Have the site's later crawls use this wrapper."""
     wrapper = Wrapper.load(file)
     with Warehouse.open(db, create=True) as warehouse, warehouse.write() as connection:
-        shop = shop_called(connection, site) or ensure_shop(connection, shop_name(site) if "://" in site else site)
+        known = shop_called(connection, site)
+        shop = known or ensure_shop(connection, shop_name(site) if "://" in site else site)
         number = managing.save_wrapper(connection, shop, wrapper, template)
-    say(f"Saved as template {number} of {shop.name}.")
+    say(f"Saved as template {number} of {shop.name}" + ("." if known else ", a site that is new to this warehouse."))
 
 
 @command.command()
