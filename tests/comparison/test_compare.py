@@ -201,3 +201,9 @@ def test_currencies_are_ordered_by_use_however_early_the_counting_stops(warehous
     visit(warehouse, day(0), *(item(f"{code} {n}", 5, currency=code) for code in counts for n in range(counts[code])))
     with warehouse.read() as connection:
         assert search.currencies_by_use(connection) == ["USD", "EUR", "GBP", "CHF"]
+
+
+@pytest.mark.parametrize("number", ["31", "#31", "9" * 30])
+def test_a_number_that_is_no_product_and_in_no_name_is_called_so(run, sqlite_db, number):
+    result = run("history", number, "--db", sqlite_db)
+    assert (result.code, "There is no product" in result.err) == (2, True)

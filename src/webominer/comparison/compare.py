@@ -131,6 +131,8 @@ def find_product(connection: Connection, wanted: int | str) -> int:
         return existing_product(connection, int(number[:20]))
     selection = select_offers(connection, Query(typed), include_gone=True)
     hits, total = ranked_products(connection, selection, "relevance", _CHOICES_WEIGHED, 0)
+    if not hits and number.isdecimal():
+        return existing_product(connection, int(number[:20]))
     if not hits:
         raise UsageError(f"No product matches {typed!r}; try fewer words, or a number from `webominer compare`.")
     stored = offers_by_product(connection, (hit.product_id for hit in hits))
