@@ -6,6 +6,7 @@ from typing import Any
 
 from webominer.mining.money import MoneyFormat
 from webominer.mining.products import Card, Context, Listing, read_cards
+from webominer.mining.products.listing import without_twins
 from webominer.mining.records.fields import Record
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.typed import ColumnReader
@@ -29,11 +30,7 @@ def read_listing(context: Context, reading: Reading) -> Listing:
     """Blocks that stand among the records and show a price are cards too, if of another template."""
     spans = sorted([*reading.spans, *(span for span in reading.rejected if context.mark_range(*span))])
     readings = read_cards(context, [Card((span,)) for span in spans]) if spans else []
-    # A page may keep a copy of its list for small screens.
-    distinct = {
-        (one.product.url or one.product.image, one.product.name, one.product.price): one for one in readings[::-1]
-    }
-    return Listing(main=sorted(distinct.values(), key=lambda one: one.card))
+    return Listing(main=without_twins(readings))
 
 
 def governed(wrapper: Wrapper, reading: Reading, mined: Mapping[Span, Product], money: MoneyFormat) -> list[Product]:
