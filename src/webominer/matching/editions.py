@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from webominer.matching.edition_words import (
+from webominer.matching.listing import OPENING_WORDS, Listing
+from webominer.matching.words import squash
+from webominer.vocabulary.variants import (
+    COLOURS,
     DESCRIBING_EDITIONS,
     EDITION_WORDS,
+    EDITIONS,
     GENERATION_WORDS,
     LONE_EDITIONS,
     ORDINAL_ENDINGS,
     PLAIN_EDITIONS,
     SPECIAL_KINDS,
 )
-from webominer.matching.listing import OPENING_WORDS, Listing
-from webominer.matching.words import squash
-from webominer.vocabulary.variants import COLOURS, EDITIONS
 
-_MOST_REWORDED = 1
+_MOST_REWORDED = 1  # words; one shop gives the brand, or says "Console", where another does not
 _SPECIAL_KIND = re.compile(rf"\b(?:{SPECIAL_KINDS.replace(' ', ' ?')})\b")
 _MODEL_NUMBER = re.compile(r"([a-z]?\d{1,4})([a-z]{0,3})")
 # A first model has no number, and soon leaves the shops: a name without the "6" of another merely says less.
