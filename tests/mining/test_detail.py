@@ -131,3 +131,14 @@ def test_a_category_that_declares_itself_a_product_is_still_a_list():
         {"@type": "Product", "name": "Pans", "offers": {"@type": "AggregateOffer", "lowPrice": 20.5, "offerCount": 8}}
     )
     assert mined(f"<h1>Pans</h1>{grid(8)}", head=head).kind == "product_list"
+
+
+def test_a_buy_box_built_like_the_cards_below_it_keeps_its_price():
+    seller = '<h3><a href="/seller/7">Sold by Hearth Supplies</a></h3>'
+    box = f"</div><ul><li>{seller}<div><span>$79.00</span></div></li></ul><div>{BUY}<p>SKU: JP-900</p>"
+    assert detail(box, head=json_ld({"@type": "Product", "name": NAME})).products[0].price == 79
+
+
+def test_an_amount_above_the_title_does_not_outrank_the_declared_price():
+    body = f'<p><span class="price">$9.99</span></p><h1>{NAME}</h1>{BUY}'
+    assert mined(body, head=declared()).products[0].price == 79

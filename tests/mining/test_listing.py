@@ -169,3 +169,8 @@ def test_a_single_result_is_a_listing_on_a_page_that_counts_its_results():
 def test_an_article_number_that_begins_like_a_currency_is_no_price():
     page = mined(grid(1).replace('alt=""', 'alt="JMD000369"'))
     assert [str(product.price) for product in page.products] == ["20.50"]
+
+
+def test_a_price_filter_above_a_list_that_scripts_draw_is_no_product():
+    choices = '<a href="/c/men">Men</a><h3>Most styles come in full sizes only</h3><span>$76</span>'
+    assert not mined(f'<h1>Shoes</h1><div><select name="sort"></select><p>41 products</p>{choices}</div>').products

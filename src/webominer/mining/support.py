@@ -21,6 +21,7 @@ WEIGHTS = {
     "the list can be sorted": 1.5,
     "the page counts its results": 1.5,
     "follows a long text": -2.0,
+    "a lone block with no photo and no linked name": -3.0,
     "reads as a timetable": -6.0,
     "stands aside": -2.5,
     "the page is declared an article": -2.5,
@@ -89,10 +90,11 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
         "follows a long text": min(before / _ARTICLE_PAGE, 1),
         "cards are as long as articles": min(carried / len(readings) / _ARTICLE_CARD, 1) ** 2,
     }
-    if len(readings) < _MANY and context.can_be_sorted:
-        evidence["the list can be sorted"] = 1
-    if len(readings) < _MANY and context.counts_results:
-        evidence["the page counts its results"] = 1
+    if len(readings) == 1 and not _is_named_card(readings[0]):
+        evidence["a lone block with no photo and no linked name"] = 1
+    elif len(readings) < _MANY:
+        signs = {"the list can be sorted": context.can_be_sorted, "the page counts its results": context.counts_results}
+        evidence |= {sign: 1 for sign, is_shown in signs.items() if is_shown}
     if not any(reading.link for reading in readings) and all(_has_times(context, reading) for reading in readings[:3]):
         evidence["reads as a timetable"] = 1
     if markup.is_article and prose + carried > _ARTICLE_PAGE:
@@ -103,6 +105,11 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     if all("headed as a recommendation" in shelf.doubts for shelf in shelves):
         evidence["headed as a recommendation"] = 1
     return Support(evidence, prose)
+
+
+def _is_named_card(reading: Reading) -> bool:
+    name = reading.naming.name
+    return bool(reading.photo or (name and "in the product's link" in name.evidence))
 
 
 def _has_times(context: Context, reading: Reading) -> bool:

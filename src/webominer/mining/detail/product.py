@@ -72,6 +72,8 @@ def read_detail(context: Context, subject: Subject, markup: Markup) -> Detail:
 
 
 def _is_marked(amount: Amount) -> bool:
+    if "before the title" in amount.evidence:
+        return False
     return amount.evidence["near the title"] > (0.45 if "marked as a price" in amount.evidence else 0.9)
 
 

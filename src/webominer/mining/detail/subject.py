@@ -10,7 +10,7 @@ from webominer.document import NONE, facts
 from webominer.document.tree import within
 from webominer.mining.embedded import Declared, Markup
 from webominer.mining.evidence import Evidence, overlap, weigh, words
-from webominer.mining.products import Context, Listing, Reading, Span
+from webominer.mining.products import Card, Context, Listing, Reading, Span
 from webominer.mining.products.context import TAG_LABEL
 from webominer.mining.products.listing import PROMOTIONAL, Shelf
 from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
@@ -171,9 +171,17 @@ def _spans(context: Context, shelves: list[Shelf], title: int) -> tuple[Span, ..
     zones = context.document.zones
     start = zones.body_start if title == NONE else min(zones.body_start, title)
     stop = zones.body_stop if title < zones.body_stop else len(context.tree)
-    others = sorted(span for shelf in shelves for card in shelf.cards for span in card.spans if start <= span[0] < stop)
+    cards = (card for shelf in shelves for card in shelf.cards if not _is_buy_box(context, card, title))
+    others = sorted(span for card in cards for span in card.spans if start <= span[0] < stop)
     edges = [start, *(edge for span in others for edge in span), stop]
     return tuple((low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high)
+
+
+def _is_buy_box(context: Context, card: Card, title: int) -> bool:
+    """The first price under the title may share its tag path with a shelf's cards, but it has no picture."""
+    if not NONE < title < card.start or context.tree.text_length(title, card.start) > _NEAR / 3:
+        return False
+    return not context.mark_range(title, card.start) and not card.find(context.tree, "img")
 
 
 def _declared_evidence(markup: Markup, declared: Declared | None) -> Evidence:
