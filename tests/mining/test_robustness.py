@@ -1,5 +1,6 @@
 """Whatever the page, `extract` gives a result or one of our own errors."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -59,3 +60,14 @@ def test_extracting_loads_no_database_web_browser_or_cluster_library():
     script = "import sys, webominer; webominer.extract('<p>$5'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sqlalchemy", "alembic", "aiohttp", "fastapi", "playwright", "distributed", "pydantic"} & set(loaded)
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_found_even_after_a_refusal(is_running):
+    (gc.enable if is_running else gc.disable)()
+    try:
+        with pytest.raises(webominer.WebOMinerError):
+            webominer.extract("")
+        assert gc.isenabled() == is_running
+    finally:
+        gc.enable()

@@ -2,8 +2,10 @@
 
 from webominer.api.pages import checked_html
 from webominer.cleaning import content
+from webominer.ingest.collector import collector_paused
 
 
+@collector_paused()
 def main_content(html: bytes | str, url: str | None = None) -> content.Content:
     """What a page is for, without its menus, advertisements and other boilerplate; no connection is opened.
 

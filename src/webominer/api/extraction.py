@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from webominer.api.pages import checked_html
 from webominer.document import parse
+from webominer.ingest.collector import collector_paused
 from webominer.mining import mine
 from webominer.model import Page
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from webominer.wrappers import Wrapper
 
 
+@collector_paused()
 def extract(html: bytes | str, url: str | None = None, wrapper: "Wrapper | str | PathLike[str] | None" = None) -> Page:
     """Mine one page. `url` is the page's address, used to make links absolute; no connection is opened.
 

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from webominer import wrappers
 from webominer.api.pages import checked_html
 from webominer.document import parse
+from webominer.ingest.collector import collector_paused
 from webominer.wrappers import Wrapper
 
 __all__ = ["Wrapper", "learn"]
 
 
+@collector_paused()
 def learn(*pages: bytes | str, url: str | None = None, examples: Sequence[Mapping[str, object]] = ()) -> Wrapper:
     """Learn a wrapper from list pages, or from several detail pages, of one template.
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from webominer.document import Document, parse
 from webominer.fetching.messages import FetchError, Response
+from webominer.ingest.collector import collector_paused
 from webominer.model import WebOMinerError
 from webominer.warehouse import WarehouseError
 
@@ -13,6 +14,7 @@ T = TypeVar("T")
 _PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
 
 
+@collector_paused()
 def mine_response(response: Response, miner: Callable[[Document], T], name: str = "") -> tuple[Document, T]:
     """A complaint calls the page `name`, or else by its address."""
     name = name or response.url

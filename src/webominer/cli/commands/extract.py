@@ -12,6 +12,7 @@ from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.cli.tables import table
 from webominer.document import Document
+from webominer.ingest.collector import collector_paused
 from webominer.ingest.sources import read_document
 from webominer.mining import mine
 from webominer.mining.explanation import explain as explanation
@@ -45,7 +46,8 @@ def command(
     for source in sources:
         try:
             document = read_document(source, url=url, render=render)
-            page = read(document)
+            with collector_paused():
+                page = read(document)
         except WebOMinerError as error:
             if len(sources) == 1 or isinstance(error, UsageError):
                 raise
