@@ -140,3 +140,9 @@ def test_only_loading_and_crawling_make_a_warehouse(run, command):
     assert (result.code, result.out) == (1, "")
     assert "There is no warehouse at webominer.db" in result.err
     assert not Path("webominer.db").exists()
+
+
+def test_a_file_with_no_markup_is_not_taken_for_a_page(run):
+    Path("shops.toml").write_text('[[shop]]\nstart = "https://shop.example/"')
+    result = run("load", "shops.toml", "--url", URL)
+    assert (result.code, "is no page, archive or price table" in result.err) == (1, True)

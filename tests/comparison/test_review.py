@@ -70,3 +70,13 @@ def test_a_match_that_rests_on_one_unknown_word_is_put_in_doubt(warehouse):
     with warehouse.read() as connection:
         [pair] = doubtful_pairs(connection)
     assert (pair.name, pair.other_name, pair.joined) == ("Ticket to Ride Europe", "Ticket to Ride", True)
+
+
+@sqlite_only
+def test_a_sheet_saved_with_decomposed_accents_names_the_same_offers(run, db, warehouse):
+    crawled(warehouse, 0, "a", item("Café grinder", 30))
+    crawled(warehouse, 0, "b", item("Burr mill", 30))
+    Path("same.csv").write_text("same,shop,name,other_shop,other_name\nyes,a,Cafe\u0301 grinder,b,Burr mill\n", "utf-8")
+
+    assert run("matches", "apply", "same.csv", "--db", db).code == 0
+    assert groups(warehouse) == [["a", "b"]]

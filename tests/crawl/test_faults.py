@@ -230,6 +230,21 @@ def test_a_sudden_fall_in_yield_is_a_warning_and_delists_nothing(serve, crawler)
     assert "Warning: The yield fell to 4 offers from the usual 20" in result.err
 
 
+def test_a_narrower_crawl_is_no_fall_in_yield(serve, crawler):
+    pages = {"/c/lamps": list_page(goods("lamp", 20)), "/c/chairs": list_page(CHAIRS)}
+    server = serve({"/": home_page(*pages), **pages})
+    assert crawler(server.url).offers == 24
+    report = crawler(f"{server.url}/c/chairs", depth=0)
+    assert (report.offers, report.warnings) == (4, ())
+
+
+def test_a_crawl_that_an_error_of_ours_ends_is_recorded_as_failed(serve, crawler, tmp_path):
+    (tmp_path / "mirror").write_text("a file where the folder should be")
+    report = crawler(serve({"/": list_page(LAMPS)}).url, mirror=tmp_path / "mirror")
+    with closing(sqlite3.connect(crawler.db)) as connection:
+        assert connection.execute("SELECT status, message FROM runs").fetchall() == [("failed", report.message)]
+
+
 def test_a_site_without_products_says_so(serve, crawler):
     result = crawler.command(serve({"/": home_page()}).url, "--delay", 0)
     assert result.code == 0

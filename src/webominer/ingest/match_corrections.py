@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from webominer.comparison.corrections import rule_on_pair
 from webominer.comparison.grouping import group_offers
@@ -61,12 +62,12 @@ def _offer(connection: Connection, id: str, shop: str, name: str, url: str) -> i
     id = id.removesuffix(".0")
     number = int(id) if id.isdecimal() and len(id) <= _MAX_ID_DIGITS else 0
     if known := offers_by_id(connection, [number]).get(number):
-        is_described = not name or name == known.name or url == known.url
+        is_described = not name or normalize("NFC", name) == normalize("NFC", known.name) or url == known.url
         if is_described and shop.casefold() in ("", known.shop.casefold()):
             return number
     home = shop_called(connection, shop) if shop and name else None
-    found = offers_named(connection, home.id, name, url or None) if home else []
+    found = offers_named(connection, home.id, normalize("NFC", name), url or None) if home else []
     if len(found) != 1:
-        what = f"{name!r} at {shop}" if name else id or "named"
+        what = " ".join(filter(None, (repr(name) if name else id, shop and f"at {shop}"))) or "named"
         raise ValueError(f"there is {'more than one' if found else 'no'} offer {what}; export the matches again")
     return found[0]

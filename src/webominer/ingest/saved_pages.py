@@ -38,6 +38,8 @@ def page_of_file(path: Path, url: str | None, shop: str | None, at: datetime) ->
     # The head alone tells a page from other files, and nearly always has the address. A worker parses the rest.
     head = content[: found.end()] if (found := _END_OF_HEAD.search(content)) else content
     document = parse_named(str(path), head, url)
+    if b"<" not in head:
+        raise InputError(f"{path} is no page, archive or price table; give .html, .warc, .csv or .xlsx files.")
     url = url or _own_address(document) or _own_address(parse_named(str(path), content, None))
     if not (shop := shop or url):
         raise InputError(f"{path} does not say which shop it is from; give its address with --url.")

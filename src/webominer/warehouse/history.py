@@ -20,6 +20,11 @@ _STATE = ("id", "price", "regular_price", "availability", "price_since", "confir
 _STATES = select(*offers.c[(*_STATE, "first_seen", "last_seen")]).where(
     offers.c.id.in_(bindparam("ids", expanding=True))
 )
+_SIGHTINGS = select(*sightings.c[_SIGHTING]).order_by(*sightings.c["offer_id", "seen_at", "id"])
+_SIGHTINGS_AROUND = _SIGHTINGS.where(
+    sightings.c.offer_id.in_(bindparam("ids", expanding=True)),
+    sightings.c.seen_at.between(bindparam("start"), bindparam("stop")),
+)
 _OFFERS_PER_REBUILD = 100  # each may bring years of daily sightings
 
 
@@ -59,10 +64,10 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
 
 def sightings_of_visit(connection: Connection, offer_ids: Iterable[int], run_id: int, at: datetime) -> list[Sighting]:
     """The run's own from around this time. It may span days: an archive's does, and so does a crawl that is resumed."""
-    around = sightings.c.seen_at.between(at - ONE_VISIT, at + ONE_VISIT)
-    found = (sightings_where(connection, sightings.c.offer_id.in_(ids) & around) for ids in batches(offer_ids))
+    span = {"start": at - ONE_VISIT, "stop": at + ONE_VISIT}
+    found = (connection.execute(_SIGHTINGS_AROUND, {"ids": ids, **span}) for ids in batches(offer_ids))
     # Given the run in SQL, SQLite would go through all of that run's sightings for every page.
-    return [sighting for batch in found for sighting in batch if sighting.run_id == run_id]
+    return [Sighting(*row) for batch in found for row in batch if row.run_id == run_id]
 
 
 def supersede(connection: Connection, seen: Sequence[Sighting], run_id: int, at: datetime) -> set[int]:
@@ -109,10 +114,7 @@ def _latest_state(history: Sequence[Interval]) -> dict[str, Any]:
 
 def sightings_where(connection: Connection, condition: ColumnElement[bool]) -> list[Sighting]:
     """In order of offer, time and storing."""
-    order = (sightings.c.offer_id, sightings.c.seen_at, sightings.c.id)
-    return [
-        Sighting(*row) for row in connection.execute(select(*sightings.c[_SIGHTING]).where(condition).order_by(*order))
-    ]
+    return [Sighting(*row) for row in connection.execute(_SIGHTINGS.where(condition))]
 
 
 def sightings_of(connection: Connection, offer_ids: Sequence[int]) -> dict[int, list[Sighting]]:

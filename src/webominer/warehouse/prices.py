@@ -73,12 +73,6 @@ def offers_by_product(connection: Connection, product_ids: Iterable[int]) -> def
     return found
 
 
-def currency_counts(connection: Connection) -> list[tuple[str, int]]:
-    """How many offers there are in each known currency, the commonest first."""
-    query = select(offers.c.currency, func.count()).where(offers.c.currency.is_not(None)).group_by(offers.c.currency)
-    return sorted(((currency, count) for currency, count in connection.execute(query)), key=lambda row: (-row[1], row))
-
-
 def currencies(connection: Connection) -> list[str]:
     """In alphabetical order. One look into the index finds each, where counting them reads all of it."""
     found = [""]

@@ -57,13 +57,15 @@ class RunSummary:
     errors: Mapping[str, int]
 
 
-def begin_run(connection: Connection, shop: Shop, kind: RunKind, at: datetime | None = None) -> Run:
+def begin_run(
+    connection: Connection, shop: Shop, kind: RunKind, at: datetime | None = None, scope: str | None = None
+) -> Run:
     """A crawl takes up the shop's unfinished one, if there is any; so hold the shop's lease first."""
     unfinished = select(runs).where(runs.c.shop_id == shop.id, runs.c.kind == "crawl", runs.c.status == "running")
     if kind == "crawl" and (row := connection.execute(unfinished).first()):
         return Run(row.id, shop, kind, row.started_at, resumed=True)
     started_at = at or now()
-    new = insert(runs).values(shop_id=shop.id, kind=kind, status="running", started_at=started_at)
+    new = insert(runs).values(shop_id=shop.id, kind=kind, status="running", started_at=started_at, scope=scope)
     return Run(connection.execute(new.returning(runs.c.id)).scalar_one(), shop, kind, started_at)
 
 
@@ -152,10 +154,11 @@ def run_summaries(
 
 
 def usual_yield_if_fallen(connection: Connection, summary: RunSummary) -> int | None:
-    """The offers that the shop's crawls usually bring, when this finished crawl brought far fewer."""
+    """The offers that the shop's crawls of this scope usually bring, when this finished crawl brought far fewer."""
     if summary.kind != "crawl" or summary.status != "finished":
         return None
-    alike = (shops.c.name == summary.shop, runs.c.kind == "crawl", runs.c.status == "finished")
+    scope = runs.c.scope.is_not_distinct_from(connection.scalar(select(runs.c.scope).where(runs.c.id == summary.id)))
+    alike = (shops.c.name == summary.shop, runs.c.kind == "crawl", runs.c.status == "finished", scope)
     recent = [run.offers for run in run_summaries(connection, *alike, runs.c.id < summary.id, limit=RECENT_YIELDS)]
     return median_high(recent) if has_fallen(summary.offers, recent) else None
 

@@ -5,6 +5,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote, urlencode, urljoin
 
@@ -26,6 +27,7 @@ from webominer.ingest.crawl.tally import Ending, RunTally
 from webominer.ingest.crawl.visits import Task, Visit
 from webominer.ingest.crawl.worker import Worker
 from webominer.model import WebOMinerError
+from webominer.warehouse import WarehouseError
 
 _log = logging.getLogger(__name__)
 _STOP_CHECK_SECONDS = 0.1
@@ -40,16 +42,25 @@ async def crawl_site(site: Site, shared: Shared) -> SiteReport:
         async with HttpClient(named, Limits(seconds=site.timeout)) as http:
             client = PoliteClient(http, shared.pacers, site.delay)
             return await _SiteCrawl(site, shared, client, ledger, worker).run()
-    except WebOMinerError as error:
+    except WarehouseError as error:  # the run stays open, to be resumed once the warehouse is back
         return SiteReport(ledger.shop_name, "failed", message=str(error))
+    except WebOMinerError as error:
+        return _given_up(ledger, worker, str(error))
     except Exception as error:  # a fault of ours on one site must not cost the others their night
         _log.exception("The crawl of %s broke down", ledger.shop_name)
-        return SiteReport(
-            ledger.shop_name, "failed", message=f"Internal error ({type(error).__name__}); please report it."
-        )
+        return _given_up(ledger, worker, f"Internal error ({type(error).__name__}); please report it.")
     finally:
         worker.close()
         ledger.close()
+
+
+def _given_up(ledger: Ledger, worker: Worker, message: str) -> SiteReport:
+    """Left open, the run would look healthy, and each later crawl would resume it at the very page that ended it."""
+    worker.close()
+    summary = None
+    with suppress(WarehouseError):
+        summary = ledger.finish("failed", (), {}, message)
+    return SiteReport(ledger.shop_name, "failed", message=message, run=summary)
 
 
 def _seeds(site: Site) -> Iterator[Task]:

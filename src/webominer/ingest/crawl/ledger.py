@@ -39,7 +39,8 @@ class Ledger:
         self.warehouse = warehouse
         self.shop_name = site.shop
         self._site = site
-        self._plan = f"{FORMAT}:{digest(site.model_dump_json(include=_PLANNING) + repr(site.addresses))}"
+        self._scope = digest(site.model_dump_json(include=_PLANNING) + repr(site.addresses))
+        self._plan = f"{FORMAT}:{self._scope}"
         self._lease = ExitStack()
         self._miner: SiteMiner | None = None
         self._validators: dict[str, Validators] = {}
@@ -70,12 +71,12 @@ class Ledger:
         with self.warehouse.write() as connection:
             if site.start and (site.name or not shop.url):
                 shop = ensure_shop(connection, shop.name, url=site.start[0])
-            run = begin_run(connection, shop, "crawl", at)
+            run = begin_run(connection, shop, "crawl", at, self._scope)
             stored = frontier.stored_visits(connection, run, self._plan)
             if stored is None:
                 frontier.forget_visits(connection, run)
                 finish_run(connection, run, "limited", message="Interrupted, and followed by a different crawl.")
-                run, stored = begin_run(connection, shop, "crawl"), []
+                run, stored = begin_run(connection, shop, "crawl", scope=self._scope), []
             self._miner = SiteMiner(connection, run, site.table)
             self._validators = cached_pages.all_validators(connection, shop)
         self._saved = len(stored)

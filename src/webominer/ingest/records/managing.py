@@ -55,9 +55,10 @@ def roll_back(connection: Connection, template: StoredTemplate, to: int | None =
     """Go back to a version, by default the one before, and pin it: the next crawl would only change it again."""
     known = {version.version: version for version in versions(connection, template.id)}
     to = template.version - 1 if to is None else to
+    if template.version == 1:
+        raise UsageError("The wrapper has no earlier version to go back to; learn and save another to replace it.")
     if to not in known or to == template.version:
-        earlier = f"choose from 1 to {template.version - 1}" if template.version > 1 else "it has only its first"
-        raise UsageError(f"The wrapper has no earlier version {to}; {earlier}.")
+        raise UsageError(f"The wrapper has no earlier version {to}; choose from 1 to {template.version - 1}.")
     _new_version(connection, template, known[to].body, f"rolled back to version {to}")
     pin(connection, template)
     return to

@@ -35,5 +35,6 @@ runs = Table(
     # Counted when the run ends, so that they outlast the thinning of its sightings.
     *(Column(count, Integer, nullable=False, default=0) for count in ("pages", "lists", "offers")),
     *(Column(count, Integer, nullable=False, default=0) for count in ("new", "changed", "gone", "held")),
+    Column("scope", Text),  # a digest of a crawl's addresses, depth and patterns
     sqlite_autoincrement=True,
 )
