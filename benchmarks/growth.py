@@ -63,7 +63,7 @@ SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
     "table-rows": (table, 1000),
     "paragraphs": (article, 1000),
     "embedded-products": (embedded, 1000),
-    "nested-tags": (lambda size: "<div>" * size + SHELF, 10_000),
+    "nested-tags": (lambda size: "<div>" * size + SHELF, 4000),
     "nested-prices": (lambda size: '<div><a href="/lamp">Oak lamp</a> $12.50' * size, 1000),
     "deep-cards": (in_every_card("<h3>", lambda size: "<div><span>" * size + "<h3>"), 24),
     "digit-runs": (in_every_card("<p>$", lambda size: "<p>$" + "7" * size + " $"), 10_000),
@@ -133,6 +133,7 @@ def hostile_commands(folder: Path) -> Iterator[tuple[str, list[str | Path]]]:
         "100,000 nested tags": ("extract", "nested.html", ("<div>" * 100_000 + SHELF).encode()),
         "100,000 nested tables": ("extract", "tables.html", b"<table>" + b"<td><table>" * 50_000),
         "100,000 nested formatting tags": ("extract", "bold.html", b"<b><i><a href=x>lamp" * 33_334),
+        "100,000 nested blocks with links": ("extract", "links.html", b"<div><a href=x>lamp</a>" * 100_000),
         "JSON 100,000 deep": ("extract", "deep.html", b'<script type="application/ld+json">' + b"[" * 100_000),
         "1 GB gzip bomb as a file": ("extract", "bomb.html.gz", packed),
         "… as a body in a WARC file": ("load", "body.warc.gz", gzip.compress(record(URL, packed, headers=encoded))),
@@ -155,7 +156,7 @@ def show_hostile_input() -> None:
             ended = subprocess.run([*program, *arguments], cwd=folder, capture_output=True, text=True, check=False)
             refusal = next((line for line in ended.stderr.splitlines() if line.startswith("Error: ")), None)
             outcome = "a result" if ended.returncode == 0 else refusal or f"CRASHED: {ended.stderr[-200:]}"
-            print(f"{title:32}{time.monotonic() - started:5.1f} s  {outcome}", flush=True)
+            print(f"{title:34}{time.monotonic() - started:5.1f} s  {outcome}", flush=True)
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 from webominer.document.addresses import Addresses
 from webominer.document.flow import Flow
 from webominer.document.images import image_sources
-from webominer.document.limits import MAX_ELEMENTS, check_elements, check_size
+from webominer.document.limits import MAX_ELEMENTS, check_elements, check_nesting, check_size
 from webominer.document.prices import PriceMark, spot_prices
 from webominer.document.tree import Tree
 from webominer.document.zones import Zones, find_zones
@@ -39,6 +39,7 @@ class Document:
         check_elements(len(list(islice(self.dom.iter_elements(), MAX_ELEMENTS + 1))))
         assert self.dom.root is not None  # the parser always makes an <html>
         self.tree = Tree(self.dom.root.remove(without) if without else self.dom.root)
+        check_nesting(self.tree.parent)
         self.url = url
         self._images: dict[int, str | None] = {}
         base = self.dom.select_one("base[href]")
