@@ -39,6 +39,11 @@ def scripts(corpus: Path) -> list[Benchmark]:
     return found
 
 
+def cross_validation(corpus: Path) -> Benchmark:
+    arguments = (FOLDER.parent / "training" / "content.py", corpus, "--cross-validate")
+    return Benchmark("content", "The main-content scorer, trained with whole sites left out.", arguments)
+
+
 def scorer_tasks(corpus: Path) -> list[Benchmark]:
     scorer = corpus.parent / "score.py"
     usage = subprocess.run([sys.executable, scorer, "--help"], capture_output=True, text=True, check=False).stdout
@@ -70,7 +75,7 @@ def main() -> None:
     corpus = args.corpus.resolve()
     if not corpus.is_dir():
         parser.error(f"there is no folder {args.corpus}")
-    known = [*scorer_tasks(corpus), *scripts(corpus)]
+    known = [*scorer_tasks(corpus), *scripts(corpus), cross_validation(corpus)]
     names = sorted({benchmark.name for benchmark in known})
     for name in sorted(set(args.names) - set(names)):
         parser.error(f"there is no benchmark {name!r}; choose from {', '.join(names)}")

@@ -42,21 +42,16 @@ def real_changes(series: Series) -> Iterator[int]:
     return (night for night in range(1, len(series)) if series[night][1] != series[night - 1][1])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--rate", type=float, default=0.01, metavar="SHARE", help="of the sightings to spoil")
-    parser.add_argument("--seed", type=int, default=1)
-    args = parser.parse_args()
-    chance = random.Random(args.seed)
+def replay(corpus: Path, rate: float, seed: int) -> None:
+    chance = random.Random(seed)
     tally: Counter[str] = Counter()
-    for series in (series for path in sorted(args.corpus.glob("history/*.csv.gz")) for series in read_series(path)):
+    for series in (series for path in sorted(corpus.glob("history/*.csv.gz")) for series in read_series(path)):
         clean = sightings_of(series)
         for night in real_changes(series):
             tally["changes"] += 1
             tally["changes held"] += is_held_on_arrival(clean, night)
 
-        errors = {n: Decimal(100) ** chance.choice((1, -1)) for n in range(len(series)) if chance.random() < args.rate}
+        errors = {n: Decimal(100) ** chance.choice((1, -1)) for n in range(len(series)) if chance.random() < rate}
         spoiled = sightings_of([(at, price * errors.get(night, 1)) for night, (at, price) in enumerate(series)])
         for night, factor in errors.items():
             # Nothing speaks against a first price, and the same reading on the next night is a confirmation.
@@ -68,6 +63,19 @@ def main() -> None:
     for name in ("changes", "errors", "single errors", "repeated errors", "first errors"):
         held, whole = tally[f"{name} held"], tally[name]
         print(f"{name} held: {held:,} of {whole:,}" + (f" ({held / whole:.2%})" if whole else ""))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument(
+        "--rate", type=float, nargs="+", default=[0.005, 0.01, 0.02], metavar="SHARE", help="of the sightings to spoil"
+    )
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    for rate in args.rate:
+        print(f"With {rate:.1%} of sightings spoiled")
+        replay(args.corpus, rate, args.seed)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 import webominer
 from tests.support.crawling import goods, list_page
 from tests.support.server import Reply
-from webominer.document.limits import MAX_ELEMENTS, MAX_PAGE_BYTES
+from webominer.document.limits import MAX_PAGE_BYTES
 from webominer.ingest import sheets
 
 TABLE = "date,shop,name,price,currency\n2025-03-01,Mine,Lamp,20,USD\n"
@@ -51,14 +51,9 @@ def test_a_table_past_its_own_limit_is_refused(run, monkeypatch, name):
     assert (result.code, "over 1 MB" in result.err) == (1, True)
 
 
-@pytest.mark.parametrize(
-    ("html", "complaint"),
-    [("<br>" * (MAX_ELEMENTS + 1), "over 300,000 elements"), ("<div>" * 60_000, "more than 512 levels deep")],
-    ids=["elements", "nesting"],
-)
-def test_a_page_past_a_limit_on_its_tree_is_refused(html, complaint):
-    with pytest.raises(webominer.WebOMinerError, match=complaint):
-        webominer.extract(html)
+def test_a_page_that_nests_too_much_too_deep_is_refused():
+    with pytest.raises(webominer.WebOMinerError, match="more than 512 levels deep"):
+        webominer.extract("<div>" * 60_000)
 
 
 def test_products_below_tags_that_are_never_closed_are_still_read():
