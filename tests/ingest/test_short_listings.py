@@ -59,3 +59,15 @@ def test_a_last_page_of_sold_out_cards_without_prices_is_a_listing(mine):
 def test_a_session_id_under_an_unknown_name_leaves_the_offers_links(mine):
     page = mine(results(card(at).replace(f'/p/{at}"', f'/p/{at}?visit=a1b2c3d4e5f6a7"') for at in range(6)))
     assert [product.url for product in page.products] == [f"{SITE}/p/{at}" for at in range(6)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        results([card(0), card(1), *(card(at, tag="article") for at in range(2, 6))]),
+        results([card(0), card(1)]) + f'<div class="more"><h2>Kitchen</h2>{grid(4, 2)}</div>',
+    ],
+    ids=["in another template", "in another place"],
+)
+def test_more_of_the_list_than_the_wrapper_knows_is_kept(mine, body):
+    assert [product.name for product in mine(body).products] == NAMES

@@ -122,6 +122,7 @@ def test_sold_out_on_every_card_is_template_text():
         ("<li>", '<li class="card card--sold-out">', "OutOfStock"),
         ("</li>", "<button disabled>Sold out</button></li>", "OutOfStock"),
         ("<li>", '<li class="card hide-sold-out">', None),
+        ("<li>", '<li class="card enable-sold-out"><button>Add to cart</button>', "InStock"),
         ("</li>", "<button>Add to cart</button><button disabled>Sold out</button></li>", "InStock"),
     ],
 )

@@ -42,6 +42,8 @@ def is_short_listing(wrapper: Wrapper, reading: Reading, findings: Findings, is_
         price = findings.detail.pricing.price
         return _overlap(spans, [(price.mark.first, price.mark.last + 1)]) if price else is_its_address
     cards = listing_spans(findings)
+    if {*spans} < {*cards} and not any(shelf.doubts for shelf in findings.listing.shelves if shelf.is_main):
+        return False  # mining has found the same cards, and more of their list
     if cards and len(cards) <= len(spans) and _overlap(spans, cards):
         return True
     return is_its_address and (findings.source == "embedded" or len(findings.products) < _SURE_LISTING)

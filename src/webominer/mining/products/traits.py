@@ -200,7 +200,7 @@ def card_traits(context: Context, cards: Sequence[Card], namings: Sequence[Namin
                 for row in rows:
                     del row[field]
     for card, naming, row in zip(cards, namings, rows, strict=True):
-        if _is_plainly_sold_out(context, card, naming):
+        if "can_be_bought" not in row and _is_plainly_sold_out(context, card, naming):
             row["availability"] = "OutOfStock"
     for field in ("sku", "mpn", "gtin"):
         if len(rows) > 2 and 2 * len({row[field] for row in rows if field in row}) < sum(field in row for row in rows):
@@ -216,14 +216,13 @@ def _is_plainly_sold_out(context: Context, card: Card, naming: Naming) -> bool:
     """By the card's own class, or by those words in place of its price or on a disabled button."""
     if _MARKED_SOLD_OUT.search(context.markup(card.start)):
         return True
-    if not context.mark_range(card.start, card.stop):
-        return any(says_sold_out(text.text.lower()) and not context.is_hidden(text.holder) for text in naming.texts)
-    buttons = (text for text in naming.texts if context.tree.facts[text.holder] & facts.CONTROL)
-    stated = [(text, _stated(text.text)) for text in buttons if len(text.text) <= _SHORT]
-    return not any("can_be_bought" in said for _, said in stated) and any(
-        said.get("availability") == "OutOfStock" and is_disabled(context, text) and not context.is_hidden(text.holder)
-        for text, said in stated
+    is_priced = bool(context.mark_range(card.start, card.stop))
+    telling = (
+        text
+        for text in naming.texts
+        if not is_priced or (context.tree.facts[text.holder] & facts.CONTROL and is_disabled(context, text))
     )
+    return any(says_sold_out(text.text.lower()) and not context.is_hidden(text.holder) for text in telling)
 
 
 def _card_traits(context: Context, card: Card, naming: Naming) -> Traits:
