@@ -29,8 +29,8 @@ WEIGHTS = {
     "disabled": -5.0,
 }
 _ENOUGH = 2.9
-_NEXT, _PREVIOUS = Phrases(page_words.NEXT), Phrases(page_words.PREVIOUS)
-_NOT_A_PAGE, _PAGE_WORD = Phrases(page_words.NOT_A_PAGE), Phrases(page_words.PAGE_WORD)
+NEXT, _PREVIOUS = Phrases(page_words.NEXT), Phrases(page_words.PREVIOUS)
+_NOT_A_PAGE, PAGE_WORD = Phrases(page_words.NOT_A_PAGE), Phrases(page_words.PAGE_WORD)
 _PAGE_NUMBER = re.compile(
     rf"(?:[?&;](?:{page_words.PAGE_PARAMETERS})=|[/_,-](?:page|pagina|seite|strona|pg|p)[/_,-]?|/index_?)(\d{{1,4}})(?![\w-])",
     re.IGNORECASE,
@@ -93,7 +93,7 @@ def _candidates(document: Document, cards: Sequence[tuple[int, int]]) -> list[in
 
 
 def _could_say_next(text: str) -> bool:
-    return text in page_words.NEXT_ARROWS or bool(_NEXT.search(text.lower()))
+    return text in page_words.NEXT_ARROWS or bool(NEXT.search(text.lower()))
 
 
 def _same_site(here: str, url: str) -> bool:
@@ -109,7 +109,7 @@ def _link_evidence(document: Document, anchor: int) -> Evidence:
     if is_wordless:
         alts = [tree.attr(image, "alt") for image in tree.find("img", anchor)[:1]]
         label = " ".join([*tree.attr_values(anchor, _LINK_LABELS), *alts]).lower()
-    said = _NEXT.search(label) if len(label) <= _LONGEST_LABEL else None
+    said = NEXT.search(label) if len(label) <= _LONGEST_LABEL else None
     names = ""
     if is_wordless or said:
         names = " ".join(markup(tree, node) for node in range(anchor - 1, min(anchor + 3, tree.end[anchor])))
@@ -156,7 +156,7 @@ def _successors(document: Document) -> list[tuple[int, bool]]:
 
 
 def _without_page_word(text: str) -> str:
-    word = None if text[0].isdigit() else _PAGE_WORD.starts(text.lower())
+    word = None if text[0].isdigit() else PAGE_WORD.starts(text.lower())
     return text[word.end() :] if word else text
 
 

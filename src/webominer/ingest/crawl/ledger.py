@@ -18,7 +18,7 @@ from webominer.warehouse.links import digest
 from webominer.warehouse.pages import Capture
 from webominer.warehouse.photos import Photo, photos_of, tie_photo
 from webominer.warehouse.runs import Outcome, Run, RunSummary, begin_run, finish_run, usual_yield_if_fallen
-from webominer.warehouse.shops import ensure_shop, shop_called
+from webominer.warehouse.shops import ensure_shop
 
 _PLANNING = {"start", "urls", "search", "depth", "include", "exclude"}
 
@@ -54,7 +54,7 @@ class Ledger:
     def open(self) -> list[Visit]:
         """The visits of the interrupted run that this one takes up."""
         with self.warehouse.read() as connection:
-            known = shop_called(connection, self._site.name or self._site.addresses[0])
+            known = self._site.stored_shop(connection)
         if known and not self._site.name:
             self.shop_name = known.name
         return self._begin() if known or self._site.name else []

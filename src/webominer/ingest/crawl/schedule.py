@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from webominer.ingest.crawl.site import Site
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.runs import latest_crawl
-from webominer.warehouse.shops import Shop, all_shops, shop_called
+from webominer.warehouse.shops import Shop, all_shops
 
 DEFAULT_INTERVAL_SECONDS = 86400
 # Cron starts a little earlier on some nights than on others, which must not cost a daily shop its day.
@@ -40,7 +40,7 @@ def due_sites(
 
 
 def _due_at(connection: Connection, site: Site, tried_at: float) -> float:
-    shop = shop_called(connection, site.name or site.addresses[0])
+    shop = site.stored_shop(connection)
     interval = (site.every or (shop and shop.recrawl_seconds) or DEFAULT_INTERVAL_SECONDS) * (1 - _EARLY_SHARE)
     retry = min(interval, _RETRY_SECONDS)
     latest = latest_crawl(connection, shop) if shop else None

@@ -16,7 +16,8 @@ from webominer.fetching.messages import FetchError
 from webominer.fetching.rules import Access, Auth, OneOrMore, Rule
 from webominer.model import UsageError
 from webominer.model.times import parse_span
-from webominer.warehouse.shops import shop_name
+from webominer.warehouse import Connection
+from webominer.warehouse.shops import Shop, shop_called, shop_name
 
 DEFAULT_MAX_PAGES = 10_000  # so that even a site which invents products for ever comes to an end
 _NAMED_SPANS = {"hourly": "1h", "daily": "1d", "weekly": "1w"}
@@ -136,6 +137,9 @@ class Site(Access):
     @property
     def shop(self) -> str:
         return self.name or shop_name(self.addresses[0])
+
+    def stored_shop(self, connection: Connection) -> Shop | None:
+        return shop_called(connection, self.name or self.addresses[0])
 
     @classmethod
     def checked(cls, settings: Mapping[str, Any], where: str = "") -> Self:

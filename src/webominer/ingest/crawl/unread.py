@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from webominer.document import NONE, Document
-from webominer.mining.phrases import Phrases
+from webominer.mining.paging import NEXT, PAGE_WORD
 from webominer.model import Page
 from webominer.vocabulary import page_words
 from webominer.vocabulary.load_more import LOAD_MORE
 
 _LOAD_MORE = re.compile("|".join(LOAD_MORE), re.IGNORECASE)
-_NEXT, _PAGE_WORD = Phrases(page_words.NEXT), Phrases(page_words.PAGE_WORD)
 _BUTTONS = "button, [role=button]"
 _SCRIPTED_LINKS = 'a[href="#"], a[href^="javascript:" i], a:not([href])'
 _PAGE_END = re.compile(rb"</(?:body|html)", re.IGNORECASE)
@@ -23,9 +22,9 @@ def has_load_more(document: Document, page: Page) -> bool:
 
 def has_scripted_pager(document: Document, page: Page) -> bool:
     for label in map(str.lower, _labels_after_list(document, page, f"{_BUTTONS}, {_SCRIPTED_LINKS}")):
-        says_next = label in page_words.NEXT_ARROWS or _NEXT.is_all(label.strip(" >›»→"))
+        says_next = label in page_words.NEXT_ARROWS or NEXT.is_all(label.strip(" >›»→"))
         # A carousel has a bare "Next" too.
-        if label == "2" or (says_next and (not page.related_products or _PAGE_WORD.search(label))):
+        if label == "2" or (says_next and (not page.related_products or PAGE_WORD.search(label))):
             return True
     return False
 

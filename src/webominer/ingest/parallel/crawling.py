@@ -18,7 +18,6 @@ from webominer.warehouse import Connection, LeaseError, Warehouse
 from webominer.warehouse.engines import database_url
 from webominer.warehouse.leases import lease
 from webominer.warehouse.runs import RunSummary, latest_crawl
-from webominer.warehouse.shops import Shop, shop_called
 
 _TOPIC = "webominer-progress"
 _REPORT_SECONDS = 0.5
@@ -85,13 +84,9 @@ def _failed(sites: Sequence[Site], message: str) -> dict[str, SiteReport]:
     return {site.shop: SiteReport(site.shop, "failed", message=message) for site in sites}
 
 
-def _shop_of(connection: Connection, site: Site) -> Shop | None:
-    return shop_called(connection, site.name or site.addresses[0])
-
-
 def _ended_crawl(connection: Connection, site: Site) -> RunSummary | None:
     """The site's latest crawl, unless that is still open."""
-    run = (shop := _shop_of(connection, site)) and latest_crawl(connection, shop)
+    run = (shop := site.stored_shop(connection)) and latest_crawl(connection, shop)
     return run if run and run.ended_at else None
 
 
@@ -119,7 +114,7 @@ def _crawl_task(
 
 def _await_lease(warehouse: Warehouse, site: Site) -> None:
     with warehouse.read() as connection:
-        shop = _shop_of(connection, site)
+        shop = site.stored_shop(connection)
     deadline = time.monotonic() + _LEASE_PATIENCE
     while shop and time.monotonic() < deadline:
         with suppress(LeaseError), lease(warehouse, shop):

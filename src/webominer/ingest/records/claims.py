@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from webominer.document import Document
 from webominer.mining.findings import Findings
 from webominer.mining.products.traits import says_sold_out
-from webominer.mining.records.choice import has_support
+from webominer.mining.records.choice import SURE_LISTING, has_support
 from webominer.mining.records.siblings import Span
 from webominer.wrappers import Wrapper
 from webominer.wrappers.candidates import listing_spans
@@ -14,7 +14,6 @@ from webominer.wrappers.reading import Reading
 
 # Mining finds cards by comparing them, so with this few it may prefer a carousel, or take the page for one product's.
 _FEW_CARDS = 3
-_SURE_LISTING = 12  # cards
 
 
 def could_read(wrapper: Wrapper, document: Document, findings: Findings) -> bool:
@@ -46,23 +45,27 @@ def is_short_listing(wrapper: Wrapper, reading: Reading, findings: Findings, is_
         return False  # mining has found the same cards, and more of their list
     if cards and len(cards) <= len(spans) and _overlap(spans, cards):
         return True
-    return is_its_address and (findings.source == "embedded" or len(findings.products) < _SURE_LISTING)
+    return is_its_address and (findings.source == "embedded" or len(findings.products) < SURE_LISTING)
 
 
 def is_sold_out_listing(wrapper: Wrapper, reading: Reading, findings: Findings) -> bool:
     """Shops sort what is sold out to the end of a list, and many show it with no price, which no wrapper expects."""
     tree = reading.reader.tree
-    if findings.source == "detail" or not reading.spans or not _stands_in_place(wrapper, reading):
+    if findings.source == "detail" or not reading.spans:
         return False
-    return not any(item.type == "money" for record in reading.records for item in record) and all(
+    if any(item.type == "money" for record in reading.records for item in record):
+        return False
+    are_sold_out = all(
         any(says_sold_out(tree.value[node].lower()) for node in tree.visible_texts(*span)) for span in reading.spans
     )
+    return are_sold_out and _stands_in_place(wrapper, reading)
 
 
 def _stands_in_place(wrapper: Wrapper, reading: Reading) -> bool:
     """A wrapper also finds a list that has moved, by its cards' class; but carousels have that class too."""
-    places = locator_for(reading.reader.tree, reading.spans).lists
-    return wrapper.kind == "products" and set(places) <= set(wrapper.locator.lists)
+    if wrapper.kind != "products":
+        return False
+    return set(locator_for(reading.reader.tree, reading.spans).lists) <= set(wrapper.locator.lists)
 
 
 def _overlap(spans: Sequence[Span], cards: Sequence[Span]) -> bool:

@@ -9,7 +9,7 @@ from webominer.mining.records.regions import Region, find_regions, sample, with_
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.tables import looks_like_header
 
-_SURE_LISTING = 12  # cards; searching for a better list would only cost time
+SURE_LISTING = 12  # cards; searching for a better list would only cost time
 _FEWEST_RECORDS = 3
 _BODY_SHARE = 0.3  # of the body's text, for a list to be what its page is about
 _PLAINLY_A_LIST = 16.0  # a score that a dozen regular records with links reach, and menus do not
@@ -59,7 +59,7 @@ def _is_sure(tree: Tree, cards: set[int]) -> bool:
     ((path, count),) = Counter(tree.path[card] for card in cards).most_common(1)
     beside = (node for holder in {tree.parent[card] for card in cards} for node in tree.children(holder))
     left_out = sum(node not in cards and tree.path[node] == path and tree.text_length(node) > 0 for node in beside)
-    return len(cards) >= _SURE_LISTING and count >= 0.75 * len(cards) and left_out <= len(cards) / 4
+    return len(cards) >= SURE_LISTING and count >= 0.75 * len(cards) and left_out <= len(cards) / 4
 
 
 def carries_page(document: Document, region: Region) -> bool:
