@@ -19,10 +19,10 @@ from decimal import Decimal
 from pathlib import Path
 from statistics import fmean, median
 
-from webominer.comparison.advice import YEAR, standing
-from webominer.comparison.spans import DAY, observed_spans
-from webominer.warehouse.prices import LONGEST_ROUTINE_PAUSE, Past
-from webominer.warehouse.timeline import Interval, Sighting, extend
+from webominer.reports.advice import YEAR, standing
+from webominer.reports.spans import DAY, observed_spans
+from webominer.warehouse.history.prices import LONGEST_ROUTINE_PAUSE, Past
+from webominer.warehouse.history.timeline import Interval, Sighting, extend
 
 PATIENCE = 30 * DAY
 WARM_UP_DAYS = 60

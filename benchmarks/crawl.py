@@ -42,7 +42,7 @@ def serve_shop(pipe: Connection) -> None:
 
 
 def with_webominer(url: str, folder: Path) -> Timing:
-    from webominer.ingest.crawl import CrawlOptions, Site, crawl_sites
+    from webominer.crawler import CrawlOptions, Site, crawl_sites
     from webominer.warehouse import Warehouse
 
     started, used = time.perf_counter(), time.process_time()

@@ -31,13 +31,13 @@ import psutil
 from matching import KINDS, SHOPS, generated_offers, load
 from sqlalchemy import func, insert, literal, select, update
 
-from webominer.comparison.terms import offer_terms
+from webominer.search.terms import offer_terms
 from webominer.warehouse import Warehouse
-from webominer.warehouse.products import assign_products, new_product, unmatched
+from webominer.warehouse.products.grouping import assign_products, new_product, unmatched
+from webominer.warehouse.products.search import index_offers
 from webominer.warehouse.schema.base import Moment
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
-from webominer.warehouse.search import index_offers
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support.server import Asked, serving

@@ -22,12 +22,12 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
-from webominer.comparison.grouping import group_offers
 from webominer.model import Product
 from webominer.model.times import now
+from webominer.search.grouping import group_offers
 from webominer.warehouse import Warehouse
-from webominer.warehouse.price_tables import store_prices
-from webominer.warehouse.runs import begin_run, finish_run
+from webominer.warehouse.offers.price_tables import store_prices
+from webominer.warehouse.runs.lifecycle import begin_run, finish_run
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.shops import ensure_shop
 

@@ -16,8 +16,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
-from webominer.warehouse.suspicion import holds
-from webominer.warehouse.timeline import Sighting
+from webominer.warehouse.history.suspicion import holds
+from webominer.warehouse.history.timeline import Sighting
 
 Series = list[tuple[datetime, Decimal]]
 

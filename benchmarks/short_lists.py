@@ -17,10 +17,10 @@ from pathlib import Path
 
 from webominer import Product, extract
 from webominer.document import Document, parse
-from webominer.ingest.site_miner import SiteMiner
+from webominer.loading.site_miner import SiteMiner
 from webominer.mining.products import Context, Listing, find_listing
 from webominer.warehouse import Warehouse
-from webominer.warehouse.runs import begin_run
+from webominer.warehouse.runs.lifecycle import begin_run
 from webominer.warehouse.shops import ensure_shop
 
 LEAST_CARDS = 8

@@ -24,10 +24,10 @@ from pathlib import Path
 
 import psutil
 
-from webominer.ingest.load_runs import LoadRuns
-from webominer.ingest.parallel.mining import mine_in_order
-from webominer.ingest.parallel.pools import LocalPool
-from webominer.ingest.saved_pages import pages_of_archive
+from webominer.loading.parallel import mine_in_order
+from webominer.loading.pools import LocalPool
+from webominer.loading.runs import LoadRuns
+from webominer.sources.saved_pages import pages_of_archive
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 

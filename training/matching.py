@@ -30,7 +30,7 @@ from sklearn.model_selection import KFold
 
 from webominer.matching.features import mentions, pair_features
 from webominer.matching.lexicon import Lexicon, clues, swaps, word_key, word_shape
-from webominer.matching.listing import Listing
+from webominer.matching.listing import Description
 from webominer.matching.model import FORMAT
 from webominer.matching.verdict import judge_by_rule
 from webominer.model import Product
@@ -65,8 +65,8 @@ SETTINGS = {
 @dataclass(frozen=True)
 class Pair:
     source: str
-    left: Listing
-    right: Listing
+    left: Description
+    right: Description
     same: bool
 
     @cached_property
@@ -77,8 +77,8 @@ class Pair:
 
 
 def read_pairs(folder: Path) -> list[Pair]:
-    def listing(fields: dict[str, Any]) -> Listing:
-        return Listing.of(Product(**fields | {"price": Decimal(fields.get("price", 0))}))
+    def listing(fields: dict[str, Any]) -> Description:
+        return Description.of(Product(**fields | {"price": Decimal(fields.get("price", 0))}))
 
     return [
         Pair(path.name.split(".")[0], listing(row["left"]), listing(row["right"]), row["same"])
@@ -119,13 +119,13 @@ def unseen_word(chance: random.Random) -> str:
     return "".join(chance.choices(ascii_lowercase, k=chance.randint(5, 8)))
 
 
-def reworded(words: list[str], padding: list[str], price: int, chance: random.Random) -> Listing:
+def reworded(words: list[str], padding: list[str], price: int, chance: random.Random) -> Description:
     words = list(words)
     for _ in range(chance.choice((0, 0, 1, 2))):
         words.insert(chance.randrange(len(words)), words.pop(chance.randrange(len(words))))
     for word in chance.sample(padding, chance.choice((0, 0, 1, 2))):
         words.insert(chance.randint(2, len(words)), word)
-    return Listing.of(Product(" ".join(words), Decimal(price * chance.randint(80, 100))))
+    return Description.of(Product(" ".join(words), Decimal(price * chance.randint(80, 100))))
 
 
 def learn_lexicon(pairs: list[Pair]) -> Lexicon:
@@ -158,7 +158,9 @@ def measure_echoes(pairs: list[Pair], kept: Container[str]) -> dict[str, list[fl
     return echoes
 
 
-def weigh(signs: Callable[[Listing, Listing], Iterator[str]], pairs: list[Pair], freedom: float) -> dict[str, float]:
+def weigh(
+    signs: Callable[[Description, Description], Iterator[str]], pairs: list[Pair], freedom: float
+) -> dict[str, float]:
     vectorizer = CountVectorizer(analyzer=lambda pair: map(word_key, signs(pair.left, pair.right)), min_df=FEWEST_PAIRS)
     regression = LogisticRegression(C=freedom, solver="liblinear", dual=True, max_iter=2000, random_state=0)
     regression.fit(vectorizer.fit_transform(pairs), [pair.same for pair in pairs])

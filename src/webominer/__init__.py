@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from webominer.api.learning import Wrapper, learn
     from webominer.api.matching import match_probability
     from webominer.api.warehouse import open_warehouse
-    from webominer.ingest.crawl import Site
+    from webominer.crawler import Site
 else:
 
     def __getattr__(name: str) -> object:

@@ -4,7 +4,7 @@ import pytest
 
 from webominer import WebOMinerError
 from webominer.demo.catalogue import MONITORS
-from webominer.ingest.sources import read_document
+from webominer.sources.documents import read_document
 
 
 def text_at(shop, path):

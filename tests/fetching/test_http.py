@@ -7,17 +7,17 @@ import pytest
 from tests.support.server import Reply, redirect
 from webominer.fetching.hosts import host_of, is_private
 from webominer.fetching.http import HttpClient, Limits
-from webominer.fetching.manners import PoliteClient
 from webominer.fetching.messages import FetchError, Request
-from webominer.fetching.pacing import Pacer
+from webominer.fetching.politeness import PoliteClient
 from webominer.fetching.rules import Credentials, form_request
 from webominer.fetching.sitemaps import read_sitemap
+from webominer.fetching.throttle import Throttle
 
 
 def fetch(request, named, limits=None, credentials=()):
     async def politely():
         async with HttpClient(named, limits) as http:
-            client = PoliteClient(http, defaultdict(Pacer), delay=0)
+            client = PoliteClient(http, defaultdict(Throttle), delay=0)
             client.credentials = list(credentials)
             return await client.fetch(request)
 

@@ -3,7 +3,7 @@
 import webominer
 
 NAMES = [
-    "Amber Reading Lamp 35",
+    "Amber CardReading Lamp 35",
     "Basalt Mortar",
     "Copper Jam Pan 9 l",
     "Driftwood Coat Hook",

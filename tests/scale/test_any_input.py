@@ -14,7 +14,7 @@ from tests.support.crawling import item_page
 from tests.support.lists import LAMPS, discography, paper_list, shop_page
 from tests.support.stocking import item
 from webominer import WebOMinerError
-from webominer.ingest.crawl import read_config
+from webominer.crawler import read_config
 from webominer.wrappers.file import from_json, to_json
 
 # The examples only read what their fixtures hold, or overwrite it.

@@ -11,9 +11,10 @@ import pytest
 from tests.support.archives import contents, season, write_archive
 from tests.support.cluster import until
 from tests.support.crawling import goods, list_page
-from webominer.ingest.crawl import Site
-from webominer.ingest.loading import LoadOptions, load
-from webominer.ingest.parallel import cluster, crawling
+from webominer.api.loading import LoadOptions, load
+from webominer.crawler import Site
+from webominer.crawler import cluster as crawling
+from webominer.loading import cluster
 from webominer.warehouse import Warehouse
 
 PAGES = 6

@@ -8,7 +8,7 @@ import webominer
 from tests.support.crawling import goods, list_page
 from tests.support.server import Reply
 from webominer.document.limits import MAX_PAGE_BYTES
-from webominer.ingest import sheets
+from webominer.sources import sheets
 
 TABLE = "date,shop,name,price,currency\n2025-03-01,Mine,Lamp,20,USD\n"
 

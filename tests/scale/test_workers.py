@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.archives import contents, record, season, write_archive
 from tests.support.crawling import goods, list_page
-from webominer.ingest.loading import LoadOptions, load
+from webominer.api.loading import LoadOptions, load
 
 
 @pytest.fixture(scope="module")

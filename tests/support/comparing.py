@@ -3,11 +3,11 @@
 import pytest
 
 from tests.support.stocking import day, item, visit
-from webominer.comparison.compare import compare
-from webominer.comparison.query import Query
-from webominer.ingest.after_run import after_run
-from webominer.warehouse.price_tables import store_prices
-from webominer.warehouse.runs import begin_run, finish_run
+from webominer.api.after_run import after_run
+from webominer.reports.compare import compare
+from webominer.search.query import Query
+from webominer.warehouse.offers.price_tables import store_prices
+from webominer.warehouse.runs.lifecycle import begin_run, finish_run
 from webominer.warehouse.shops import ensure_shop
 
 # For rules that are worked out in Python, whose queries other tests run on both databases.

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from webominer.document import NONE, facts
-from webominer.ingest.sources import read_document
 from webominer.mining import mine
+from webominer.sources.documents import read_document
 
 STYLE = """
     body { display: flex; margin: 0 }

@@ -4,7 +4,7 @@ import signal
 import sys
 
 from webominer.warehouse import Warehouse
-from webominer.warehouse.leases import lease
+from webominer.warehouse.database.leases import lease
 from webominer.warehouse.shops import find_shop
 
 with Warehouse.open(sys.argv[1]) as warehouse:

@@ -6,8 +6,8 @@ from sqlalchemy import func, select
 from tests.support.comparing import sqlite_only
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.model import Form, FormField, Link, LinkList, Page
-from webominer.warehouse.pages import Capture, store_page
-from webominer.warehouse.runs import begin_run, usual_yield_if_fallen
+from webominer.warehouse.runs.lifecycle import begin_run, usual_yield_if_fallen
+from webominer.warehouse.runs.pages import Capture, store_page
 from webominer.warehouse.schema.fetches import tuples
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.shops import ensure_shop

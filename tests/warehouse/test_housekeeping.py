@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.warehouse import Warehouse
-from webominer.warehouse.leases import lease
+from webominer.warehouse.database.leases import lease
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.shops import ensure_shop
 

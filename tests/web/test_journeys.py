@@ -13,7 +13,7 @@ from tests.support.server import Reply
 from tests.support.stocking import item, stored_offers
 from webominer.demo.past import add_past
 from webominer.model.times import now
-from webominer.warehouse.rulings import Doubt, replace_doubts
+from webominer.warehouse.products.rulings import Doubt, replace_doubts
 
 LAMPS = ("Alder desk lamp", "Brook floor lamp", "Cairn wall lamp", "Dune reading lamp", "Ember night lamp")
 

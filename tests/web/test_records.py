@@ -4,8 +4,8 @@ import pytest
 
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
-from webominer.warehouse.record_tables import table_schemas
-from webominer.warehouse.record_views import RecordQuery, view_records
+from webominer.warehouse.records.tables import table_schemas
+from webominer.warehouse.records.views import RecordQuery, view_records
 
 PAPERS = {
     "Éclairs in the cold": (2011, ["Birch", "Alder", "Cairn"]),

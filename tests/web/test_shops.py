@@ -10,7 +10,7 @@ from urllib.request import urlopen
 import pytest
 
 from tests.support.stocking import day, item, stored_offers, visit
-from webominer.ingest.crawl.plans import Planner, remember
+from webominer.crawler.plans import Planner, remember
 from webominer.warehouse.shops import ensure_shop
 
 

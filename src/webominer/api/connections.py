@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from webominer.comparison.grouping import catch_up, group_offers
+from webominer.search.grouping import catch_up, group_offers
 from webominer.warehouse import Connection, Warehouse
 
 

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from webominer.fetching.blocking import run_blocking
-from webominer.ingest.crawl import (
+from webominer.api.after_run import match_and_alert
+from webominer.crawler import (
     CrawlOptions,
     CrawlReport,
     Progress,
     Site,
-    concluded,
     crawl_sites,
     read_config,
     sites_of,
 )
+from webominer.fetching.blocking import run_blocking
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
 
@@ -50,7 +50,7 @@ async def crawl_async(
     chosen = [site.with_settings(settings) for site in chosen]
     options = CrawlOptions(Path(mirror) if mirror else None, Path(warc) if warc else None, on_progress, stop)
     with await asyncio.to_thread(Warehouse.open, db, create=True) as warehouse:
-        return await asyncio.to_thread(concluded, warehouse, await crawl_sites(warehouse, chosen, options))
+        return await asyncio.to_thread(match_and_alert, warehouse, await crawl_sites(warehouse, chosen, options))
 
 
 def crawl(sites: Sites = (), **options: Any) -> CrawlReport:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from webominer.api.pages import checked_html
 from webominer.document import parse
-from webominer.ingest.collector import collector_paused
 from webominer.mining import mine
+from webominer.mining.collector import collector_paused
 from webominer.model import Page
 
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """Matching two products."""
 
-from webominer.matching import Listing, judge
+from webominer.matching import Description, judge
 from webominer.model import Product
 
 
 def match_probability(a: Product, b: Product) -> float:
     """How likely it is that two offers are of one product; 0.5 and above means that they are."""
-    return judge(Listing.of(a), Listing.of(b)).probability
+    return judge(Description.of(a), Description.of(b)).probability

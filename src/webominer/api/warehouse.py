@@ -6,17 +6,18 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
+from webominer.alerts.delivery import deliver_alerts
+from webominer.alerts.watches import Conditions, add_watches, check_watches, remove_watch
 from webominer.api.connections import changing_products, reading_products
-from webominer.comparison.compare import Comparison, compare, find_product
-from webominer.comparison.corrections import merge_products, split_offers
-from webominer.comparison.delivery import deliver_alerts
-from webominer.comparison.grouping import group_offers
-from webominer.comparison.history import ProductHistory, product_history
-from webominer.comparison.query import Query, parse_amount
-from webominer.comparison.watches import Conditions, add_watches, check_watches, remove_watch
 from webominer.model.times import parse_time
-from webominer.warehouse import Warehouse, queries
-from webominer.warehouse.search import Sort
+from webominer.reports.compare import Comparison, compare, find_product
+from webominer.reports.history import ProductHistory, product_history
+from webominer.search.corrections import merge_products, split_offers
+from webominer.search.grouping import group_offers
+from webominer.search.query import Query, parse_amount
+from webominer.warehouse import Warehouse
+from webominer.warehouse.database import queries
+from webominer.warehouse.products.search import Sort
 
 Amount = Decimal | int | float | str
 

@@ -2,11 +2,11 @@
 
 from webominer.document import Document
 from webominer.mining.findings import find_products
-from webominer.mining.products import Context, Reading, Span
+from webominer.mining.products import CardReading, Context, Span
 from webominer.mining.records.choice import choose_regions
 
 
-def listed_products(document: Document) -> list[Reading]:
+def listed_products(document: Document) -> list[CardReading]:
     """The main listing of a page whose kind is a product list; else nothing."""
     findings = find_products(Context.of(document))
     return list(findings.listing.main) if findings.source == "listing" else []

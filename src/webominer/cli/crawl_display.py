@@ -10,9 +10,9 @@ from rich import progress as bars
 from rich.console import Console
 
 from webominer.cli.console import FAILURE, PARTLY_FAILED, counted, printable, say
+from webominer.crawler import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
+from webominer.crawler.cluster import crawl_on_cluster
 from webominer.fetching.blocking import run_blocking
-from webominer.ingest.crawl import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
-from webominer.ingest.parallel.crawling import crawl_on_cluster
 from webominer.warehouse import Warehouse
 
 # Where there is no terminal, as under cron, progress lines come at doubling intervals between these.

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from webominer.comparison.query import Query, parse_amount
+from webominer.search.query import Query, parse_amount
 
 
 def amount_option(name: str, help: str, **settings: Any) -> Any:

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, contextmanager
 from rich import progress as bars
 from rich.console import Console
 
+from webominer.api.loading import LoadProgress
 from webominer.cli.console import counted, say
-from webominer.ingest.loading import LoadProgress
 
 _LOG_SECONDS = 15
 

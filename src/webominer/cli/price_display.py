@@ -10,14 +10,14 @@ from rich.table import Table
 from rich.text import Text
 
 from webominer.cli.tables import cell, table
-from webominer.comparison.advice import Advice
-from webominer.comparison.chart import extent, sample
-from webominer.comparison.compare import Comparison
-from webominer.comparison.history import OfferHistory, ProductHistory
-from webominer.comparison.offers import ShopOffer
-from webominer.comparison.rates import money
-from webominer.comparison.spans import DAY, Span, Statistics
 from webominer.model.times import now
+from webominer.reports.advice import Advice
+from webominer.reports.chart import extent, sample
+from webominer.reports.compare import Comparison
+from webominer.reports.history import OfferHistory, ProductHistory
+from webominer.reports.offers import ShopOffer
+from webominer.reports.spans import DAY, Span, Statistics
+from webominer.search.rates import money
 
 _BARS = "▁▂▃▄▅▆▇█"
 _GAP = "░"

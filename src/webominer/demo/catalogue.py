@@ -27,7 +27,7 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class ShopItem:
     """An item as one shop sells it. `regular_price` is set during a sale."""
 
     item: Item

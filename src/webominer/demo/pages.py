@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from babel.numbers import format_currency
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from webominer.demo.catalogue import Listing
+from webominer.demo.catalogue import ShopItem
 from webominer.demo.shops import DemoShop
 
 _TEMPLATES = Environment(
@@ -47,7 +47,7 @@ def answer(shop: DemoShop, target: str) -> Answer:
     return page or Answer(_page(shop, "text", topic="missing"), status=HTTPStatus.NOT_FOUND)
 
 
-def _category_page(shop: DemoShop, target: str, listings: list[Listing]) -> Answer | None:
+def _category_page(shop: DemoShop, target: str, listings: list[ShopItem]) -> Answer | None:
     size = shop.style.page_size
     for category in shop.style.headings:
         stocked = [listing for listing in listings if listing.item.category == category]
@@ -59,7 +59,7 @@ def _category_page(shop: DemoShop, target: str, listings: list[Listing]) -> Answ
     return None
 
 
-def _item_page(shop: DemoShop, target: str, listings: list[Listing]) -> Answer | None:
+def _item_page(shop: DemoShop, target: str, listings: list[ShopItem]) -> Answer | None:
     for listing in listings:
         if target == shop.item_path(listing):
             return Answer(_page(shop, "item", listing=listing))

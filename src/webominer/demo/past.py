@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from webominer.demo.catalogue import Listing
+from webominer.demo.catalogue import ShopItem
 from webominer.demo.shops import DemoShop
 from webominer.model import Product
 from webominer.warehouse import Warehouse
-from webominer.warehouse.price_tables import store_prices
-from webominer.warehouse.runs import begin_run, finish_run
+from webominer.warehouse.offers.price_tables import store_prices
+from webominer.warehouse.runs.lifecycle import begin_run, finish_run
 from webominer.warehouse.shops import ensure_shop
 
 # Each counts days before today. Nobody looked during the holiday, so that the charts have a gap to show.
@@ -36,7 +36,7 @@ def add_past(warehouse: Warehouse, shop: DemoShop, today: datetime) -> None:
         finish_run(connection, run)
 
 
-def _year(shop: DemoShop, listing: Listing) -> Iterator[tuple[int, Decimal, Decimal | None]]:
+def _year(shop: DemoShop, listing: ShopItem) -> Iterator[tuple[int, Decimal, Decimal | None]]:
     """A usual price that falls by the quarter, with a sale every few months."""
     chance = random.Random(f"{shop.name} {listing.item.model} past")
     every, depth = chance.randrange(70, 130), chance.uniform(0.12, 0.2)

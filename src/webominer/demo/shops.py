@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
-from webominer.demo.catalogue import ARMS, ITEMS, KEYBOARDS, MONITORS, Item, Listing
+from webominer.demo.catalogue import ARMS, ITEMS, KEYBOARDS, MONITORS, Item, ShopItem
 
 _SALE_FACTOR = Decimal("0.85")
 
@@ -39,7 +39,7 @@ class DemoShop:
     language: str
     currency: str
     style: Style
-    listings: dict[str, Listing] = field(default_factory=dict)
+    listings: dict[str, ShopItem] = field(default_factory=dict)
     url: str = ""
     down: bool = False
 
@@ -47,11 +47,11 @@ class DemoShop:
         """As in `shop.update("S17D310", price=Decimal("99.99"), in_stock=False)`."""
         self.listings[model] = replace(self.listings[model], **changes)
 
-    def item_path(self, listing: Listing) -> str:
+    def item_path(self, listing: ShopItem) -> str:
         slug = re.sub(r"[^a-z0-9]+", "-", f"{listing.item.brand} {listing.item.model} {listing.item.features}".lower())
         return self.style.item_path.format(slug=slug, sku=listing.sku)
 
-    def item_url(self, listing: Listing) -> str:
+    def item_url(self, listing: ShopItem) -> str:
         return self.url.rstrip("/") + self.item_path(listing)
 
     def list_path(self, category: str, page: int = 1) -> str:
@@ -146,10 +146,10 @@ def _stocked(shop: DemoShop, level: float, without: set[str], on_sale: set[str],
     return shop
 
 
-def _listing(shop: DemoShop, item: Item, level: float) -> Listing:
+def _listing(shop: DemoShop, item: Item, level: float) -> ShopItem:
     chance = random.Random(f"{shop.name} {item.model}")
     words = {"brand": item.brand, "model": item.model, "features": item.features, "inches": item.inches}
-    return Listing(
+    return ShopItem(
         item=item,
         name=shop.style.names[item.category].format(centimetres=round(item.inches * 2.54), **words),
         sku=str(chance.randrange(100_000, 1_000_000)),

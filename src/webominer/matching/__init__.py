@@ -1,6 +1,6 @@
 """Are two offers the same product?"""
 
-from webominer.matching.listing import Listing
+from webominer.matching.listing import Description
 from webominer.matching.verdict import Verdict, judge
 
-__all__ = ["Listing", "Verdict", "judge"]
+__all__ = ["Description", "Verdict", "judge"]

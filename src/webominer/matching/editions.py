@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from webominer.matching.listing import OPENING_WORDS, Listing
+from webominer.matching.listing import OPENING_WORDS, Description
 from webominer.matching.words import squash
 from webominer.vocabulary.variants import (
     COLOURS,
@@ -25,7 +25,7 @@ _MODEL_NUMBER = re.compile(r"([a-z]?\d{1,4})([a-z]{0,3})")
 _LATER_GENERATIONS = frozenset("234")
 
 
-def editions_differ(a: Listing, b: Listing) -> bool:
+def editions_differ(a: Description, b: Description) -> bool:
     both_ways = ((a, b), (b, a))
     if any(_adds_a_step(*pair) or _adds_letters(*pair) for pair in both_ways):
         return True
@@ -33,22 +33,22 @@ def editions_differ(a: Listing, b: Listing) -> bool:
     return any(_runs_on_from(*pair) and sign(*pair) for pair in both_ways for sign in signs)
 
 
-def may_be_editions(a: Listing, b: Listing) -> bool:
+def may_be_editions(a: Description, b: Description) -> bool:
     """Whether all that differs is one word put in, which no list knows: "Animal" marks an edition, "Cordless" none."""
     differing = set(a.title) ^ set(b.title)
     return len(differing) == 1 and any(word.isalpha() for word in (*_lone_words(a, b), *_lone_words(b, a)))
 
 
-def _runs_on_from(a: Listing, b: Listing) -> bool:
+def _runs_on_from(a: Description, b: Description) -> bool:
     """Whether `a` says nearly all that `b` does. Between names that are worded apart, one word proves little."""
     return sum(_lacks(a, word) for word in set(b.title)) <= _MOST_REWORDED
 
 
-def _lacks(listing: Listing, word: str) -> bool:
+def _lacks(listing: Description, word: str) -> bool:
     return word not in listing.word_set and word not in listing.description_words and word not in listing.title
 
 
-def _adds_a_step(a: Listing, b: Listing) -> bool:
+def _adds_a_step(a: Description, b: Description) -> bool:
     """Whether `a` has "Pro", "Max" or the like straight after a word of `b`, which lacks it.
 
     Where the two share a code, the word must follow a number: "RTX4070 Ti" is an edition, "HD Pro C920" is not.
@@ -62,7 +62,7 @@ def _adds_a_step(a: Listing, b: Listing) -> bool:
     )
 
 
-def _lone_words(a: Listing, b: Listing) -> Iterator[str]:
+def _lone_words(a: Description, b: Description) -> Iterator[str]:
     """The words that `a` puts in where it otherwise runs as `b` does: "Shield" in "T7 Shield SSD"."""
     title = [word for word in a.title if word not in GENERATION_WORDS]
     for before, word, after in zip(title[:OPENING_WORDS], title[1:], [*title[2:], None], strict=False):
@@ -71,14 +71,14 @@ def _lone_words(a: Listing, b: Listing) -> Iterator[str]:
             yield word
 
 
-def _adds_a_lone_mark(a: Listing, b: Listing) -> bool:
+def _adds_a_lone_mark(a: Description, b: Description) -> bool:
     """A word such as "Slim", a letter ("Series S"), or a later generation ("Switch 2")."""
     lone = set(_lone_words(a, b))
     is_marked = bool(lone & DESCRIBING_EDITIONS) and all(map(str.isdigit, a.codes & b.codes))
     return is_marked or bool(lone & LONE_EDITIONS or lone & _LATER_GENERATIONS)
 
 
-def _names_an_edition(a: Listing, b: Listing) -> bool:
+def _names_an_edition(a: Description, b: Description) -> bool:
     """As in "Digital Edition" or "Collector's Edition"."""
     return any(
         _lacks(b, name) and name not in b.everything
@@ -87,11 +87,11 @@ def _names_an_edition(a: Listing, b: Listing) -> bool:
     )
 
 
-def _is_a_special_kind(a: Listing, b: Listing) -> bool:
+def _is_a_special_kind(a: Description, b: Description) -> bool:
     return any(squash(kind) not in b.everything for kind in _SPECIAL_KIND.findall(" ".join(a.title)))
 
 
-def _adds_letters(a: Listing, b: Listing) -> bool:
+def _adds_letters(a: Description, b: Description) -> bool:
     """Whether a number of `b`, after the same word, has other letters to it in `a`: "Pixel 8" and "Pixel 8a"."""
     theirs = _model_numbers(b)
     return any(
@@ -100,7 +100,7 @@ def _adds_letters(a: Listing, b: Listing) -> bool:
     )
 
 
-def _model_numbers(listing: Listing) -> dict[tuple[str, str], str]:
+def _model_numbers(listing: Description) -> dict[tuple[str, str], str]:
     """The letters that each short number ends in, by the word before it and its digits."""
     found = ((word, _MODEL_NUMBER.fullmatch(number)) for word, number in pairwise(listing.title[:OPENING_WORDS]))
     return {(word, number[1]): number[2] for word, number in found if number and number[2] not in ORDINAL_ENDINGS}

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from webominer.matching.lexicon import Lexicon
-from webominer.matching.listing import Listing
+from webominer.matching.listing import Description
 from webominer.matching.variants import conflicting_dimensions
 from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS
 
@@ -21,7 +21,7 @@ ESSENTIAL_ECHO = 0.75
 _WORD_KINDS = (frozenset(COLOURS.values()), frozenset(AUDIENCES.values()), EDITIONS, ACCESSORIES)
 
 
-def pair_features(a: Listing, b: Listing, lexicon: Lexicon) -> list[float]:
+def pair_features(a: Description, b: Description, lexicon: Lexicon) -> list[float]:
     weights = {word: lexicon.rarity(word) for word in a.word_set | b.word_set}
     both_ways = zip(_one_way(a, b, weights, lexicon), _one_way(b, a, weights, lexicon), strict=True)
     return [
@@ -50,7 +50,7 @@ def _trigrams(text: str) -> set[str]:
     return {text[start : start + 3] for start in range(len(text) - 2)}
 
 
-def _names(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
+def _names(a: Description, b: Description, weights: dict[str, float]) -> list[float]:
     def weight(found: Iterable[str], power: int = 1) -> float:
         return math.fsum(weights.get(word, 0.0) ** power for word in found)
 
@@ -77,12 +77,12 @@ def _names(a: Listing, b: Listing, weights: dict[str, float]) -> list[float]:
     ]
 
 
-def _one_way(a: Listing, b: Listing, weights: dict[str, float], lexicon: Lexicon) -> list[float]:
+def _one_way(a: Description, b: Description, weights: dict[str, float], lexicon: Lexicon) -> list[float]:
     missing = [word for word in a.words if not mentions(b, word)]
     return [*_coverage(a, b, missing, weights), *_surprise(a, missing, lexicon)]
 
 
-def _surprise(a: Listing, missing: Sequence[str], lexicon: Lexicon) -> list[float]:
+def _surprise(a: Description, missing: Sequence[str], lexicon: Lexicon) -> list[float]:
     """How odd it would be for the same product's other listing to leave out these words, and to repeat the rest."""
     echoes = {word: lexicon.echo(word) for word in a.words}
     lost = [echoes[word] for word in missing]
@@ -97,7 +97,7 @@ def _surprise(a: Listing, missing: Sequence[str], lexicon: Lexicon) -> list[floa
     ]
 
 
-def _coverage(a: Listing, b: Listing, missing: Sequence[str], weights: dict[str, float]) -> list[float]:
+def _coverage(a: Description, b: Description, missing: Sequence[str], weights: dict[str, float]) -> list[float]:
     """How much of what `a` says is found anywhere in `b`."""
     letters = [weights[word] for word in missing if word not in a.numbers]
     numbers = [word for word in missing if word in a.numbers]
@@ -129,14 +129,16 @@ def _coverage(a: Listing, b: Listing, missing: Sequence[str], weights: dict[str,
     ]
 
 
-def _around_shared_words(a: Listing, b: Listing, missing: Sequence[str], weights: dict[str, float]) -> list[float]:
+def _around_shared_words(
+    a: Description, b: Description, missing: Sequence[str], weights: dict[str, float]
+) -> list[float]:
     """The weight of missing words before, among and after the shared ones; a shop's additions mostly come after."""
     shared = [place for place, word in enumerate(a.words) if word in b.word_set] or [len(a.words)]
     parts = (a.words[: shared[0]], a.words[shared[0] : shared[-1]], a.words[shared[-1] :])
     return [math.fsum(weights[word] for word in part if word in missing) for part in parts]
 
 
-def mentions(listing: Listing, word: str) -> bool:
+def mentions(listing: Description, word: str) -> bool:
     if word in listing.word_set or word in listing.description_words:
         return True
     if len(word) > 2 and word in listing.everything:
@@ -148,7 +150,7 @@ def mentions(listing: Listing, word: str) -> bool:
     )
 
 
-def _replacements(a: Listing, b: Listing, missing: Collection[str]) -> int:
+def _replacements(a: Description, b: Description, missing: Collection[str]) -> int:
     """Places where the two names go on differently after the same word."""
     following = dict(pairwise(b.words))
     return sum(
@@ -160,7 +162,7 @@ def _replacements(a: Listing, b: Listing, missing: Collection[str]) -> int:
     )
 
 
-def _codes(a: Listing, b: Listing, lexicon: Lexicon) -> list[float]:
+def _codes(a: Description, b: Description, lexicon: Lexicon) -> list[float]:
     shared = a.codes & b.codes
     return [
         *_sets(a.codes, b.codes),
@@ -189,12 +191,12 @@ def _closest(ours: Collection[str], theirs: Collection[str]) -> list[float]:
     ]
 
 
-def _quantities(a: Listing, b: Listing) -> list[float]:
+def _quantities(a: Description, b: Description) -> list[float]:
     agreeing = {one.dimension for one in a.quantities if any(map(one.agrees_with, b.quantities))}
     return [len(agreeing), len(conflicting_dimensions(a, b)), *sorted((len(a.quantities), len(b.quantities)))]
 
 
-def _identifiers(a: Listing, b: Listing) -> list[float]:
+def _identifiers(a: Description, b: Description) -> list[float]:
     return [
         fuzz.ratio(a.brand, b.brand) if a.brand and b.brand else UNKNOWN,
         fuzz.ratio(a.mpn, b.mpn) if a.mpn and b.mpn else UNKNOWN,

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 from itertools import combinations
 
-from webominer.matching.listing import SHORTEST_CODE, Listing
+from webominer.matching.listing import SHORTEST_CODE, Description
 from webominer.matching.model import shipped_model
 
 # Names without a code meet through pairs of their rarest words; five words make ten keys.
@@ -11,7 +11,7 @@ RAREST_WORDS = 5
 MOST_CODES = 6
 
 
-def candidate_keys(listing: Listing) -> dict[int, float]:
+def candidate_keys(listing: Description) -> dict[int, float]:
     """Each key as a 64-bit number, with how much it says when it is shared."""
     rarity = shipped_model().lexicon.rarity
     rarest = sorted(listing.plain_words, key=lambda word: (-rarity(word), word))[:RAREST_WORDS]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-from webominer.matching.listing import Listing
+from webominer.matching.listing import Description
 
 # The count of a word that training never saw, or saw too seldom to keep.
 UNSEEN = 1.0
@@ -26,7 +26,7 @@ def word_shape(word: str) -> str:
     return f"{'number' if word[0].isdigit() else 'word'} {min(len(word), _LONG_WORD)}"
 
 
-def clues(a: Listing, b: Listing) -> Iterator[str]:
+def clues(a: Description, b: Description) -> Iterator[str]:
     """The words that the two names share, and those that they do not."""
     for word in a.word_set & b.word_set:
         yield f"={word}"
@@ -35,7 +35,7 @@ def clues(a: Listing, b: Listing) -> Iterator[str]:
             yield f"~{word}" if len(word) > 2 and word in theirs.everything else f"!{word}"
 
 
-def swaps(a: Listing, b: Listing) -> Iterator[str]:
+def swaps(a: Description, b: Description) -> Iterator[str]:
     """Word pairs of which each name has one: "east" for "west" is another product, "tv" for "television" is not."""
     ours = [word for word in a.words if word not in b.word_set][:_SWAPPED_WORDS]
     theirs = [word for word in b.words if word not in a.word_set][:_SWAPPED_WORDS]
@@ -62,7 +62,7 @@ class Lexicon:
     def echo(self, word: str) -> Sequence[float]:
         return self.echoes.get(word_key(word)) or self.echoes[word_shape(word)]
 
-    def evidence(self, a: Listing, b: Listing) -> list[float]:
+    def evidence(self, a: Description, b: Description) -> list[float]:
         """For clues and for swaps, their sum, and the strongest against and for."""
         found = []
         for signs, known in ((clues(a, b), self.clue_weights), (swaps(a, b), self.swap_weights)):

@@ -29,7 +29,7 @@ _TRAILER = re.compile(r" [|▷] | - (?!.* - )| at (?=\S+(?: \S+)?$)")
 
 
 @dataclass(frozen=True, slots=True)
-class Listing:
+class Description:
     """`words` are in the name's order, without repeats. `subject` is those before any "for" or "with".
 
     `title` is the name as it is written, so that "8a" is one word, without its quantities or the shop's additions.
@@ -57,7 +57,7 @@ class Listing:
     everything: str
 
     @classmethod
-    def of(cls, product: Product) -> "Listing":
+    def of(cls, product: Product) -> "Description":
         text = _COMPOUND.sub(lambda found: squash(found[0]), _PLUS.sub(" plus", fold(product.name[:LONGEST_NAME])))
         quantities, rest = split_quantities(text)
         brand, mpn = fold(product.brand or ""), fold(product.mpn or "")
@@ -86,13 +86,13 @@ class Listing:
             everything=" ".join(map(squash, (text, brand, mpn, description))),
         )
 
-    def price_ratio(self, other: "Listing") -> float | None:
+    def price_ratio(self, other: "Description") -> float | None:
         """The lower price over the higher, if both are known in one currency."""
         if self.price is None or other.price is None or self.currency != other.currency:
             return None
         return min(self.price, other.price) / max(self.price, other.price)
 
-    def shares_part_number(self, other: "Listing") -> bool:
+    def shares_part_number(self, other: "Description") -> bool:
         if self.mpn and self.mpn == other.mpn:
             return True
         pairs = ((self, other), (other, self))

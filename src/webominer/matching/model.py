@@ -9,7 +9,7 @@ from typing import Any
 
 from webominer.matching.features import pair_features
 from webominer.matching.lexicon import Lexicon
-from webominer.matching.listing import Listing
+from webominer.matching.listing import Description
 
 FORMAT = 1
 # A leaf's value, or [feature, threshold, tree for values up to the threshold, tree for those above].
@@ -22,7 +22,7 @@ class Model:
     trees: list[Tree]
     bias: float
 
-    def probability(self, a: Listing, b: Listing) -> float:
+    def probability(self, a: Description, b: Description) -> float:
         values = pair_features(a, b, self.lexicon)
         score = self.bias
         for node in self.trees:

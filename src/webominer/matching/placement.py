@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from webominer.matching.listing import Listing
+from webominer.matching.listing import Description
 from webominer.matching.verdict import SAME_FROM, judge_by_rule, likeness
 
 # The model is asked about this many of a product's offers, which bounds the cost of a product sold everywhere.
@@ -16,7 +16,7 @@ class Entry:
     """An offer. `shelf` is the same for all that one shop now sells in one currency, and None once it is gone."""
 
     id: int
-    listing: Listing
+    listing: Description
     shelf: tuple[int, str | None] | None
 
 

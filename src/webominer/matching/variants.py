@@ -5,7 +5,7 @@ from collections.abc import Collection
 from itertools import pairwise, product
 
 from webominer.matching.editions import editions_differ
-from webominer.matching.listing import OPENING_WORDS, SHORTEST_CODE, Listing
+from webominer.matching.listing import OPENING_WORDS, SHORTEST_CODE, Description
 from webominer.matching.quantities import Quantity
 from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, FOR_WORDS, SIZE_WORDS
 
@@ -26,7 +26,7 @@ _COLOURS = frozenset(COLOURS.values())
 _AUDIENCES = frozenset(AUDIENCES.values())
 
 
-def variant_difference(a: Listing, b: Listing) -> str | None:
+def variant_difference(a: Description, b: Description) -> str | None:
     """What tells the two apart, if their names say so."""
     both_ways = ((a, b), (b, a))
     if a.condition != b.condition:
@@ -56,7 +56,7 @@ def variant_difference(a: Listing, b: Listing) -> str | None:
     return "number" if _differ_in_a_number(a, b) else None
 
 
-def packs_differ(a: Listing, b: Listing) -> bool:
+def packs_differ(a: Description, b: Description) -> bool:
     if a.pack and b.pack:
         return a.pack != b.pack
     if not 1 < (a.pack or b.pack or 1) <= LARGEST_MULTIPACK:
@@ -65,7 +65,7 @@ def packs_differ(a: Listing, b: Listing) -> bool:
     return not (same_item and (a.price_ratio(b) or 0) >= SAME_PACK_PRICE_RATIO)
 
 
-def conflicting_dimensions(a: Listing, b: Listing) -> set[str]:
+def conflicting_dimensions(a: Description, b: Description) -> set[str]:
     """Where each gives a value that the other lacks. One name merely saying more is no conflict."""
     return {
         ours.dimension
@@ -84,26 +84,26 @@ def _unmatched(quantities: Collection[Quantity], others: Collection[Quantity]) -
     return [quantity for quantity in quantities if not any(map(quantity.agrees_with, others))]
 
 
-def _name_different(kind: frozenset[str], a: Listing, b: Listing) -> bool:
+def _name_different(kind: frozenset[str], a: Description, b: Description) -> bool:
     ours, theirs = kind & a.word_set, kind & b.word_set
     return bool(ours and theirs and not ours & theirs)
 
 
-def _brands_differ(a: Listing, b: Listing) -> bool:
+def _brands_differ(a: Description, b: Description) -> bool:
     """Shops give a parent company or a distributor as the brand, so a long shared part number outweighs it."""
     if not (a.brand and b.brand) or a.brand[:4] in b.everything or b.brand[:4] in a.everything:
         return False
     return not any(len(code) > SHORTEST_CODE for code in a.codes & b.codes)
 
 
-def _sizes_differ(a: Listing, b: Listing) -> bool:
+def _sizes_differ(a: Description, b: Description) -> bool:
     ours, theirs = (
         {size for word, size in pairwise(one.words) if word in SIZE_WORDS and len(size) < 5} for one in (a, b)
     )
     return bool(ours and theirs and not ours & theirs)
 
 
-def _is_made_for(a: Listing, b: Listing) -> bool:
+def _is_made_for(a: Description, b: Description) -> bool:
     """Whether `a` is something "for" a product, and `b` is more like that product than like `a`."""
     rest = a.words[len(a.subject) :]
     if not rest or rest[0] not in FOR_WORDS or _AUDIENCES.intersection(rest[:2]) or FOR_WORDS & b.word_set:
@@ -114,7 +114,7 @@ def _is_made_for(a: Listing, b: Listing) -> bool:
     return like_rest > like_subject and not ACCESSORIES.isdisjoint(a.subject) and ACCESSORIES.isdisjoint(b.subject)
 
 
-def _adds_accessory(a: Listing, b: Listing) -> bool:
+def _adds_accessory(a: Description, b: Description) -> bool:
     """Whether `a` ends in "case", "mount" or the like, while `b` speaks of no such thing.
 
     A battery may be listed by its code alone, so the prices decide; without them, only names that are otherwise alike.
@@ -128,7 +128,7 @@ def _adds_accessory(a: Listing, b: Listing) -> bool:
     return len(subject) <= OPENING_WORDS and len(own) <= _ACCESSORY_WORDS and not a.shares_part_number(b)
 
 
-def _differ_in_a_number(a: Listing, b: Listing) -> bool:
+def _differ_in_a_number(a: Description, b: Description) -> bool:
     """Whether a number is replaced: a generation after the same word ("Phone 14"), or any in otherwise equal names."""
     ours = set(a.plain_words) - b.word_set
     theirs = set(b.plain_words) - a.word_set
@@ -138,13 +138,13 @@ def _differ_in_a_number(a: Listing, b: Listing) -> bool:
     return ours <= a.numbers or theirs <= b.numbers or bool(_numbered(a, ours) & _numbered(b, theirs))
 
 
-def _numbered(listing: Listing, own: set[str]) -> set[str]:
+def _numbered(listing: Description, own: set[str]) -> set[str]:
     """The words near the start of a name that a short number of its own follows."""
     opening = pairwise(listing.plain_words[:OPENING_WORDS])
     return {word for word, number in opening if number in own and number.isdigit() and len(number) <= 2 < len(word)}
 
 
-def _adds_a_suffix(a: Listing, b: Listing) -> bool:
+def _adds_a_suffix(a: Description, b: Description) -> bool:
     """Whether all that differs is a letter or two on a code: "P2422H" and "P2422HE". Longer ones name a region."""
     return any(
         0 < len(longer) - len(code) <= 2 and longer.startswith(code) and a.squashed.replace(longer, code) == b.squashed

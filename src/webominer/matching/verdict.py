@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from webominer.matching.editions import may_be_editions
-from webominer.matching.listing import SHORTEST_CODE, Listing
+from webominer.matching.listing import SHORTEST_CODE, Description
 from webominer.matching.model import shipped_model
 from webominer.matching.variants import packs_differ, variant_difference
 
@@ -24,18 +24,18 @@ class Verdict:
         return self.probability >= SAME_FROM
 
 
-def judge(a: Listing, b: Listing) -> Verdict:
+def judge(a: Description, b: Description) -> Verdict:
     """GTIN, else a variant difference, else brand and model number, else an equal name, else the trained model."""
     return judge_by_rule(a, b) or Verdict(likeness(a, b), "model")
 
 
-def likeness(a: Listing, b: Listing) -> float:
+def likeness(a: Description, b: Description) -> float:
     probability = shipped_model().probability(a, b)
     is_unsure = may_be_editions(a, b) and not a.shares_part_number(b)
     return min(probability, UNSURE) if is_unsure else probability
 
 
-def judge_by_rule(a: Listing, b: Listing) -> Verdict | None:
+def judge_by_rule(a: Description, b: Description) -> Verdict | None:
     if a.gtin and b.gtin:
         return _by_gtin(a, b)
     if difference := variant_difference(a, b):
@@ -49,7 +49,7 @@ def judge_by_rule(a: Listing, b: Listing) -> Verdict | None:
     return None
 
 
-def _by_gtin(a: Listing, b: Listing) -> Verdict:
+def _by_gtin(a: Description, b: Description) -> Verdict:
     if a.gtin != b.gtin:
         return Verdict(0.01, "gtin")
     # Shops put the single new item's barcode on used items and on their own multipacks too.
@@ -60,5 +60,5 @@ def _by_gtin(a: Listing, b: Listing) -> Verdict:
     return Verdict(0.99, "gtin")
 
 
-def _same_brand(a: Listing, b: Listing) -> bool:
+def _same_brand(a: Description, b: Description) -> bool:
     return any(ours.brand and ours.brand in theirs.everything for ours, theirs in ((a, b), (b, a)))

@@ -8,7 +8,7 @@ from webominer.mining import support
 from webominer.mining.detail import subject
 from webominer.mining.evidence import Evidence, reasons, weigh
 from webominer.mining.findings import Findings, find_products
-from webominer.mining.products import Context, Reading, links, names, photos, pricing
+from webominer.mining.products import CardReading, Context, links, names, photos, pricing
 from webominer.mining.products.amounts import Amount
 from webominer.mining.products.listing import Shelf
 
@@ -71,7 +71,7 @@ def _regions(tree: Tree, shelves: Sequence[Shelf]) -> Iterator[str]:
         yield f"  {role} {len(shelf.cards)} × {place}: worth {shelf.worth:.1f}, {doubts}"
 
 
-def _columns(tree: Tree, readings: Sequence[Reading]) -> Iterator[str]:
+def _columns(tree: Tree, readings: Sequence[CardReading]) -> Iterator[str]:
     """The reasons are those of the card with the most amounts, where choosing was hardest."""
     sample = max(readings, key=lambda reading: len(reading.pricing.amounts))
     yield ""

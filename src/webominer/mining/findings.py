@@ -6,7 +6,7 @@ from typing import Literal
 
 from webominer.mining.detail import Detail, Subject, find_subject, read_detail
 from webominer.mining.embedded import Markup, StateList, merge_listing, read_markup, state_lists
-from webominer.mining.products import Context, Listing, Reading, find_listing
+from webominer.mining.products import CardReading, Context, Listing, find_listing
 from webominer.mining.support import ASIDE, Support, measure_support
 from webominer.model import Product
 
@@ -28,7 +28,7 @@ class Findings:
     subject: Subject | None = None
     support: Support | None = None
     detail: Detail | None = None
-    teasers: Sequence[Reading] = ()  # the readings behind `related` on a page that is no listing
+    teasers: Sequence[CardReading] = ()  # the readings behind `related` on a page that is no listing
 
 
 def find_products(context: Context, listing: Listing | None = None) -> Findings:
@@ -66,12 +66,12 @@ def _states_of(context: Context, listing: Listing) -> list[StateList]:
     return state_lists(context.document, context.money, [reading.product.name for reading in listing.main[:2]])
 
 
-def _teasers(listing: Listing) -> list[Reading]:
+def _teasers(listing: Listing) -> list[CardReading]:
     main = [reading for reading in listing.main if reading.has_price_tag and reading.product.url and reading.photo]
     return sorted([*main, *listing.related], key=lambda reading: reading.card)
 
 
-def _merged(readings: Sequence[Reading], markup: Markup, states: Sequence[StateList]) -> list[Product]:
+def _merged(readings: Sequence[CardReading], markup: Markup, states: Sequence[StateList]) -> list[Product]:
     products = merge_listing([reading.product for reading in readings], (one.product for one in markup.products))
     return merge_listing(products, (product for found in states[:3] for product in found.products))
 

@@ -6,7 +6,7 @@ from webominer.document import NONE, Document
 from webominer.mining.breadcrumbs import shown_breadcrumbs
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.obstacles import WARNINGS, find_obstacle
-from webominer.mining.paging import next_page
+from webominer.mining.pagination import next_page
 from webominer.mining.products import Context, Span
 from webominer.mining.records import ROLES_SAMPLE, Records, find_records
 from webominer.mining.tuples import find_tuples

@@ -8,7 +8,7 @@ from webominer.document.tree import within
 from webominer.mining.embedded import Markup
 from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.phrases import Phrases
-from webominer.mining.products import Context, Listing, Reading
+from webominer.mining.products import CardReading, Context, Listing
 from webominer.vocabulary.shop_words import NO_RESULTS
 
 WEIGHTS = {
@@ -107,12 +107,12 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     return Support(evidence, prose)
 
 
-def _is_named_card(reading: Reading) -> bool:
+def _is_named_card(reading: CardReading) -> bool:
     name = reading.naming.name
     return bool(reading.photo or (name and "in the product's link" in name.evidence))
 
 
-def _has_times(context: Context, reading: Reading) -> bool:
+def _has_times(context: Context, reading: CardReading) -> bool:
     return len(_TIME.findall(context.tree.text(reading.card.start, reading.card.stop))) > 1
 
 

@@ -6,7 +6,7 @@ commits together.
 
 from sqlalchemy import Connection
 
-from webominer.warehouse.database import Warehouse
-from webominer.warehouse.errors import LeaseError, WarehouseError
+from webominer.warehouse.database.connections import Warehouse
+from webominer.warehouse.database.errors import LeaseError, WarehouseError
 
 __all__ = ["Connection", "LeaseError", "Warehouse", "WarehouseError"]

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from sqlalchemy import Connection, func, select, update
 
 from webominer.model import UsageError
-from webominer.warehouse.engines import is_sqlite, upsert
-from webominer.warehouse.errors import WarehouseError
+from webominer.warehouse.database.engines import is_sqlite, upsert
+from webominer.warehouse.database.errors import WarehouseError
 from webominer.warehouse.schema.shops import shops
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}

@@ -11,13 +11,13 @@ from multiprocessing.connection import Connection as Pipe
 from multiprocessing.process import BaseProcess
 from typing import Literal
 
-from webominer.ingest.crawl import CrawlReport, Progress, Site
-from webominer.ingest.crawl.plans import Planner
-from webominer.ingest.crawl.schedule import due_sites
+from webominer.crawler import CrawlReport, Progress, Site
+from webominer.crawler.plans import Planner
+from webominer.crawler.schedule import due_sites
 from webominer.model import WebOMinerError
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
-from webominer.warehouse.products import has_unmatched
+from webominer.warehouse.products.grouping import has_unmatched
 from webominer.web import jobs
 
 MOST_AT_ONCE = 4  # each is a process; further crawls wait their turn

@@ -15,10 +15,11 @@ from multiprocessing.connection import Connection as Pipe
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from webominer.comparison.grouping import group_offers
-from webominer.ingest.crawl import CrawlOptions, Progress, Site, concluded, crawl_sites
-from webominer.ingest.crawl.plans import remember
+from webominer.api.after_run import match_and_alert
+from webominer.crawler import CrawlOptions, Progress, Site, crawl_sites
+from webominer.crawler.plans import remember
 from webominer.model import WebOMinerError
+from webominer.search.grouping import group_offers
 from webominer.warehouse import Warehouse
 from webominer.warehouse.shops import shop_called
 
@@ -81,7 +82,7 @@ def crawl(warehouse: Warehouse, pipe: Pipe, stop: threading.Event, site: Site, a
     reports = asyncio.run(crawl_sites(warehouse, [site], options))
     if reports[0].pages:
         remember_once()
-    pipe.send(concluded(warehouse, reports))
+    pipe.send(match_and_alert(warehouse, reports))
 
 
 def match(warehouse: Warehouse, _pipe: Pipe, _stop: threading.Event) -> None:

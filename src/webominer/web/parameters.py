@@ -9,11 +9,11 @@ import fastapi
 from fastapi import Depends
 from pydantic import BeforeValidator, Field
 
-from webominer.comparison.query import Query, parse_amount
 from webominer.model import UsageError
 from webominer.model.times import parse_time
-from webominer.warehouse.products import LARGEST_ID
-from webominer.warehouse.record_views import RecordQuery
+from webominer.search.query import Query, parse_amount
+from webominer.warehouse.products.grouping import LARGEST_ID
+from webominer.warehouse.records.views import RecordQuery
 
 _LONGEST_PAGE = 500
 _FURTHEST = 10**9

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from fastapi import HTTPException
 
-from webominer.ingest.preview import Preview
+from webominer.crawler.preview import Preview
 
 _KEPT = 16  # a parsed page takes some tens of megabytes
 _UNDO_STEPS = 50

@@ -11,9 +11,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from webominer.comparison.rates import money
-from webominer.comparison.spans import Span
 from webominer.model.times import now
+from webominer.reports.spans import Span
+from webominer.search.rates import money
 
 _UNITS = {"day": timedelta(days=1), "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
 _PLAYABLE = {

@@ -10,13 +10,13 @@ from urllib.parse import quote
 
 import uvicorn
 
-from webominer.comparison.delivery import check_targets
-from webominer.comparison.grouping import catch_up
-from webominer.ingest.crawl import read_config
-from webominer.ingest.crawl.plans import Planner
+from webominer.alerts.delivery import check_targets
+from webominer.crawler import read_config
+from webominer.crawler.plans import Planner
 from webominer.model import WebOMinerError
+from webominer.search.grouping import catch_up
 from webominer.warehouse import Warehouse
-from webominer.warehouse.engines import map_into_memory
+from webominer.warehouse.database.engines import map_into_memory
 from webominer.web.access import Access, is_loopback
 from webominer.web.app import create_app
 from webominer.web.crawls import Crawls

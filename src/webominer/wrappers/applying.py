@@ -7,7 +7,7 @@ from webominer.document import Document
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.mining.page import assemble
-from webominer.mining.paging import next_page
+from webominer.mining.pagination import next_page
 from webominer.mining.products import Context
 from webominer.mining.records import Records
 from webominer.model import Page, Product
@@ -15,7 +15,7 @@ from webominer.wrappers.detail_repair import repair_detail
 from webominer.wrappers.details import read_detail, verify_detail
 from webominer.wrappers.errors import WrapperError
 from webominer.wrappers.offers import governed, read_listing
-from webominer.wrappers.reading import Reading, read_list
+from webominer.wrappers.reading import Extraction, read_list
 from webominer.wrappers.repair import repair
 from webominer.wrappers.verification import Misfit, verify
 from webominer.wrappers.wrapper import Wrapper
@@ -26,12 +26,12 @@ class Outcome:
     """`wrapper` is the one that read the page: when `repaired`, a new one."""
 
     wrapper: Wrapper
-    reading: Reading
+    reading: Extraction
     repaired: bool = False
     warnings: tuple[str, ...] = ()
 
 
-def read(wrapper: Wrapper, document: Document) -> tuple[Reading, Misfit | None]:
+def read(wrapper: Wrapper, document: Document) -> tuple[Extraction, Misfit | None]:
     if wrapper.kind == "detail":
         reading = read_detail(wrapper, document)
         return reading, verify_detail(wrapper, reading)
@@ -65,7 +65,7 @@ def mend(wrapper: Wrapper, document: Document, findings: Findings, misfit: Misfi
     )
 
 
-def _doubts(wrapper: Wrapper, reading: Reading) -> list[str]:
+def _doubts(wrapper: Wrapper, reading: Extraction) -> list[str]:
     """What the rows lack though the wrapper fits."""
     doubts, count = [], len(reading.spans)
     if reading.rejected and wrapper.kind == "records" and reading.acceptance < wrapper.acceptance - 0.05:

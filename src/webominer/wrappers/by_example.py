@@ -26,7 +26,7 @@ from webominer.wrappers.examples import (
 from webominer.wrappers.induction import induce, profiled
 from webominer.wrappers.offers import govern
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.reading import Reading, read_list
+from webominer.wrappers.reading import Extraction, read_list
 from webominer.wrappers.wrapper import Wrapper
 
 _TRIED = 6  # lists that hold the example
@@ -37,7 +37,7 @@ _BETTER = 0.3  # by which a less likely list must show the values more exactly, 
 @dataclass(frozen=True, slots=True)
 class _Found:
     wrapper: Wrapper
-    reading: Reading
+    reading: Extraction
     choice: Choice
 
 
@@ -102,7 +102,7 @@ def _try(document: Document, candidate: Candidate, examples: Sequence[Example]) 
     return max(attempts, key=lambda attempt: attempt.choice.quality, default=None)
 
 
-def _texture_for(wrapper: Wrapper, reading: Reading, example: Example) -> Texture:
+def _texture_for(wrapper: Wrapper, reading: Extraction, example: Example) -> Texture:
     """An element whose text is exactly a value that no cell is, is to be read whole and on its own."""
     tree = reading.reader.tree
     cells = {normal(text) for column in reading.cells.values() for cell in column.values() for text in texts_in(cell)}

@@ -19,7 +19,7 @@ from webominer.vocabulary.columns import LEAD_INS
 from webominer.wrappers.automaton import State
 from webominer.wrappers.overrides import selected_fields
 from webominer.wrappers.profiles import profile_of, texts_in
-from webominer.wrappers.reading import Reading, cut_out
+from webominer.wrappers.reading import Extraction, cut_out
 from webominer.wrappers.verification import Misfit
 from webominer.wrappers.wrapper import Wrapper, WrapperColumn
 
@@ -206,7 +206,7 @@ def _named(columns: list[WrapperColumn], states: list[State], most: int | None) 
     return sorted(kept.values(), key=lambda column: column.states)
 
 
-def read_detail(wrapper: Wrapper, document: Document) -> Reading:
+def read_detail(wrapper: Wrapper, document: Document) -> Extraction:
     """A labelled value is found by its label wherever it has moved; any other by its path."""
     span = body_of(document.tree)
     reader = FieldReader(document, [span], wrapper.texture)
@@ -220,7 +220,7 @@ def read_detail(wrapper: Wrapper, document: Document) -> Reading:
         texts = [text for item in found if (text := cut_out(item.text, column.cut))]
         fields[column.key] = {0: found[0]} if found else {}
         cells[column.key] = {0: texts if column.is_list else texts[0]} if texts else {}
-    return Reading(reader, [span], [record], fields, cells, [[]])
+    return Extraction(reader, [span], [record], fields, cells, [[]])
 
 
 def _consumed(state: State, record: Record) -> Record:
@@ -232,7 +232,7 @@ def _consumed(state: State, record: Record) -> Record:
     return found if state.loop else found[int(first.position or 0) :][:1]
 
 
-def verify_detail(wrapper: Wrapper, reading: Reading) -> Misfit | None:
+def verify_detail(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
     """One page may lack a field or have an odd value, so only a named column, or most of the usual ones, can tell."""
     usual = [column for column in wrapper.shown if column.profile.filled == 1 and (column.states or column.selector)]
     odd = [column for column in usual if not _holds(column, reading)]
@@ -241,6 +241,6 @@ def verify_detail(wrapper: Wrapper, reading: Reading) -> Misfit | None:
     return None
 
 
-def _holds(column: WrapperColumn, reading: Reading) -> bool:
+def _holds(column: WrapperColumn, reading: Extraction) -> bool:
     texts = texts_in(reading.cells[column.key].get(0))
     return bool(texts) and (column.type == "text" or has_type(texts, column.type, column.profile.samples, 0.5))

@@ -9,7 +9,7 @@ from webominer.document import Document
 from webominer.mining.records.naming import unique
 from webominer.mining.records.values import column_type, value_type
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.reading import Reading, cut_out
+from webominer.wrappers.reading import Extraction, cut_out
 from webominer.wrappers.wrapper import Cut, Wrapper, WrapperColumn
 
 Example = Mapping[str, str]
@@ -61,7 +61,7 @@ class Choice:
     partial: Collection[str]
 
 
-def choose_columns(wrapper: Wrapper, reading: Reading, examples: Sequence[Example]) -> Choice | None:
+def choose_columns(wrapper: Wrapper, reading: Extraction, examples: Sequence[Example]) -> Choice | None:
     """None unless every example is one of these records, and some column has each name's values in all of them."""
     scores: dict[str, dict[str, int]] = {}
     rows = []
@@ -86,7 +86,7 @@ def choose_columns(wrapper: Wrapper, reading: Reading, examples: Sequence[Exampl
     return Choice(best, rows, quality / len(scores), partial) if 2 * len(partial) <= len(scores) else None
 
 
-def _grade(wrapper: Wrapper, reading: Reading, row: int, example: Example) -> dict[str, dict[str, int]]:
+def _grade(wrapper: Wrapper, reading: Extraction, row: int, example: Example) -> dict[str, dict[str, int]]:
     grades: dict[str, dict[str, int]] = {name: {} for name in example}
     for column in wrapper.columns:
         texts = texts_in(reading.cells[column.key].get(row))
@@ -109,7 +109,7 @@ def _partly(column: WrapperColumn, text: str, value: str) -> int:
     return PARTLY if is_most or wanted == label or (len(wanted) > 1 and wanted in label + shown) else 0
 
 
-def name_columns(wrapper: Wrapper, reading: Reading, choice: Choice, examples: Sequence[Example]) -> Wrapper:
+def name_columns(wrapper: Wrapper, reading: Extraction, choice: Choice, examples: Sequence[Example]) -> Wrapper:
     """The examples' columns come first, under their names. Where a value could be another column, a warning says so."""
     named, used, warnings = list[WrapperColumn](), set[str](), list(wrapper.warnings)
     for name, options in choice.columns.items():
@@ -138,7 +138,7 @@ def _preference(column: WrapperColumn, name: str) -> tuple[bool, bool, float]:
     return column.name != name, bool(column.columns), -column.profile.filled * column.profile.distinct
 
 
-def _named(column: WrapperColumn, name: str, reading: Reading, shown: list[tuple[int, str]]) -> WrapperColumn:
+def _named(column: WrapperColumn, name: str, reading: Extraction, shown: list[tuple[int, str]]) -> WrapperColumn:
     """Where the value is only a part of the column's text, it is cut out by what stands around it."""
     named, cells = replace(column, name=name, named=True), reading.cells[column.key]
     row, value = shown[0]
@@ -171,7 +171,7 @@ def _cuts(text: str, value: str) -> Iterator[Cut]:
     yield Cut(before, after)
 
 
-def _alternatives(name: str, chosen: WrapperColumn, others: Sequence[WrapperColumn], reading: Reading) -> list[str]:
+def _alternatives(name: str, chosen: WrapperColumn, others: Sequence[WrapperColumn], reading: Extraction) -> list[str]:
     cells, notes = reading.cells[chosen.key], []
     for other in others:
         theirs = reading.cells[other.key]

@@ -15,7 +15,7 @@ from webominer.model import Cell, ColumnType
 from webominer.wrappers.automaton import Refinement, from_slots, refine
 from webominer.wrappers.locator import locator_for
 from webominer.wrappers.profiles import NOT_ALWAYS, profile_of
-from webominer.wrappers.reading import Fields, Reading, read_list
+from webominer.wrappers.reading import Extraction, Fields, read_list
 from webominer.wrappers.wrapper import Kind, Wrapper, WrapperColumn
 
 _ORDERED: tuple[ColumnType, ...] = ("money", "integer", "number", "date", "time")
@@ -103,7 +103,7 @@ def _order(value: object) -> str:
     return "" if value is None else value.isoformat() if hasattr(value, "isoformat") else f"{value:024.4f}"
 
 
-def extend(wrapper: Wrapper, reading: Reading) -> Wrapper:
+def extend(wrapper: Wrapper, reading: Extraction) -> Wrapper:
     """Refine the automaton with a page's records. Fields that it had no state for become new columns."""
     tree, count = reading.reader.tree, len(reading.records)
     refined = refine(wrapper.automaton, tree, reading.records)

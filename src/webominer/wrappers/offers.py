@@ -12,7 +12,7 @@ from webominer.mining.records.siblings import Span
 from webominer.mining.records.typed import ColumnReader
 from webominer.model import Cell, ColumnType, Product
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.reading import Reading
+from webominer.wrappers.reading import Extraction
 from webominer.wrappers.wrapper import Wrapper
 
 # The product fields that a column can replace.
@@ -26,14 +26,14 @@ FIELD_TYPES: dict[str, ColumnType] = {
 }
 
 
-def read_listing(context: Context, reading: Reading) -> Listing:
+def read_listing(context: Context, reading: Extraction) -> Listing:
     """Blocks that stand among the records and show a price are cards too, if of another template."""
     spans = sorted([*reading.spans, *(span for span in reading.rejected if context.mark_range(*span))])
     readings = read_cards(context, [Card((span,)) for span in spans]) if spans else []
     return Listing(main=without_twins(readings))
 
 
-def governed(wrapper: Wrapper, reading: Reading, mined: Mapping[Span, Product], money: MoneyFormat) -> list[Product]:
+def governed(wrapper: Wrapper, reading: Extraction, mined: Mapping[Span, Product], money: MoneyFormat) -> list[Product]:
     """The products in page order, with the fields that the wrapper governs taken from its columns."""
     rules = [column for column in wrapper.columns if column.governs and column.name in FIELD_TYPES]
     if not rules:
@@ -70,7 +70,7 @@ def _product_fields(name: str, cell: Cell, money: MoneyFormat) -> dict[str, Any]
     return {name: value, "currency": reader.currency(text)} if name == "price" and text and value else {name: value}
 
 
-def govern(wrapper: Wrapper, context: Context, reading: Reading, rows: Collection[int] = ()) -> Wrapper:
+def govern(wrapper: Wrapper, context: Context, reading: Extraction, rows: Collection[int] = ()) -> Wrapper:
     """Let each user-named column govern its product field where mining reads something else in these rows.
 
     Where the two agree mining stays in charge, since it also knows a sale price when one appears.

@@ -8,7 +8,7 @@ from webominer.wrappers.applying import read
 from webominer.wrappers.editing import checked_name, rename
 from webominer.wrappers.learning import learn
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.reading import Reading
+from webominer.wrappers.reading import Extraction
 from webominer.wrappers.wrapper import Wrapper
 
 
@@ -34,7 +34,7 @@ def point_at(wrapper: Wrapper | None, document: Document, node: int, name: str, 
     return replace(learned, columns=tuple(columns))
 
 
-def _column_showing(wrapper: Wrapper, reading: Reading, row: int, node: int, value: str) -> str | None:
+def _column_showing(wrapper: Wrapper, reading: Extraction, row: int, node: int, value: str) -> str | None:
     """Of several columns with this value in this record, the one that stands nearest before the node."""
     places = {
         column.name: reading.fields[column.key][row].node
@@ -44,6 +44,6 @@ def _column_showing(wrapper: Wrapper, reading: Reading, row: int, node: int, val
     return min(places, key=lambda name: (places[name] > node, abs(node - places[name])), default=None)
 
 
-def _named_values(wrapper: Wrapper, reading: Reading, row: int) -> dict[str, str]:
+def _named_values(wrapper: Wrapper, reading: Extraction, row: int) -> dict[str, str]:
     cells = {column.name: reading.cells[column.key].get(row) for column in wrapper.shown if column.named}
     return {name: text for name, cell in cells.items() if (text := next(iter(texts_in(cell)), None))}

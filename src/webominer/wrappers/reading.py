@@ -25,7 +25,7 @@ Fields = dict[int, Field]  # by the record's index
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Extraction:
     """`fields` and `cells` are by column key. `rejected` stood where records should, and were not read."""
 
     reader: FieldReader
@@ -49,7 +49,7 @@ def spell_records(wrapper: Wrapper, reader: FieldReader) -> list[Record]:
     return squeeze(reader, [fold_labels(reader.tree, record, wrapper.captions) for record in reader.fields()], loops)
 
 
-def read_list(wrapper: Wrapper, document: Document) -> Reading:
+def read_list(wrapper: Wrapper, document: Document) -> Extraction:
     tree = document.tree
     spans = locate(wrapper.locator, tree)
     reader = FieldReader(document, spans, wrapper.texture)
@@ -69,7 +69,9 @@ def read_list(wrapper: Wrapper, document: Document) -> Reading:
         spans, records = [spans[index] for index in kept], [records[index] for index in kept]
         consumed = run(wrapper.automaton, tree, records)
     fields, cells = read_columns(wrapper.columns, consumed.slots, document, spans)
-    return Reading(reader, spans, records, fields, cells, consumed.left_over, rejected, acceptance, consumed.reordered)
+    return Extraction(
+        reader, spans, records, fields, cells, consumed.left_over, rejected, acceptance, consumed.reordered
+    )
 
 
 def _fit(automaton: Automaton, consumed: Run, index: int, record: Record) -> float:

@@ -8,7 +8,7 @@ from webominer.mining.records.values import has_type
 from webominer.wrappers.induction import profiled
 from webominer.wrappers.pairing import content_likeness
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.reading import Reading
+from webominer.wrappers.reading import Extraction
 from webominer.wrappers.wrapper import Wrapper, WrapperColumn
 
 _ACCEPTANCE_KEPT = 0.8  # of the rate on the pages it was learned from
@@ -27,7 +27,7 @@ class Misfit:
     misleading: bool = False
 
 
-def verify(wrapper: Wrapper, reading: Reading) -> Misfit | None:
+def verify(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
     if not reading.spans and not reading.rejected:
         return Misfit("no record is where the records were")
     if not reading.spans or reading.acceptance < _ACCEPTANCE_KEPT * wrapper.acceptance:
@@ -41,13 +41,13 @@ def verify(wrapper: Wrapper, reading: Reading) -> Misfit | None:
     return next(misfits, None) or _swap(pairs) or _moved(wrapper, reading)
 
 
-def _markup_is_unchanged(wrapper: Wrapper, reading: Reading) -> bool:
+def _markup_is_unchanged(wrapper: Wrapper, reading: Extraction) -> bool:
     """Then records that do not fit can only have had their values moved."""
     known = {symbol.path for state in wrapper.automaton for symbol in state.seen}
     return bool(reading.records) and all(item.path in known for record in reading.records for item in record)
 
 
-def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, reading: Reading) -> Misfit | None:
+def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, reading: Extraction) -> Misfit | None:
     fields = reading.fields[old.key]
     if old.profile.filled >= _USUALLY and new.profile.filled < 0.5 and _matters(old, reading):
         return Misfit(f"{old.name} is missing from most records", _markup_is_unchanged(wrapper, reading))
@@ -63,7 +63,7 @@ def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, rea
     return None
 
 
-def _matters(column: WrapperColumn, reading: Reading) -> bool:
+def _matters(column: WrapperColumn, reading: Extraction) -> bool:
     """A page may lack a badge or a picture. It is a change when the value is wanted, or may have gone elsewhere."""
     if column.named or column.selector:
         return True
@@ -71,7 +71,7 @@ def _matters(column: WrapperColumn, reading: Reading) -> bool:
     return is_data and (column.type == "money" or any(reading.left_over))
 
 
-def _loop_misfit(column: WrapperColumn, reading: Reading) -> Misfit | None:
+def _loop_misfit(column: WrapperColumn, reading: Extraction) -> Misfit | None:
     rows = [row for cell in reading.cells[column.key].values() for row in cell or () if not isinstance(row, str)]
     for inner in column.columns:
         if inner.hidden or inner.columns or inner.part != "text" or inner.profile.filled < _USUALLY:
@@ -84,7 +84,7 @@ def _loop_misfit(column: WrapperColumn, reading: Reading) -> Misfit | None:
     return None
 
 
-def _moved(wrapper: Wrapper, reading: Reading) -> Misfit | None:
+def _moved(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
     """One record's fields may be out of order, or one card on sale. When most are, the template has changed."""
     most = len(reading.spans) / 2
     if reading.reordered > most:

@@ -8,7 +8,7 @@ import typer
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.warehouse import Warehouse
-from webominer.warehouse.backups import back_up
+from webominer.warehouse.database.backups import back_up
 
 
 def command(

@@ -11,11 +11,11 @@ from webominer.api.connections import reading_products
 from webominer.cli.filters import with_filters
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.comparison.changes import KINDS, changes
-from webominer.comparison.query import Query
 from webominer.model.times import now
+from webominer.reports.changes import KINDS, changes
+from webominer.search.query import Query
 from webominer.warehouse import Warehouse
-from webominer.warehouse.changes import Change
+from webominer.warehouse.history.changes import Change
 
 _Kind = StrEnum("_Kind", KINDS)  # type: ignore[misc]
 _BRIEF = ("kind", "shop", "name", "old_price", "price", "percent", "currency", "at")

@@ -15,9 +15,9 @@ from webominer.cleaning.filters import BEFORE_CHOOSING, Filters, Ignorable
 from webominer.cli.console import printable, say
 from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, Output, OutputOption
-from webominer.ingest.sources import read_document
 from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.model import InputError, UsageError
+from webominer.sources.documents import read_document
 
 _DEFAULTS = Filters()
 

@@ -11,10 +11,10 @@ from webominer.cli.filters import CurrencyOption, with_filters
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of
 from webominer.cli.price_display import results_parts
-from webominer.comparison.compare import OFFER_COLUMNS, Comparison, Results, compare, offer_rows
-from webominer.comparison.query import Query
+from webominer.reports.compare import OFFER_COLUMNS, Comparison, Results, compare, offer_rows
+from webominer.search.query import Query
 from webominer.warehouse import Warehouse
-from webominer.warehouse.search import Sort
+from webominer.warehouse.products.search import Sort
 
 _SCREENFUL = 20
 _MOST_PRODUCTS = 10**9

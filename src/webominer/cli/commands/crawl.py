@@ -10,17 +10,18 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from webominer.api.after_run import match_and_alert
 from webominer.cli.console import INTERRUPTED, say
 from webominer.cli.crawl_display import crawl_with_progress, exit_code, tell
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, Output, columns_of, row_of
-from webominer.ingest.crawl import CrawlOptions, CrawlReport, Site, SiteReport, concluded
-from webominer.ingest.crawl.schedule import due_sites
-from webominer.ingest.crawl.selection import Selection
-from webominer.ingest.parallel.crawling import check_warehouse
+from webominer.crawler import CrawlOptions, CrawlReport, Site, SiteReport
+from webominer.crawler.cluster import check_warehouse
+from webominer.crawler.schedule import due_sites
+from webominer.crawler.selection import Selection
 from webominer.model import UsageError, WebOMinerError
 from webominer.warehouse import Warehouse
-from webominer.warehouse.exports import offer_rows
+from webominer.warehouse.offers.exports import offer_rows
 
 _LONGEST_NAP_SECONDS = 60  # so that --forever soon notices a changed shops.toml
 _REPORT_COLUMNS = [name for name in columns_of(SiteReport) if name != "run"]
@@ -116,7 +117,7 @@ def command(
 def _crawl(
     warehouse: Warehouse, options: CrawlOptions, scheduler: str | None, out: Output | None, sites: Sequence[Site]
 ) -> int:
-    report = concluded(warehouse, crawl_with_progress(warehouse, sites, options, scheduler))
+    report = match_and_alert(warehouse, crawl_with_progress(warehouse, sites, options, scheduler))
     tell(report)
     if out:
         out.rows(_REPORT_COLUMNS, map(row_of, report.sites))

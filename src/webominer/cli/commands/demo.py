@@ -9,19 +9,20 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
+from webominer.api.after_run import match_and_alert
 from webominer.cli.commands.serve import PortOption, run_dashboard
 from webominer.cli.console import say
 from webominer.cli.crawl_display import crawl_with_progress, tell
 from webominer.cli.output import Format, Output
 from webominer.cli.price_display import history_parts, results_parts
-from webominer.comparison.compare import compare
-from webominer.comparison.history import product_history
-from webominer.comparison.query import Query
+from webominer.crawler import Site
 from webominer.demo import DemoShop, running_shops
 from webominer.demo.past import add_past
-from webominer.ingest.crawl import Site, concluded
 from webominer.model import UsageError
 from webominer.model.times import now
+from webominer.reports.compare import compare
+from webominer.reports.history import product_history
+from webominer.search.query import Query
 from webominer.warehouse import Connection, Warehouse
 from webominer.web.server import DEFAULT_PORT, Settings
 
@@ -63,7 +64,7 @@ def _stock(warehouse: Warehouse, shops: list[DemoShop]) -> None:
     say("Crawling three made-up shops, served on this machine:")
     started = now()
     sites = [Site(name=shop.name, start=(shop.url,), region=shop.region, delay=0, details=True) for shop in shops]
-    tell(concluded(warehouse, crawl_with_progress(warehouse, sites)))
+    tell(match_and_alert(warehouse, crawl_with_progress(warehouse, sites)))
     say("Adding a year of made-up prices.")
     for shop in shops:
         add_past(warehouse, shop, started)

@@ -8,8 +8,8 @@ from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
-from webominer.warehouse.exports import history_rows, offer_rows
-from webominer.warehouse.queries import table_rows
+from webominer.warehouse.database.queries import table_rows
+from webominer.warehouse.offers.exports import history_rows, offer_rows
 from webominer.warehouse.shops import find_shop
 
 _SOURCES = {"offers": offer_rows, "history": history_rows}

@@ -12,13 +12,13 @@ from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.cli.tables import table
 from webominer.document import Document
-from webominer.ingest.collector import collector_paused
-from webominer.ingest.sources import read_document
 from webominer.mining import mine
+from webominer.mining.collector import collector_paused
 from webominer.mining.explanation import explain as explanation
 from webominer.mining.products import Context
 from webominer.mining.records.typed import typed_rows
 from webominer.model import Page, Product, UsageError, WebOMinerError
+from webominer.sources.documents import read_document
 
 _SHOWN_FIELDS = ("name", "price", "regular_price", "currency", "availability", "url")
 

@@ -9,10 +9,10 @@ from webominer.cli.filters import CurrencyOption
 from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, time_option
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.price_display import history_parts
-from webominer.comparison.chart import svg_chart
-from webominer.comparison.compare import find_product
-from webominer.comparison.history import SPAN_COLUMNS, product_history, span_rows
 from webominer.model import UsageError, WebOMinerError
+from webominer.reports.chart import svg_chart
+from webominer.reports.compare import find_product
+from webominer.reports.history import SPAN_COLUMNS, product_history, span_rows
 from webominer.warehouse import Warehouse
 
 _OTHER_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")

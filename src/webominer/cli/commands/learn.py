@@ -9,9 +9,9 @@ import typer
 from webominer.cli.console import printable, say
 from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, Output
-from webominer.ingest.sources import read_document
 from webominer.model import UsageError
 from webominer.model.schema import TableSchema
+from webominer.sources.documents import read_document
 from webominer.wrappers import Wrapper, learn
 from webominer.wrappers.file import to_json
 

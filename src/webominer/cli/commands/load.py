@@ -6,15 +6,15 @@ from typing import Annotated, Literal
 
 import typer
 
+from webominer.api.loading import LoadOptions, load
 from webominer.cli.console import FAILURE, INTERRUPTED, PARTLY_FAILED, counted, say
 from webominer.cli.load_display import showing_progress
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
-from webominer.ingest.loading import LoadOptions, load
-from webominer.ingest.parallel.pools import usable_cores
-from webominer.ingest.price_tables import DateOrder
-from webominer.ingest.price_tables.amounts import currency_named
+from webominer.loading.pools import usable_cores
 from webominer.model import UsageError
-from webominer.warehouse.runs import RunSummary
+from webominer.sources.price_tables import DateOrder
+from webominer.sources.price_tables.amounts import currency_named
+from webominer.warehouse.runs.lifecycle import RunSummary
 
 _TABLES, _MANY = "Price tables", "Many pages"
 _MOST_WORKERS = 60  # about the most that Windows allows, and far more than one process can store for

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from webominer.api.connections import reading_products
+from webominer.api.match_corrections import apply_corrections
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.comparison.review import Pair, decided_pairs, doubtful_pairs
-from webominer.ingest.match_corrections import apply_corrections
+from webominer.search.review import Pair, decided_pairs, doubtful_pairs
 from webominer.warehouse import Warehouse
 
 command = typer.Typer(help="List the matches in doubt. Write them to a sheet, fill in `same`, and apply it.")

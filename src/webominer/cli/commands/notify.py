@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from webominer.alerts.delivery import check_targets, shown_target
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.comparison.delivery import check_targets, shown_target
 from webominer.warehouse import Warehouse
-from webominer.warehouse.subscriptions import Subscription, Topic, all_subscriptions, subscribe, unsubscribe
+from webominer.warehouse.alerts.subscriptions import Subscription, Topic, all_subscriptions, subscribe, unsubscribe
 
 command = typer.Typer(no_args_is_help=True, help="Be sent a digest after each run, or an alert about a shop's health.")
 

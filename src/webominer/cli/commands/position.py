@@ -15,11 +15,11 @@ from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.tables import cell, table
-from webominer.comparison.position import USUAL_MARGIN, Position, position
-from webominer.comparison.position_sheet import PositionSheet
-from webominer.comparison.query import Query
 from webominer.exporting.workbook import write_xlsx
 from webominer.model.times import now
+from webominer.reports.position import USUAL_MARGIN, Position, position
+from webominer.reports.position_sheet import PositionSheet
+from webominer.search.query import Query
 from webominer.warehouse import Warehouse
 from webominer.warehouse.shops import ensure_shop, find_shop
 

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.after_run import after_run
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.ingest.after_run import after_run
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
-from webominer.warehouse.quarantine import HeldPrice, held_prices, rule
+from webominer.warehouse.history.quarantine import HeldPrice, held_prices, rule
+from webominer.warehouse.history.timeline import Ruling
 from webominer.warehouse.shops import find_shop
-from webominer.warehouse.timeline import Ruling
 
 command = typer.Typer(help="List the prices that are held as likely misreadings, and accept or reject them.")
 

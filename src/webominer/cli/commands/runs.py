@@ -7,7 +7,7 @@ import typer
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.warehouse import Warehouse
-from webominer.warehouse.runs import RunSummary, run_summaries
+from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
 from webominer.warehouse.shops import find_shop
 
 _BRIEF = ("id", "shop", "kind", "status", "started_at", "offers", "new", "changed", "gone", "held", "pages", "message")

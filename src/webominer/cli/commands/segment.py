@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.segmenting import segment_in_browser, segment_markup
 from webominer.cli.console import say
 from webominer.cli.output import Format, Output
 from webominer.exporting import new_file
 from webominer.fetching.browser import BrowserError
-from webominer.ingest.segmenting import segment_in_browser, segment_markup
-from webominer.ingest.sources import is_address, read_document
 from webominer.model import MissingExtraError, UsageError
+from webominer.sources.documents import is_address, read_document
 from webominer.vision.blocks import DEFAULT_GRANULARITY, FULL_COHERENCE
 
 

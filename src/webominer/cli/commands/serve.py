@@ -8,7 +8,7 @@ import typer
 
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.ingest.crawl.selection import DEFAULT_CONFIG
+from webominer.crawler.selection import DEFAULT_CONFIG
 from webominer.warehouse import Warehouse
 from webominer.web.server import DEFAULT_HOST, DEFAULT_PORT, Settings, listening
 

@@ -12,7 +12,7 @@ from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_opt
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
 from webominer.warehouse import Warehouse
-from webominer.warehouse.housekeeping import remove_shop
+from webominer.warehouse.history.housekeeping import remove_shop
 from webominer.warehouse.shops import Shop, all_shops, ensure_shop, find_shop
 
 command = typer.Typer(no_args_is_help=True, help="List the shops, change one's settings, or remove one.")

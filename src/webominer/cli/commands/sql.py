@@ -7,7 +7,8 @@ import typer
 
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
-from webominer.warehouse import Warehouse, queries
+from webominer.warehouse import Warehouse
+from webominer.warehouse.database import queries
 
 
 def command(

@@ -8,9 +8,9 @@ from webominer.cli.console import counted
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.cli.tables import table
-from webominer.comparison.health import ShopHealth, shop_health
+from webominer.reports.health import ShopHealth, shop_health
 from webominer.warehouse import Warehouse
-from webominer.warehouse.stock import count_products
+from webominer.warehouse.offers.stock import count_products
 
 _SHOWN = ("shop", "health", "offers", "gone", "held", "last_seen", "last_run")
 _COLOURS = {"ok": "green", "empty": "dim", "stale": "yellow", "yielding less": "yellow"}

@@ -7,7 +7,7 @@ from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
-from webominer.warehouse.housekeeping import thin
+from webominer.warehouse.history.housekeeping import thin
 
 _KEPT_WHOLE = timedelta(days=90)
 

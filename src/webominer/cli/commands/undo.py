@@ -7,7 +7,7 @@ import typer
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
 from webominer.warehouse import Warehouse
-from webominer.warehouse.housekeeping import undo_runs
+from webominer.warehouse.history.housekeeping import undo_runs
 
 
 def command(

@@ -7,19 +7,19 @@ from typing import Annotated
 
 import typer
 
+from webominer.alerts.delivery import deliver_alerts, shown_target
+from webominer.alerts.digests import check_health
+from webominer.alerts.watches import Conditions, add_watches, check_watches, describe, remove_watch, watched_name
 from webominer.api.connections import changing_products
 from webominer.cli.console import PARTLY_FAILED, say
 from webominer.cli.filters import CurrencyOption, amount_option
 from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, percent_option, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.comparison.bulletins import check_health
-from webominer.comparison.compare import find_product
-from webominer.comparison.delivery import deliver_alerts, shown_target
-from webominer.comparison.grouping import group_offers
-from webominer.comparison.watches import Conditions, add_watches, check_watches, describe, remove_watch, watched_name
+from webominer.reports.compare import find_product
+from webominer.search.grouping import group_offers
 from webominer.warehouse import Warehouse
-from webominer.warehouse.alerts import recent_alerts
-from webominer.warehouse.watches import all_watches
+from webominer.warehouse.alerts.outbox import recent_alerts
+from webominer.warehouse.alerts.watches import all_watches
 
 command = typer.Typer(no_args_is_help=True, help="Be told when a product gets cheaper or comes back in stock.")
 

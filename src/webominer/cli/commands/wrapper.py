@@ -10,13 +10,13 @@ import typer
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
-from webominer.ingest.records import managing
-from webominer.ingest.records.tables import stored_wrapper
+from webominer.loading.records import managing
+from webominer.loading.records.tables import stored_wrapper
 from webominer.model import UsageError
 from webominer.warehouse import Connection, Warehouse
-from webominer.warehouse.record_tables import PREFIX
+from webominer.warehouse.records.tables import PREFIX
+from webominer.warehouse.records.templates import StoredTemplate, site_templates, versions
 from webominer.warehouse.shops import Shop, ensure_shop, find_shop, lock_shop, shop_called, shop_name
-from webominer.warehouse.templates import StoredTemplate, site_templates, versions
 from webominer.wrappers import Wrapper
 
 command = typer.Typer(no_args_is_help=True, help="See and steer the wrappers that crawl and load keep for each site.")

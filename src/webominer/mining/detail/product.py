@@ -1,4 +1,4 @@
-"""Reading the product of a detail page from what is visible and what is declared."""
+"""CardReading the product of a detail page from what is visible and what is declared."""
 
 import re
 from dataclasses import dataclass, replace

@@ -10,7 +10,7 @@ from webominer.document import NONE, facts
 from webominer.document.tree import within
 from webominer.mining.embedded import Declared, Markup
 from webominer.mining.evidence import Evidence, overlap, weigh, words
-from webominer.mining.products import Card, Context, Listing, Reading, Span
+from webominer.mining.products import Card, CardReading, Context, Listing, Span
 from webominer.mining.products.context import TAG_LABEL
 from webominer.mining.products.listing import PROMOTIONAL, Shelf
 from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
@@ -88,7 +88,7 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
         evidence["the title is the site's name"] = 1
     if declared and any(r.product.name == declared.product.name and not r.card.holds(title) for r in listing.main):
         evidence["the declared product is one of the cards"] = len(listing.main) > 2
-    # Reading the text can add only so much; most list pages are settled without it.
+    # CardReading the text can add only so much; most list pages are settled without it.
     if weigh(evidence, WEIGHTS) > -7:
         evidence |= _shown_evidence(context, subject, has_cards=_has_cards(context, listing))
     if not {"the declared product has an offer", "a price tag is near the title", "a word on stock"} & evidence.keys():
@@ -118,7 +118,7 @@ def _shelves_of_others(context: Context, listing: Listing, title: int, *, is_dec
     ]
 
 
-def _leads_elsewhere(context: Context, reading: Reading, cards: int) -> bool:
+def _leads_elsewhere(context: Context, reading: CardReading, cards: int) -> bool:
     """The card's name is a link to some other page; a lone card's short one might be a brand's."""
     link, name = reading.link, reading.naming.name
     if not link or not name or link.url.partition("#")[0] == context.document.url:

@@ -3,6 +3,6 @@
 from webominer.mining.products.cards import Card, Span
 from webominer.mining.products.context import Context
 from webominer.mining.products.listing import Listing, find_listing
-from webominer.mining.products.reading import Reading, read_cards
+from webominer.mining.products.reading import CardReading, read_cards
 
-__all__ = ["Card", "Context", "Listing", "Reading", "Span", "find_listing", "read_cards"]
+__all__ = ["Card", "CardReading", "Context", "Listing", "Span", "find_listing", "read_cards"]

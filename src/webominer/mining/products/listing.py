@@ -12,7 +12,7 @@ from webominer.mining.evidence import Evidence, overlap
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card, template_of
 from webominer.mining.products.context import Context
-from webominer.mining.products.reading import Reading, read_cards
+from webominer.mining.products.reading import CardReading, read_cards
 from webominer.mining.products.regions import Region, find_regions
 from webominer.vocabulary import shop_words
 
@@ -57,8 +57,8 @@ class Shelf:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    main: Sequence[Reading] = ()
-    related: Sequence[Reading] = ()
+    main: Sequence[CardReading] = ()
+    related: Sequence[CardReading] = ()
     shelves: Sequence[Shelf] = ()
 
 
@@ -67,7 +67,7 @@ def find_listing(context: Context) -> Listing:
     if not shelves:
         return Listing()
     _choose_main(context.tree, shelves)
-    main, related = list[Reading](), list[Reading]()
+    main, related = list[CardReading](), list[CardReading]()
     for region in {id(shelf.region): shelf.region for shelf in shelves}.values():
         for is_main, readings in ((True, main), (False, related)):
             own = [shelf for shelf in shelves if shelf.region is region and shelf.is_main == is_main]
@@ -165,9 +165,9 @@ def _is_showcase(shelves: list[Shelf], lead: Shelf) -> bool:
     return len(sizes) >= 4 and 2 * len(lead.cards) < sum(sizes) and (len(plain) >= 3 or bool(lead.doubts))
 
 
-def without_twins(readings: list[Reading]) -> list[Reading]:
+def without_twins(readings: list[CardReading]) -> list[CardReading]:
     """In page order, without the copies that a page keeps for small screens or a looping carousel."""
-    first: dict[tuple[object, ...], Reading] = {}
+    first: dict[tuple[object, ...], CardReading] = {}
     for reading in sorted(readings, key=lambda reading: reading.card):
         product = reading.product
         first.setdefault((product.url or product.image, product.name, product.price), reading)

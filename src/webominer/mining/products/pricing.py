@@ -102,7 +102,7 @@ def choose_prices(context: Context, cards: Sequence[Card], rows: list[list[Amoun
     mostly_plain = 2 * plainly_priced > len(rows)
     if not mostly_plain:
         for amount in (amount for row in rows for amount in row):
-            _excuse(amount, is_region=len(rows) > 2)
+            _rescue_only_price(amount, is_region=len(rows) > 2)
     return [_price_card(context, card, row, mostly_plain) for card, row in zip(cards, rows, strict=True)]
 
 
@@ -235,7 +235,7 @@ def _price_card(context: Context, card: Card, amounts: list[Amount], mostly_plai
     return Pricing(price, regular, node, margin, amounts)
 
 
-def _excuse(amount: Amount, *, is_region: bool) -> None:
+def _rescue_only_price(amount: Amount, *, is_region: bool) -> None:
     """A misleading word near the amount that every card shows must not leave the whole region without prices."""
     evidence = amount.evidence
     could_be_price = is_region and not {"saving", "end of a range", "same in every card"} & evidence.keys()

@@ -1,4 +1,4 @@
-"""Reading a region's cards as products."""
+"""CardReading a region's cards as products."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from webominer.model import Product
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class CardReading:
     """A product, with where it stands and how each main field was chosen."""
 
     product: Product
@@ -44,7 +44,7 @@ class Reading:
         return {field: node for field, node in found.items() if node is not None}
 
 
-def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
+def read_cards(context: Context, cards: Sequence[Card]) -> list[CardReading]:
     """Cards in which no name is found are left out."""
     links = link_cards(context, cards)
     likeliest = [own_link(row) for row in links]
@@ -70,7 +70,7 @@ def read_cards(context: Context, cards: Sequence[Card]) -> list[Reading]:
             confidence=confidence(naming, pricing, has_link=bool(link), has_photo=bool(photo), cards=len(cards)),
             **traits[at],
         )
-        readings.append(Reading(product, card, naming, pricing, link, photo))
+        readings.append(CardReading(product, card, naming, pricing, link, photo))
     return readings
 
 

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from webominer.warehouse.versioning import VERSION_TABLE
+from webominer.warehouse.database.versioning import VERSION_TABLE
 
 context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
 context.run_migrations()

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
-from webominer.comparison.changes import changes
-from webominer.comparison.highlights import Highlights, highlights
-from webominer.warehouse.changes import Change, ChangeKind
+from webominer.reports.changes import changes
+from webominer.reports.highlights import Highlights, highlights
+from webominer.warehouse.history.changes import Change, ChangeKind
 from webominer.web.api.shapes import Items, within
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Filters, Paging, Since, described

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
-from webominer.comparison.position import USUAL_MARGIN, ProductPosition, position
+from webominer.reports.position import USUAL_MARGIN, ProductPosition, position
 from webominer.web.api.shapes import Items
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Filters, Paging, described

@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from webominer.ingest.preview import preview
-from webominer.ingest.records.managing import save_wrapper
+from webominer.crawler.preview import preview
+from webominer.loading.records.managing import save_wrapper
 from webominer.model import Column, Product, UsageError
 from webominer.model.page import PageKind
 from webominer.warehouse.shops import ensure_shop, shop_for

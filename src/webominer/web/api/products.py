@@ -6,15 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from webominer.comparison.compare import Comparison, compare
-from webominer.comparison.corrections import merge_products, split_offers
-from webominer.comparison.history import ProductHistory, product_history
 from webominer.model import UsageError
 from webominer.model.times import parse_time
+from webominer.reports.compare import Comparison, compare
+from webominer.reports.history import ProductHistory, product_history
+from webominer.search.corrections import merge_products, split_offers
 from webominer.warehouse import Connection
-from webominer.warehouse.prices import offers_by_product
-from webominer.warehouse.products import current_product
-from webominer.warehouse.search import Sort
+from webominer.warehouse.history.prices import offers_by_product
+from webominer.warehouse.products.grouping import current_product
+from webominer.warehouse.products.search import Sort
 from webominer.web.api.shapes import Body, Items
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Filters, Id, Paging, Words, described

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, HTTPException
 
-from webominer.warehouse.record_tables import table_schemas
-from webominer.warehouse.record_views import RecordView, TableSummary, table_summaries, view_records
+from webominer.warehouse.records.tables import table_schemas
+from webominer.warehouse.records.views import RecordView, TableSummary, table_summaries, view_records
 from webominer.web.api.shapes import Items, within
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Paging, RecordFilters

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, BackgroundTasks
 
-from webominer.comparison.corrections import rule_on_pair
-from webominer.comparison.review import Pair, doubtful_pairs
-from webominer.warehouse.quarantine import HeldPrice, held_prices, rule
-from webominer.warehouse.rulings import open_doubts
+from webominer.search.corrections import rule_on_pair
+from webominer.search.review import Pair, doubtful_pairs
+from webominer.warehouse.history.quarantine import HeldPrice, held_prices, rule
+from webominer.warehouse.products.rulings import open_doubts
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.api.watches import raise_alerts
 from webominer.web.dashboard import Board

@@ -7,13 +7,14 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
-from webominer.comparison.health import ShopHealth, shop_health
-from webominer.ingest.crawl.site import Span
-from webominer.warehouse import Connection, housekeeping
-from webominer.warehouse.plans import all_plans
-from webominer.warehouse.runs import RunSummary, run_summaries
+from webominer.crawler.site import Span
+from webominer.reports.health import ShopHealth, shop_health
+from webominer.warehouse import Connection
+from webominer.warehouse.history import housekeeping
+from webominer.warehouse.records.templates import site_templates, versions
+from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
+from webominer.warehouse.runs.plans import all_plans
 from webominer.warehouse.shops import Shop, all_shops, ensure_shop
-from webominer.warehouse.templates import site_templates, versions
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Blank, Paging

@@ -6,12 +6,12 @@ from decimal import Decimal
 from fastapi import APIRouter, BackgroundTasks, HTTPException
 from pydantic import Field
 
-from webominer.comparison.delivery import deliver_alerts, shown_target
-from webominer.comparison.watches import Conditions, add_watches, check_watches, describe, watched_name
+from webominer.alerts.delivery import deliver_alerts, shown_target
+from webominer.alerts.watches import Conditions, add_watches, check_watches, describe, watched_name
 from webominer.warehouse import Connection
-from webominer.warehouse.alerts import Alert, recent_alerts
-from webominer.warehouse.products import current_product
-from webominer.warehouse.watches import Watch, WatchKind, all_watches, delete_watch
+from webominer.warehouse.alerts.outbox import Alert, recent_alerts
+from webominer.warehouse.alerts.watches import Watch, WatchKind, all_watches, delete_watch
+from webominer.warehouse.products.grouping import current_product
 from webominer.web.api.products import known_product
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.dashboard import Board, Dashboard

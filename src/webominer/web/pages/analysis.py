@@ -6,11 +6,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from webominer.comparison.position import USUAL_MARGIN, Standing, position
-from webominer.comparison.position_sheet import PositionSheet
-from webominer.comparison.review import Pair
-from webominer.warehouse.prices import offers_by_id
-from webominer.warehouse.quarantine import HeldPrice
+from webominer.reports.position import USUAL_MARGIN, Standing, position
+from webominer.reports.position_sheet import PositionSheet
+from webominer.search.review import Pair
+from webominer.warehouse.history.prices import offers_by_id
+from webominer.warehouse.history.quarantine import HeldPrice
 from webominer.warehouse.shops import all_shops
 from webominer.web.api.position import Margin
 from webominer.web.api.review import list_doubtful_matches, list_held_prices

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from webominer.comparison.health import shop_health
-from webominer.warehouse.alerts import recent_alerts
-from webominer.warehouse.changes import Change, ChangeKind
-from webominer.warehouse.record_tables import table_schemas
+from webominer.reports.health import shop_health
+from webominer.warehouse.alerts.outbox import recent_alerts
+from webominer.warehouse.history.changes import Change, ChangeKind
+from webominer.warehouse.records.tables import table_schemas
 from webominer.web.api.changes import get_highlights, list_changes
 from webominer.web.api.watches import ShownWatch, list_alerts, list_watches
 from webominer.web.dashboard import Board

@@ -4,18 +4,18 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from webominer.comparison.compare import OFFER_COLUMNS, offer_rows
-from webominer.comparison.history import SPAN_COLUMNS, ProductHistory, span_rows
-from webominer.comparison.offers import pooled_rating
-from webominer.comparison.query import Query
 from webominer.model import UsageError
 from webominer.model.times import now
+from webominer.reports.compare import OFFER_COLUMNS, offer_rows
+from webominer.reports.history import SPAN_COLUMNS, ProductHistory, span_rows
+from webominer.reports.offers import pooled_rating
+from webominer.search.query import Query
 from webominer.warehouse import WarehouseError
-from webominer.warehouse.prices import currencies
-from webominer.warehouse.products import current_product
-from webominer.warehouse.search import Sort
+from webominer.warehouse.alerts.watches import all_watches
+from webominer.warehouse.history.prices import currencies
+from webominer.warehouse.products.grouping import current_product
+from webominer.warehouse.products.search import Sort
 from webominer.warehouse.shops import all_shops
-from webominer.warehouse.watches import all_watches
 from webominer.web.api.products import get_product, search_products
 from webominer.web.api.shapes import Items
 from webominer.web.api.watches import shown_watches

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
+from webominer.crawler.schedule import DEFAULT_INTERVAL_SECONDS
 from webominer.document.facsimile import facsimile_html
-from webominer.ingest.crawl.schedule import DEFAULT_INTERVAL_SECONDS
 from webominer.model.plain import plain
-from webominer.warehouse.runs import RunSummary
+from webominer.warehouse.runs.lifecycle import RunSummary
 from webominer.warehouse.shops import shop_called
 from webominer.web.access import MINED_PAGE_POLICY
 from webominer.web.api.previews import get_preview, shown

@@ -1,0 +1,1 @@
+"""Watches, digests and their delivery."""

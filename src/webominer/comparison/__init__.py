@@ -1,1 +1,0 @@
-"""Grouping offers into products, comparing their prices, advice, reports and alerts."""

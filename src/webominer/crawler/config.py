@@ -1,0 +1,118 @@
+"""The files that say what to crawl: shops.toml, and a list of product addresses."""
+
+import csv
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from w3lib.encoding import html_to_unicode
+
+from webominer.crawler.site import Site, unknown_key, web_address
+from webominer.fetching.hosts import site_of
+from webominer.model import InputError, UsageError
+from webominer.sources.documents import read_content
+
+_QUOTED = re.compile(r'"[^"]*"')
+_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+
+
+def _read_text(path: Path) -> str:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the file itself.")
+    return html_to_unicode(None, read_content(str(path)))[1]
+
+
+def read_config(path: str | Path) -> list[Site]:
+    """The shops of a shops.toml. Keys above the first `[[shop]]` hold for every shop that does not set them."""
+    path = Path(path)
+    try:
+        defaults = tomllib.loads("\n".join(_read_text(path).splitlines()))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid TOML: {error}; correct it.") from error
+    tables = defaults.pop("shop", [])
+    tables = [tables] if isinstance(tables, dict) else tables
+    for key in defaults.keys() - Site.model_fields.keys():
+        raise UsageError(f"{path}: {unknown_key(key, ['shop', *Site.model_fields])}.")
+    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UsageError(f"{path} names no shop; begin each one with a line [[shop]].")
+    sites = [_site(path, number, defaults | table) for number, table in enumerate(tables, 1)]
+    for name, count in Counter(site.shop for site in sites).items():
+        if count > 1:
+            raise UsageError(f"{path} has {count} shops called {name!r}; give each a name of its own.")
+    if sum(bool(site.own) for site in sites) > 1:
+        raise UsageError(f"{path} marks several shops as your own; keep own = true on one.")
+    return [_apart_from_neighbours(site, sites) for site in sites]
+
+
+def _site(path: Path, number: int, settings: dict[str, Any]) -> Site:
+    listed = settings.get("urls")
+    if isinstance(listed, str) and "://" not in listed:
+        settings["urls"] = read_addresses(path.parent / listed)
+    return Site.checked(settings, where=f"{path}, shop {settings.get('name', number)!r}: ")
+
+
+def _apart_from_neighbours(site: Site, sites: Sequence[Site]) -> Site:
+    """Where shops share a host, as `/de` and `/fr` do, each keeps out of the folders that the others start in."""
+
+    def folders(of: Site) -> set[tuple[str, str]]:
+        return {(site_of(url), urlsplit(url).path.rstrip("/") + "/") for url in of.start}
+
+    own = folders(site)
+    foreign = [
+        folder
+        for other in sites
+        for host, folder in sorted(folders(other))
+        if any(host == mine for mine, _ in own) and not any(path.startswith(folder) for _, path in own)
+    ]
+    return site.with_settings({"exclude": (*site.exclude, *foreign)}) if foreign else site
+
+
+def read_addresses(path: Path) -> list[str]:
+    """One address a line, or one a row of a table with a heading. Empty lines and `#` comments are passed over."""
+    found: list[str] = []
+    separator = None
+    for number, line in enumerate(_read_text(path).splitlines(), 1):
+        if not line.strip(",; \t") or line.lstrip().startswith("#"):
+            continue
+        try:
+            found.append(_address_in(line, separator, is_table=path.suffix.lower() == ".csv"))
+        except (ValueError, csv.Error) as error:
+            if found or "://" in line:
+                raise InputError(f"{path}, line {number}: {error}.") from None
+            separator = next((mark for mark in "\t;," if mark in line), "")
+    if not found:
+        raise InputError(f"{path} holds no web address; write one a line, as in https://shop.example/item/7.")
+    return list(dict.fromkeys(found))
+
+
+def _address_in(line: str, separator: str | None, is_table: bool) -> str:
+    """`separator` is the heading's: "" when that has one column, and None when there is no heading."""
+    if separator:
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
+        addresses = [cell for cell in cells if _ADDRESS.match(cell)]
+        if len(addresses) != 1:
+            raise ValueError(f"the row has {len(addresses)} addresses; keep one, written whole with its https://")
+        return web_address(addresses[0])
+    text = line.strip().strip(",;")
+    may_be_cells = is_table and separator is None and not _QUOTED.fullmatch(text) and re.search("[,;]", text)
+    text = text.strip("\"' ")
+    if may_be_cells or len(text.split()) > 1 or (_ADDRESS.search(text) and not _ADDRESS.match(text)):
+        raise ValueError("the line holds more than an address; keep one a line, or give the columns a heading")
+    return web_address(text)
+
+
+def sites_of(start: Iterable[str], urls: Iterable[str] = ()) -> list[Site]:
+    """One site for each host among the addresses."""
+    hosts: defaultdict[str, dict[str, list[str]]] = defaultdict(lambda: {"start": [], "urls": []})
+    for key, typed in (("start", start), ("urls", urls)):
+        for text in typed:
+            try:
+                url = web_address(text)
+            except ValueError as error:
+                raise UsageError(f"{error}.") from None
+            hosts[site_of(url)][key].append(url)
+    return [Site.checked(settings) for settings in hosts.values()]

@@ -1,0 +1,49 @@
+"""What a crawl tells its caller, while it runs and when it has ended."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from webominer.warehouse.runs.lifecycle import Outcome, RunSummary
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """Sent after each page. `url` is that page."""
+
+    shop: str
+    url: str
+    pages: int
+    products: int
+    errors: int
+
+
+@dataclass(frozen=True, slots=True)
+class SiteReport:
+    """`errors` counts lost pages by cause, and `message` says why a crawl ended before its natural end."""
+
+    shop: str
+    status: Outcome
+    pages: int = 0
+    lists: int = 0
+    offers: int = 0
+    new: int = 0
+    changed: int = 0
+    gone: int = 0
+    held: int = 0
+    errors: Mapping[str, int] = field(default_factory=dict)
+    message: str | None = None
+    warnings: tuple[str, ...] = ()
+    resumed: bool = False
+    run: RunSummary | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("blocked", "failed")
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlReport:
+    """`messages` come from what follows the crawl, such as alerts."""
+
+    sites: tuple[SiteReport, ...]
+    messages: tuple[str, ...] = ()

@@ -1,0 +1,62 @@
+"""Counting a run's pages and faults, and judging when they mean that it has to end."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from webominer.crawler.visits import Visit
+from webominer.warehouse.runs.lifecycle import Outcome
+
+_REFUSALS = 3  # in a row: one forbidden page is only a page, but this many are a block
+_FAULTS = 10  # in a row: the site is down
+_SERVER_FAULTS = ("unknown host", "connection refused", "connection lost", "timeout", "server error", "certificate")
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    outcome: Outcome
+    message: str | None = None
+
+
+class RunTally:
+    def __init__(self) -> None:
+        self.requested = 0
+        self.read = 0
+        self.errors: Counter[str] = Counter()
+        self.examples: dict[str, str] = {}
+        self._refusals = self._faults = 0
+        self._last_error: Visit | None = None
+
+    def count(self, visit: Visit) -> None:
+        if visit.task.purpose == "sitemap" and visit.error != "rate limit":
+            return  # it is no page, and most guesses at one are wrong
+        self.requested += 1
+        if visit.task.guessed and visit.error == "not found":
+            return
+        self.read += (not visit.error and visit.task.purpose != "form") or bool(visit.items)
+        self._refusals = self._refusals + 1 if visit.error == "blocked" else 0
+        self._faults = self._faults + 1 if visit.error in _SERVER_FAULTS else 0
+        self._last_error = visit if visit.error else None
+        if visit.error:
+            self.errors[visit.error] += 1
+            self.examples.setdefault(visit.error, visit.message or "")
+
+    def count_lost_image(self, message: str) -> None:
+        self.errors["image"] += 1
+        self.examples.setdefault("image", message)
+
+    def forced_ending(self) -> Ending | None:
+        """Whether the latest visits mean that no more requests should be sent."""
+        if not (visit := self._last_error):
+            return None
+        if visit.error in ("challenge", "rate limit") or self._refusals >= _REFUSALS:
+            return Ending("blocked", visit.message)
+        if self._faults >= _FAULTS:
+            return Ending("failed", f"{_FAULTS} pages in a row failed. {visit.message}")
+        return None
+
+    def natural_ending(self) -> Ending:
+        """When there is nothing more to fetch."""
+        if self.read or not self.errors:
+            return Ending("finished")
+        cause, message = next(iter(self.examples.items()))
+        return Ending("blocked" if cause in ("blocked", "robots.txt") else "failed", message)

@@ -1,1 +1,0 @@
-"""Crawls, mirrors, bulk loads and price tables: joins fetching, mining and the warehouse."""

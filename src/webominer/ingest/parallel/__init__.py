@@ -1,1 +1,0 @@
-"""Mining and crawling in other processes: on this machine's cores, or on a Dask cluster."""

@@ -1,0 +1,210 @@
+"""Which of a site's wrappers reads a page; and when none does, repairing one or learning another."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from threading import Lock
+
+from webominer.loading.records.claims import could_read, is_short_listing, is_sold_out_listing, is_the_page
+from webominer.loading.records.tables import stored_wrapper
+from webominer.mining.findings import Findings
+from webominer.mining.products import Context
+from webominer.values.addresses import address_of
+from webominer.values.links import digest
+from webominer.warehouse.records.templates import StoredTemplate
+from webominer.wrappers import Wrapper, WrapperError
+from webominer.wrappers.applying import Outcome, mend, read
+from webominer.wrappers.candidates import Candidate, main_list
+from webominer.wrappers.induction import extend, induce
+from webominer.wrappers.reading import Extraction
+from webominer.wrappers.verification import Misfit
+
+_MOST_TEMPLATES = 24  # of one site; each is tried on its pages, so beyond these a list is only mined
+_MOST_ADDRESSES = 200
+_MOST_COLUMNS = 80  # beyond which a wrapper grows no more: its records are free-form, and every page would add some
+_CHANGING = frozenset(("money", "number", "rating", "integer", "image"))  # types that do not say which record it is
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    reason: str
+    wrapper: Wrapper
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """A template as one run knows it: its wrapper at version `base` of the warehouse, and the run's `changes` since.
+
+    `kin` is the key of the template that it was derived from, whose table it shares.
+    """
+
+    key: str
+    wrapper: Wrapper
+    identity: tuple[str, ...]
+    addresses: tuple[str, ...] = ()
+    base: int = 0
+    changes: tuple[Change, ...] = ()
+    pinned: bool = False
+    edited: bool = False
+    kin: str | None = None
+
+    @classmethod
+    def stored(cls, row: StoredTemplate) -> "Template":
+        wrapper = stored_wrapper(row.body)
+        return cls(row.key, wrapper, row.identity, row.addresses, row.version, pinned=row.pinned, edited=row.edited)
+
+    @classmethod
+    def new(cls, wrapper: Wrapper) -> "Template":
+        key = digest(repr((wrapper.kind, wrapper.locator, [(column.key, column.type) for column in wrapper.columns])))
+        return cls(key, wrapper, _identity(wrapper), changes=(Change("learned", wrapper),))
+
+    @property
+    def governs(self) -> bool:
+        """The user has vouched for it, so it outranks mining."""
+        return self.pinned or self.edited
+
+    def changed(self, reason: str, wrapper: Wrapper) -> "Template":
+        return replace(self, wrapper=wrapper, changes=(*self.changes, Change(reason, wrapper)))
+
+
+def _identity(wrapper: Wrapper) -> tuple[str, ...]:
+    """A record is known by its own link and first text; failing a link, by all of it but its figures."""
+    plain = [column for column in wrapper.columns if not column.columns and column.profile.filled >= 0.9]
+    texts = [column.key for column in plain if column.type == "text" and column.profile.distinct > 0.5]
+    links = [column.key for column in plain if column.type == "link" and column.profile.distinct == 1]
+    if links and wrapper.kind != "detail":
+        return ("url" if "url" in links else links[0], *texts[:1])
+    steady = [column.key for column in plain if column.type not in _CHANGING or column.key == "year"]
+    return tuple(steady or [column.key for column in plain])
+
+
+def address_shape(url: str | None) -> str:
+    """What the addresses of one template's pages tend to share: `/papers/*` for `/papers/2010/page/2`."""
+    first, *rest = address_of(url or "").segments or ("",)
+    return "/" + re.sub(r"\d+", "0", first) + "/*" * len(rest)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """`outranks_mining` says that the wrapper knows better than mining which blocks are this page's cards."""
+
+    template: Template
+    outcome: Outcome
+    outranks_mining: bool = False
+
+
+class SiteTemplates:
+    """The templates of one site during one run. Threads may share it."""
+
+    def __init__(self, stored: Sequence[StoredTemplate]) -> None:
+        self._templates = {row.key: Template.stored(row) for row in stored}
+        self._alive: set[str] = set()  # those that have read a page in this run
+        self._lock = Lock()
+
+    def match(self, context: Context, findings: Findings) -> Match | None:
+        """None for a page that is no list and of no known template. Raises WrapperError rather than read it wrongly."""
+        with self._lock:
+            found = self._match(context, findings)
+            return found and replace(found, template=self.adopt(found.template, context.document.url))
+
+    def adopt(self, template: Template, url: str | None) -> Template:
+        """Note that a template, as it now is, has read the page at this address."""
+        known = self._templates.get(template.key, template)
+        shapes = dict.fromkeys([*known.addresses, address_shape(url)])
+        self._templates[template.key] = replace(template, addresses=tuple(shapes)[:_MOST_ADDRESSES])
+        self._alive.add(template.key)
+        return self._templates[template.key]
+
+    def cache_key(self, url: str | None) -> object:
+        """All that `match` depends on for this address: two copies that agree in it read the page alike."""
+        shape = address_shape(url)
+        return [
+            (key, len(one.changes), shape in one.addresses, key in self._alive) for key, one in self._templates.items()
+        ]
+
+    def __getstate__(self) -> tuple[dict[str, Template], set[str]]:
+        return self._templates, self._alive
+
+    def __setstate__(self, state: tuple[dict[str, Template], set[str]]) -> None:
+        self._templates, self._alive = state
+        self._lock = Lock()
+
+    def _match(self, context: Context, findings: Findings) -> Match | None:
+        document, shape = context.document, address_shape(context.document.url)
+        misfits = []
+        for template in sorted(self._templates.values(), key=lambda one: (not one.governs, shape not in one.addresses)):
+            wrapper, is_its_address = template.wrapper, shape in template.addresses
+            if not could_read(wrapper, document, findings):
+                continue
+            reading, misfit = read(wrapper, document)
+            if is_sold_out_listing(wrapper, reading, findings):
+                return Match(template, Outcome(wrapper, reading), outranks_mining=True)
+            if misfit:
+                misfits.append((template, misfit))
+            elif is_short_listing(wrapper, reading, findings, is_its_address):
+                return replace(_grown(template, reading), outranks_mining=True)
+            elif _is_vouched_for(template, findings, is_its_address) or is_the_page(reading, findings, is_its_address):
+                return _grown(template, reading)
+        found = main_list(document, findings)
+        is_redesign = any(shape in one.addresses and one.key not in self._alive for one, _ in misfits)
+        if not found or (len(self._templates) >= _MOST_TEMPLATES and not is_redesign):
+            return None
+        return self._replacement(context, findings, found, misfits)
+
+    def _replacement(
+        self, context: Context, findings: Findings, found: Candidate, misfits: Sequence[tuple[Template, Misfit]]
+    ) -> Match | None:
+        """Where a template's own address has changed, repair it; a list elsewhere is a template of its own."""
+        document, shape = context.document, address_shape(context.document.url)
+        failure = None
+        for template, misfit in misfits:
+            is_its_address = shape in template.addresses
+            if template.wrapper.kind != found.kind and not (template.governs and is_its_address):
+                continue
+            if template.pinned and is_its_address:
+                raise WrapperError(
+                    f"The site's pinned wrapper no longer fits ({misfit.reason}), so the page was not stored; "
+                    "run webominer wrapper unpin to let it be repaired."
+                )
+            try:
+                outcome = mend(template.wrapper, document, findings, misfit)
+            except WrapperError as error:
+                if template.edited and is_its_address and template.key not in self._alive:
+                    raise
+                failure = failure or (error if is_its_address and template.key not in self._alive else None)
+                continue
+            if is_its_address and template.key not in self._alive:
+                return Match(template.changed(f"repaired: {misfit.reason}", outcome.wrapper), outcome)
+            derived = replace(Template.new(outcome.wrapper), kin=template.key, identity=template.identity)
+            return self._added(replace(derived, edited=template.edited), replace(outcome, warnings=()))
+        wrapper = induce(found.table(document), found.kind)
+        reading, unfit = read(wrapper, document)
+        if unfit or 2 * len(reading.spans) < len(found.spans):
+            return None
+        told = ("The site's wrapper no longer fits and could not be repaired, so a new one was learned.",)
+        return self._added(Template.new(wrapper), Outcome(wrapper, reading, bool(failure), told if failure else ()))
+
+    def _added(self, template: Template, outcome: Outcome) -> Match:
+        """The same markup may hold lists of different things, which are then told apart by their addresses."""
+        while template.key in self._templates:
+            template = replace(template, key=digest(template.key))
+        return Match(template, outcome)
+
+
+def _is_vouched_for(template: Template, findings: Findings, is_its_address: bool) -> bool:
+    return template.wrapper.kind == "detail" or (template.governs and is_its_address and findings.source != "detail")
+
+
+def _grown(template: Template, reading: Extraction) -> Match:
+    """Fields that the wrapper has no state for become columns. Among products, only one that most cards have does."""
+    wrapper, unread = template.wrapper, sum(map(bool, reading.left_over))
+    needed = len(reading.spans) / 2 if wrapper.kind == "products" else 0
+    if unread > needed and not template.pinned and len(wrapper.columns) < _MOST_COLUMNS:
+        extended = extend(wrapper, reading)
+        again, misfit = read(extended, reading.reader.document)
+        if not misfit and sum(map(len, again.left_over)) < sum(map(len, reading.left_over)):
+            names = ", ".join(column.name for column in extended.columns[len(wrapper.columns) :])
+            return Match(
+                template.changed(f"extended: {names}" if names else "refined", extended), Outcome(extended, again)
+            )
+    return Match(template, Outcome(wrapper, reading))

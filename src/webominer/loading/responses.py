@@ -1,0 +1,43 @@
+"""From a response, fetched or archived, to a mined page."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from webominer.document import Document, parse
+from webominer.fetching.messages import FetchError, Response
+from webominer.mining.collector import collector_paused
+from webominer.model import WebOMinerError
+from webominer.warehouse import WarehouseError
+
+T = TypeVar("T")
+_PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
+
+
+@collector_paused()
+def mine_response(response: Response, miner: Callable[[Document], T], name: str = "") -> tuple[Document, T]:
+    """A complaint calls the page `name`, or else by its address."""
+    name = name or response.url
+    document = _parsed(response, name)
+    try:
+        return document, miner(document)
+    except WarehouseError:
+        raise
+    except WebOMinerError as error:
+        raise FetchError(f"{name}: {error}", "mining") from error
+    except Exception as error:  # one page that trips the miner must not end a night's work
+        message = f"{name} could not be mined ({type(error).__name__}); please report it with that page."
+        raise FetchError(message, "mining") from error
+
+
+def _parsed(response: Response, name: str) -> Document:
+    body = response.body
+    if response.media_type.endswith("json"):
+        # The miner reads the data that pages embed, so an API's answer is handed to it as such.
+        body = b'<script type="application/json">' + body.replace(b"<", rb"\u003c") + b"</script>"
+    elif not _PAGE_TYPES.fullmatch(response.media_type):
+        raise FetchError(f"{name} is not a web page but {response.media_type}; check the address.", "not a page")
+    try:
+        return parse(body, response.url or None, response.content_type)
+    except WebOMinerError as error:
+        raise FetchError(f"{name}: {error}", "not a page") from error

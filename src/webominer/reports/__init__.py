@@ -1,0 +1,1 @@
+"""Comparisons, price history, advice, position, changes and health."""

@@ -1,0 +1,145 @@
+"""The answer to a query: products, each with every shop's price."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields
+from decimal import Decimal
+from typing import Any, get_args
+
+from webominer.matching.words import fold, squash
+from webominer.model import UsageError
+from webominer.reports.advice import YEAR, Advice
+from webominer.reports.history import Prices, product_image, product_name
+from webominer.reports.offers import ShopOffer, pooled_rating
+from webominer.reports.spans import Span, Statistics, statistics, within
+from webominer.search.corrections import existing_product
+from webominer.search.query import Query, select_offers
+from webominer.warehouse import Connection
+from webominer.warehouse.database.batches import batches
+from webominer.warehouse.history.prices import Past, StoredOffer, offers_by_product, pasts
+from webominer.warehouse.products.grouping import current_product
+from webominer.warehouse.products.search import Hit, Selection, Sort, ranked_products, shown_offers
+
+OFFER_COLUMNS = ("product_id", "product", *(field.name for field in fields(ShopOffer)), "advice")
+_CHOICES_WEIGHED = 50
+_CHOICES_SHOWN = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """One product with the offers that pass the filters, cheapest first.
+
+    `price` is the lowest in stock, and `spread` the highest price less the lowest. `year` and `trend` describe the
+    lowest price at the chosen shops over its last twelve months. An `accessory` merely goes with what was asked for.
+    """
+
+    product_id: int
+    name: str
+    price: Decimal | None
+    currency: str | None
+    spread: Decimal | None
+    rating: float | None
+    review_count: int
+    image: str | None
+    accessory: bool
+    offers: tuple[ShopOffer, ...]
+    year: Statistics | None
+    advice: Advice
+    trend: tuple[Span, ...] = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """One page of `total` products. `remarks` say what a reader must know about the amounts."""
+
+    products: tuple[Comparison, ...]
+    total: int
+    currency: str | None
+    remarks: tuple[str, ...]
+
+
+def compare(
+    connection: Connection, query: Query, *, sort: Sort = "relevance", limit: int | None = None, offset: int = 0
+) -> Results:
+    if sort not in get_args(Sort):
+        raise UsageError(f"Products cannot be sorted by {sort!r}; choose from {', '.join(get_args(Sort))}.")
+    selection = select_offers(connection, query)
+    hits, total = ranked_products(connection, selection, sort, limit, offset)
+    found = []
+    for some in batches(hits):
+        ids = [hit.product_id for hit in some]
+        stored = offers_by_product(connection, ids)
+        shown = shown_offers(connection, selection, ids)
+        past = pasts(connection, (offer.id for offers in stored.values() for offer in offers))
+        found += [_comparison(hit, stored[hit.product_id], past, shown, selection) for hit in some]
+    return Results(tuple(found), total, selection.currency, tuple(_remarks(found, selection)))
+
+
+def _remarks(products: Sequence[Comparison], selection: Selection) -> Iterator[str]:
+    if days := sorted({offer.rate_date for product in products for offer in product.offers if offer.rate_date}):
+        when = f"{days[0]} to {days[-1]}" if len(days) > 1 else days[0]
+        yield f"Converted prices use the ECB reference rates of {when}."
+    lacking = [currency for currency, by_day in selection.rates.items() if not by_day]
+    if lacking and (selection.min_price is not None or selection.max_price is not None):
+        yield (
+            f"The ECB has no rate between {selection.currency} and {', '.join(lacking)}, so the price limit left "
+            f"those offers out; see them with --currency {lacking[0]}."
+        )
+
+
+def _comparison(
+    hit: Hit, stored: Sequence[StoredOffer], past: Mapping[int, Past], shown: set[int], selection: Selection
+) -> Comparison:
+    # A shop that is too dear today still belongs to the product's past; one in another town does not.
+    chosen = [offer for offer in stored if selection.shop_ids is None or offer.shop_id in selection.shop_ids]
+    history = Prices.of(chosen, past, selection.currency)
+    offers = [offer for offer in history.offers if offer.offer_id in shown]
+    prices = [offer.price for offer in offers if offer.currency == selection.currency]
+    in_stock = [offer.price for offer in offers if offer.currency == selection.currency and offer.in_stock]
+    trend = within(history.lowest, history.lowest[-1].end - YEAR) if history.lowest else []
+    rating, review_count = pooled_rating(history.offers)
+    return Comparison(
+        product_id=hit.product_id,
+        name=product_name(chosen, selection.currency),
+        price=min(in_stock or prices, default=None),
+        currency=selection.currency,
+        spread=max(prices) - min(prices) if prices else None,
+        rating=rating,
+        review_count=review_count,
+        image=product_image(chosen),
+        accessory=hit.accessory,
+        offers=tuple(offers),
+        year=statistics(trend),
+        advice=history.advice,
+        trend=tuple(trend),
+    )
+
+
+def offer_rows(products: Iterable[Comparison]) -> Iterator[dict[str, Any]]:
+    """A flat table with `OFFER_COLUMNS`, one row an offer."""
+    for product in products:
+        shared = {"product_id": product.product_id, "product": product.name, "advice": product.advice.verdict}
+        yield from (shared | asdict(offer) for offer in product.offers)
+
+
+def find_product(connection: Connection, wanted: int | str) -> int:
+    """The one product that a number or some words mean, gone or not. Words that fit several are an error."""
+    typed = str(wanted).strip()
+    number = typed.removeprefix("#")
+    if number.isdecimal() and len(number) < 20 and (current := current_product(connection, int(number))):
+        return current
+    if isinstance(wanted, int) or (number.isdecimal() and number != typed):
+        return existing_product(connection, int(number[:20]))
+    selection = select_offers(connection, Query(typed), include_gone=True)
+    hits, total = ranked_products(connection, selection, "relevance", _CHOICES_WEIGHED, 0)
+    if not hits and number.isdecimal():
+        return existing_product(connection, int(number[:20]))
+    if not hits:
+        raise UsageError(f"No product matches {typed!r}; try fewer words, or a number from `webominer compare`.")
+    stored = offers_by_product(connection, (hit.product_id for hit in hits))
+    name = squash(fold(typed))
+    exact = [hit for hit in hits if any(squash(fold(offer.name)) == name for offer in stored[hit.product_id])]
+    choices = [hit.product_id for hit in exact or [hit for hit in hits if not hit.accessory] or hits]
+    if len(choices) == 1:
+        return choices[0]
+    listed = "; ".join(f"{id} ({product_name(stored[id], selection.currency)})" for id in choices[:_CHOICES_SHOWN])
+    raise UsageError(f"{typed!r} matches {total} products; add words, or give one's number: {listed}.")

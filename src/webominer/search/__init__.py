@@ -1,0 +1,1 @@
+"""Queries, grouping offers into products, and people's rulings on matches."""

@@ -1,0 +1,135 @@
+"""Grouping new and newly described offers into products.
+
+An offer joins one product or founds its own. Two products are never joined but by the user, so no single bad link can
+chain them together.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from webominer.matching import Description
+from webominer.matching.keys import candidate_keys
+from webominer.matching.placement import Entry, Fit, rank_fits
+from webominer.search.terms import offer_terms
+from webominer.warehouse import Connection, Warehouse, WarehouseError
+from webominer.warehouse.products import grouping as products
+from webominer.warehouse.products.grouping import Member
+from webominer.warehouse.products.rulings import Doubt, replace_doubts, ruled_offers
+from webominer.warehouse.products.search import index_offers
+
+# These two bound the work for one offer, however large the warehouse: a key that more offers share says little anyway.
+MOST_OFFERS_A_KEY = 30
+MOST_CANDIDATES = 5
+# A candidate that shares far less with an offer than the best one does is not worth judging.
+LEAST_PROMISE = 0.25
+# Between these probabilities a decision is recorded for review.
+DOUBT_FROM, DOUBT_TO = 0.3, 0.8
+# SQLite has one writer at a time, so each batch is brief and a waiting crawl gets its turn after it.
+BATCH = 200
+PAUSE = 0.02
+
+
+def group_offers(warehouse: Warehouse) -> int:
+    """Match and index every offer that needs it, and return their number. Writes nothing when there is none."""
+    with warehouse.read() as connection:
+        if not products.has_unmatched(connection):
+            return 0
+    done = 0
+    while True:
+        with warehouse.write() as connection:
+            products.lock_grouping(connection)
+            if newcomers := products.unmatched(connection, BATCH):
+                _Batch(connection, newcomers).place_all()
+                index_offers(connection, [offer_terms(member) for member in newcomers])
+        done += len(newcomers)
+        if len(newcomers) < BATCH:
+            return done
+        time.sleep(PAUSE)
+
+
+def catch_up(warehouse: Warehouse) -> None:
+    """Before a question, group what an interrupted or running crawl left; a reader who may not write goes without."""
+    with suppress(WarehouseError):
+        group_offers(warehouse)
+
+
+def _entry(member: Member) -> Entry:
+    return Entry(
+        member.id, Description.of(member.item), None if member.gone else (member.shop_id, member.item.currency)
+    )
+
+
+class _Batch:
+    """Some newcomers, with the part of the index and the products that they could join."""
+
+    def __init__(self, connection: Connection, newcomers: Sequence[Member]) -> None:
+        self.connection = connection
+        self.newcomers = newcomers
+        self.ids = [member.id for member in newcomers]
+        self.entries = {member.id: _entry(member) for member in newcomers}
+        self.candidates = self._find_and_file_keys()
+        nearby = {id for found in self.candidates.values() for id in found}
+        self.product_of = products.products_of(connection, nearby.union(self.ids))
+        self.members = products.members_by_product(connection, set(self.product_of.values()))
+        self.ruled = ruled_offers(connection, self.ids)
+        self.doubts: list[Doubt] = []
+
+    def _find_and_file_keys(self) -> dict[int, list[int]]:
+        """For each newcomer, the offers before it that share most keys with it."""
+        products.forget_keys(self.connection, self.ids)
+        keys = {id: candidate_keys(entry.listing) for id, entry in self.entries.items()}
+        index = products.offers_by_key(self.connection, {key for own in keys.values() for key in own})
+        candidates, filed = {}, []
+        for id, own in keys.items():
+            candidates[id] = _most_promising(own, index)
+            for key in own:
+                if len(index[key]) < MOST_OFFERS_A_KEY:
+                    index[key].append(id)
+                    filed.append((key, id))
+        products.file_keys(self.connection, filed)
+        return candidates
+
+    def place_all(self) -> None:
+        for member in self.newcomers:
+            if member.id not in self.ruled:
+                self._place(member)
+        products.assign_products(self.connection, {id: self.product_of[id] for id in self.ids}, matched=True)
+        replace_doubts(self.connection, self.ids, self.doubts)
+
+    def _place(self, member: Member) -> None:
+        home = member.product_id
+        if home:
+            self.members[home] = [other for other in self.members[home] if other.id != member.id]
+        nearby = [self.product_of[id] for id in self.candidates[member.id]]
+        choices = {id: self._entries_of(id) for id in ([home, *nearby] if home else nearby)}
+        fits = rank_fits(self.entries[member.id], choices)
+        left_empty = home if home and not self.members[home] else None
+        chosen = fits[0].product_id if fits and fits[0].holds else left_empty or products.new_product(self.connection)
+        if left_empty and left_empty != chosen:
+            products.redirect(self.connection, left_empty, chosen)
+        self.product_of[member.id] = chosen
+        self.members.setdefault(chosen, []).append(member)
+        self.doubts += [Doubt(member.id, fit.closest, round(fit.probability, 3)) for fit in _doubtful(fits)]
+
+    def _entries_of(self, product_id: int) -> list[Entry]:
+        for member in self.members[product_id]:
+            if member.id not in self.entries:
+                self.entries[member.id] = _entry(member)
+        return [self.entries[member.id] for member in self.members[product_id]]
+
+
+def _most_promising(keys: Mapping[int, float], index: Mapping[int, list[int]]) -> list[int]:
+    promise: defaultdict[int, float] = defaultdict(float)
+    for key, weight in keys.items():
+        for other in index[key]:
+            promise[other] += weight / len(index[key]) ** 0.5
+    best = sorted(promise, key=lambda id: (-promise[id], id))[:MOST_CANDIDATES]
+    return [id for id in best if promise[id] >= LEAST_PROMISE * promise[best[0]]]
+
+
+def _doubtful(fits: Sequence[Fit]) -> list[Fit]:
+    """A weak best fit, and a second product that fitted as well."""
+    weak = [fit for fit in fits[:1] if DOUBT_FROM <= fit.probability < DOUBT_TO]
+    return weak + [fit for fit in fits[1:2] if fit.holds]

@@ -1,0 +1,180 @@
+"""A shopper's question, and the selection of offers that it means."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from webominer.matching.quantities import split_quantities
+from webominer.matching.words import chunks, fold
+from webominer.model import UsageError
+from webominer.model.times import now
+from webominer.search.rates import convert, currency_code, rate_on
+from webominer.search.terms import chunk_ways, names_accessory, quantity_ways, stems
+from webominer.vocabulary import questions
+from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
+from webominer.vocabulary.variants import FOR_WORDS
+from webominer.warehouse import Connection
+from webominer.warehouse.history.prices import price_days
+from webominer.warehouse.products.search import Selection, currencies_by_use
+from webominer.warehouse.schema.base import MAX_AMOUNT
+from webominer.warehouse.shops import Shop, all_shops, find_shop
+
+LONGEST_QUERY = 300
+
+_SIGN = "|".join(map(re.escape, sorted(SIGNS.keys() - DOUBTFUL_SIGNS.keys(), key=len, reverse=True))) + "|dollars?"
+_NUMBER = r"\d{1,3}(?:[.,]\d{3})+(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?"
+_AMOUNT = rf"({_SIGN})? ?({_NUMBER})(?: ?({_SIGN}))?(?![\w\"]|[.,]\d)"
+_LIMIT = re.compile(rf"(?<!\w)(?:({questions.AT_MOST})|{questions.AT_LEAST}) ?{_AMOUNT}", re.IGNORECASE)
+_RANGE = re.compile(rf"\bbetween {_AMOUNT} and {_AMOUNT}", re.IGNORECASE)
+_NEAR = re.compile(rf"\b(?:{questions.NEAR}) ([^\W\d][^,;?]*)", re.IGNORECASE)
+_IN_STOCK = re.compile(rf"\b(?:{questions.IN_STOCK})\b", re.IGNORECASE)
+_ON_SALE = re.compile(rf"\b(?:{questions.ON_SALE})\b", re.IGNORECASE)
+_FURTHER = re.compile(rf"[,;] (?:and )?(?:{questions.FURTHER_QUESTION})\b.*", re.IGNORECASE)
+# These also begin model names ("Air Max 90", "up to 32"), so they are a limit only before an amount with its currency.
+_NEEDS_SIGN = re.compile("max|min|from|up to", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Words to search for, and filters. Amounts are in `currency`, by default the warehouse's commonest.
+
+    The text may hold filters too ("under $200 near Windsor"); a filter given by its field wins.
+    """
+
+    text: str = ""
+    category: str | None = None
+    brand: str | None = None
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    currency: str | None = None
+    shops: tuple[str, ...] = ()
+    region: str | None = None
+    min_rating: float | None = None
+    in_stock: bool = False
+    on_sale: bool = False
+
+    def __post_init__(self) -> None:
+        for limit in (self.min_price, self.max_price):
+            if limit is not None and not (math.isfinite(limit) and 0 <= limit < MAX_AMOUNT):
+                raise UsageError(f"{limit} cannot be a price limit; give an amount such as 199.99.")
+        if self.min_price is not None and self.max_price is not None and self.min_price > self.max_price:
+            raise UsageError(f"No price is over {self.min_price} and under {self.max_price}; swap the two limits.")
+        if self.min_rating is not None and not 0 <= self.min_rating <= 5:
+            raise UsageError(f"Ratings run from 0 to 5, so {self.min_rating:g} cannot be one; try 4 or 4.5.")
+
+
+def parse_amount(typed: str) -> Decimal:
+    """An amount as people type it: 1299.5, 1,299.50, 1.299,50 or 199,99."""
+    if not re.fullmatch(_NUMBER, text := typed.strip()):
+        raise UsageError(f"{typed!r} is not an amount; write it as 199.99, and give its currency with --currency.")
+    whole, cents = parts.groups() if (parts := re.fullmatch(r"(.*)[.,](\d{1,2})", text)) else (text, "")
+    return Decimal(re.sub("[.,]", "", whole) + (cents and f".{cents}"))
+
+
+def display_currency(connection: Connection, typed: str | None = None) -> str | None:
+    """The currency that was asked for, else the warehouse's commonest; None when no offer names one."""
+    in_use = currencies_by_use(connection)
+    return currency_code(typed, in_use) if typed else next(iter(in_use), None)
+
+
+def select_offers(connection: Connection, query: Query, *, include_gone: bool = False) -> Selection:
+    in_use = currencies_by_use(connection)
+    shops = all_shops(connection)
+    query = _with_phrases(query, in_use, shops)
+    quantities, rest = split_quantities(fold(query.text))
+    asked = [chunk for chunk in chunks(rest) if chunk not in questions.PADDING]
+    asked = asked if asked or quantities else chunks(rest)
+    words = tuple(dict.fromkeys(stems(" ".join(chunk for chunk in asked if chunk.isalpha()))))
+    required = (*map(quantity_ways, quantities), *map(chunk_ways, asked))
+    return Selection(
+        required=required,
+        words=words,
+        wants_accessory=names_accessory(words) or not FOR_WORDS.isdisjoint(chunks(rest)),
+        brand=tuple(stems(query.brand or "")),
+        category=tuple(stems(query.category or "")),
+        # Signs alone are no word of any offer, and must not select everything as an empty query does.
+        shop_ids=() if query.text and not required else _shop_ids(connection, query, shops),
+        currency=query.currency,
+        rates={other: _rates(connection, other, query.currency) for other in in_use if other != query.currency},
+        min_price=query.min_price,
+        max_price=query.max_price,
+        min_rating=query.min_rating,
+        in_stock=query.in_stock,
+        on_sale=query.on_sale,
+        include_gone=include_gone,
+    )
+
+
+def _with_phrases(query: Query, in_use: list[str], shops: list[Shop]) -> Query:
+    """The query with the filters of its text moved to their fields, and its currency settled."""
+    text = _FURTHER.sub("", " ".join(query.text[:LONGEST_QUERY].split()))
+    text, in_stock = _IN_STOCK.subn(",", text)
+    text, on_sale = _ON_SALE.subn(",", text)
+    text, low, high, sign = _take_limits(text)
+    text, region = _take_region(text, shops)
+    written_in = currency_code(sign, in_use) if sign else None
+    currency = currency_code(query.currency, in_use) if query.currency else written_in or next(iter(in_use), None)
+
+    def limit(given: Decimal | None, written: Decimal | None) -> Decimal | None:
+        if given is not None or written is None:
+            return given
+        if (amount := convert(written, written_in or currency, currency, now().date())) is None:
+            raise UsageError(f"There is no rate from {written_in} to {currency}; give the limit in {currency}.")
+        return amount
+
+    return replace(
+        query,
+        text=text.strip(" ,."),
+        min_price=limit(query.min_price, low),
+        max_price=limit(query.max_price, high),
+        currency=currency,
+        region=query.region or region,
+        in_stock=query.in_stock or bool(in_stock),
+        on_sale=query.on_sale or bool(on_sale),
+    )
+
+
+def _take_limits(text: str) -> tuple[str, Decimal | None, Decimal | None, str | None]:
+    """The text without its price limits; the lower and the upper limit; and their currency as it was written."""
+    low = high = sign = None
+    if found := _RANGE.search(text):
+        low, high, sign = parse_amount(found[2]), parse_amount(found[5]), found[1] or found[3] or found[4] or found[6]
+        text = text.replace(found[0], ",")
+    for found in _LIMIT.finditer(searched := text):
+        written = found[2] or found[4]
+        is_size = not split_quantities(fold(searched[found.start(3) :]))[1][:1].isdigit()
+        if written or not (is_size or _NEEDS_SIGN.match(found[0])):
+            low, high = (low, parse_amount(found[3])) if found[1] else (parse_amount(found[3]), high)
+            text, sign = text.replace(found[0], ","), written or sign
+    return text, low, high, "$" if sign and sign.lower().startswith("dollar") else sign
+
+
+def _take_region(text: str, shops: list[Shop]) -> tuple[str, str | None]:
+    """The word "near" begins a place only if a shop is there or it has a capital, unlike "near field monitors"."""
+    if not (found := _NEAR.search(text)):
+        return text, None
+    place = found[1].strip(" .")
+    if place[0].isupper() or any(_is_in(shop, place) for shop in shops):
+        return text.replace(found[0], ","), place
+    return text, None
+
+
+def _is_in(shop: Shop, region: str) -> bool:
+    return bool(shop.region) and set(stems(region)) <= set(stems(shop.region or ""))
+
+
+def _shop_ids(connection: Connection, query: Query, shops: list[Shop]) -> tuple[int, ...] | None:
+    chosen = [find_shop(connection, name) for name in query.shops] or shops
+    if query.region:
+        if not any(_is_in(shop, query.region) for shop in shops):
+            regions = ", ".join(sorted({shop.region for shop in shops if shop.region}))
+            cure = f"choose from {regions}" if regions else "give each shop its `region` in shops.toml and crawl again"
+            raise UsageError(f"No shop is in the region {query.region!r}; {cure}.")
+        chosen = [shop for shop in chosen if _is_in(shop, query.region)]
+    return tuple(shop.id for shop in chosen) if query.shops or query.region else None
+
+
+def _rates(connection: Connection, source: str, target: str | None) -> dict[date, Decimal]:
+    return {day: rate.factor for day in price_days(connection, source) if (rate := rate_on(day, source, target))}

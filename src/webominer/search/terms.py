@@ -1,0 +1,126 @@
+"""Search terms: those under which an offer is filed, and those that a query asks for."""
+
+import math
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from webominer.matching.listing import LONGEST_NAME
+from webominer.matching.quantities import Quantity, split_quantities
+from webominer.matching.words import chunks, fold, squash, words
+from webominer.vocabulary.units import UNITS
+from webominer.vocabulary.variants import ACCESSORIES, ACCESSORY_CATEGORIES, COLOURS, FOR_WORDS, WITH_WORDS
+from webominer.warehouse.products.grouping import Member
+from webominer.warehouse.products.search import OfferTerms, Ways
+
+# A shorter word would begin too many others: "pro" must not find "protector".
+SHORTEST_PREFIX = 5
+LONGEST_TERM = 40
+
+_SUBJECT_END = re.compile(rf"(?<=\w)\W+(?:{'|'.join(sorted(FOR_WORDS | WITH_WORDS))})\b")
+_CLAUSE_END = re.compile(r", |[(|;]| - ")
+# Scripts written without spaces are filed as overlapping pairs of characters.
+_UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
+_PLURAL = re.compile(r"(?<=[a-z]{2}[^su])s$")
+_SILENT_END = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))e$")
+
+
+def stem(word: str) -> str:
+    """One form for a word and its English plural; it need not be a word itself."""
+    word = _SILENT_END.sub("", _PLURAL.sub("", word))
+    return re.sub("ie$", "y", word).replace(".", "p")[:LONGEST_TERM]
+
+
+def stems(text: str) -> list[str]:
+    return [stem(word) for word in words(fold(text))]
+
+
+_ACCESSORIES = frozenset(map(stem, ACCESSORIES))
+_ACCESSORY_CATEGORIES = _ACCESSORIES | frozenset(map(stem, ACCESSORY_CATEGORIES))
+
+
+def names_accessory(found: Iterable[str]) -> bool:
+    return not _ACCESSORY_CATEGORIES.isdisjoint(found)
+
+
+def offer_terms(member: Member) -> OfferTerms:
+    item = member.item
+    name = fold(item.name[:LONGEST_NAME])
+    subject = _SUBJECT_END.split(name)[0]
+    quantities, _ = split_quantities(name)
+    clause = chunks(split_quantities(_CLAUSE_END.split(subject)[0])[1])
+    nouns = [stem(chunk) for chunk in clause if chunk.isalpha() and chunk not in COLOURS]
+    category = (member.category or "")[:LONGEST_NAME]
+    shelf = stems(category.rpartition(">")[2])
+    codes = " ".join(filter(None, (item.brand, item.mpn, item.sku, item.gtin)))[:LONGEST_NAME]
+    terms = [*_text_terms(fold(f"{name} | {codes} | {category}")), *(t for q in quantities for t in _filed_as(q))]
+    return OfferTerms(
+        offer_id=member.id,
+        brand=fold(item.brand or next(iter(chunks(name)), "")),
+        subject=[*stems(subject), *stems(item.brand or "")],
+        kind=[*nouns[-1:], *shelf[-1:]],
+        # A shelf of "Monitors & Accessories" holds both.
+        accessory=sorted(_ACCESSORIES.intersection(nouns) or _accessory_shelf(category, shelf)),
+        category=stems(category),
+        terms=list(dict.fromkeys(terms)),
+    )
+
+
+def _accessory_shelf(category: str, shelf: list[str]) -> frozenset[str]:
+    mixed = re.search(r"[&,/]| and ", category.rpartition(">")[2])
+    return frozenset() if mixed else _ACCESSORY_CATEGORIES.intersection(shelf[-1:])
+
+
+def _text_terms(folded: str) -> list[str]:
+    found = words(folded)
+    terms = [term for word in found for term in _word_terms(word)]
+    terms += [squash(chunk)[:LONGEST_TERM] for chunk in chunks(folded)]
+    return terms + _joints(found)
+
+
+def _word_terms(word: str) -> list[str]:
+    terms: list[str] = []
+    for part in filter(None, _UNSPACED.split(word)):
+        terms += [*map("".join, pairwise(part)), part[-1]] if _UNSPACED.match(part) else [stem(part)]
+    return terms
+
+
+def _joints(found: list[str]) -> list[str]:
+    """Letters and the number beside them, so that "RTX 4070" and "RTX4070" find each other."""
+    pairs = ((a, b) for a, b in pairwise(found) if a[0].isdigit() != b[0].isdigit())
+    return [(a + b).replace(".", "p")[:LONGEST_TERM] for a, b in pairs]
+
+
+def _quantity_term(amount: float, unit: str) -> str:
+    return f"{amount:.3f}".rstrip("0").rstrip(".").replace(".", "p") + f"q{unit}"
+
+
+def _roundings(quantity: Quantity, unit: str, size: float) -> list[str]:
+    """The quantity in a unit: exactly, and as the whole numbers that a shop could call it."""
+    exact = quantity.size / size
+    wholes = (Quantity(float(n), unit, quantity.dimension, n * size) for n in {math.floor(exact), math.ceil(exact)})
+    amounts = [exact, *sorted(whole.amount for whole in wholes if whole.agrees_with(quantity))]
+    return [_quantity_term(amount, unit) for amount in amounts]
+
+
+def _filed_as(quantity: Quantity) -> list[str]:
+    return _roundings(quantity, quantity.unit, UNITS[quantity.unit][2])
+
+
+def quantity_ways(quantity: Quantity) -> Ways:
+    units = sorted({(unit, size) for unit, dimension, size in UNITS.values() if dimension == quantity.dimension})
+    terms = (term for unit, size in units for term in _roundings(quantity, unit, size))
+    return tuple((term,) for term in dict.fromkeys(terms))
+
+
+def chunk_ways(chunk: str) -> Ways:
+    """A word, a number or a code of a query: as a whole, or in its parts."""
+    parts, whole = words(chunk), squash(chunk)[:LONGEST_TERM]
+    if _UNSPACED.search(chunk):
+        terms = (term for part in parts for term in _word_terms(part))
+        return (tuple(f"{term}*" if len(term) == 1 and _UNSPACED.match(term) else term for term in terms),)
+    if len(parts) == 1:
+        term = stem(parts[0])
+        return ((f"{term}*" if term.isalpha() and len(term) >= SHORTEST_PREFIX else term,),)
+    in_parts = _joints(parts) or [stem(part) for part in parts]
+    return ((f"{whole}*" if len(whole) >= SHORTEST_PREFIX else whole,), tuple(in_parts))

@@ -1,0 +1,1 @@
+"""Saved pages, archives and price tables, each as a stream of captures."""

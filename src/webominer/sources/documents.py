@@ -1,0 +1,78 @@
+"""A command's SOURCE argument, which is a file, an address or `-`, as a parsed document."""
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from pathlib import Path
+
+from webominer.document import Document, parse
+from webominer.document.limits import MAX_PAGE_BYTES
+from webominer.model import InputError
+
+STANDARD_INPUT = "-"
+_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_BARE_HOST = re.compile(r"www\.|[\w-]+(\.[\w-]+)*(\.[a-z]{2,}/|:\d+(/|$))")
+
+
+def is_address(source: str) -> bool:
+    return bool(_ADDRESS.match(source))
+
+
+def read_document(source: str, *, url: str | None = None, render: bool = False, allow_private: bool = True) -> Document:
+    """`url` is the address that the page should count as coming from.
+
+    With `render`, Chromium runs the page's scripts first; for a file or standard input, with the network off.
+    `allow_private=False` refuses a private address even when it is the source itself.
+    """
+    if is_address(source) or render:
+        # asyncio and aiohttp take longer to import than a saved page takes to mine.
+        from webominer.sources import live_sources
+
+        if is_address(source):
+            return live_sources.fetch_document(source, url, render, allow_private)
+        return live_sources.render_offline(read_document(source, url=url))
+    if source == STANDARD_INPUT:
+        content = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)
+        return parse_named("standard input", _unzipped("standard input", content, MAX_PAGE_BYTES), url)
+    return parse_named(source, read_content(source), url)
+
+
+def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:
+    """A file's bytes, unpacked if it is gzipped. No more is read than it takes to see that it is too large."""
+    return _unzipped(path, _read_file(path, largest + 1), largest)
+
+
+def parse_named(name: str, content: bytes, url: str | None, content_type: str | None = None) -> Document:
+    """Parse, and have a complaint say which of several sources it is about."""
+    try:
+        return parse(content, url, content_type)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _read_file(source: str, size: int) -> bytes:
+    path = Path(source)
+    try:
+        if path.is_dir():
+            raise InputError(f"{source} is a folder; name the pages in it, as in {path / '*.html'}.")
+        with path.open("rb") as file:
+            return file.read(size)
+    except FileNotFoundError as error:
+        cure = f"for a web address, write https://{source}" if _BARE_HOST.match(source) else "check the path"
+        raise InputError(f"There is no file {source}; {cure}.") from error
+    except OSError as error:
+        raise InputError(f"{source} cannot be read ({error.strerror}); check the path and its permissions.") from error
+
+
+def _unzipped(name: str, content: bytes, largest: int) -> bytes:
+    is_packed = content.startswith(b"\x1f\x8b") and len(content) <= largest
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(largest + 1) if is_packed else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name} is a damaged gzip file; save or copy it again.") from error
+    if len(content) > largest:
+        verb = "unpacks to" if is_packed else "is"
+        raise InputError(f"{name} {verb} over {largest >> 20} MB, the most that is read; split it or save less.")
+    return content

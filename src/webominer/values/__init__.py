@@ -1,0 +1,1 @@
+"""Amounts, dates and links from text, once each."""

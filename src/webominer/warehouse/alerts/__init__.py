@@ -1,0 +1,1 @@
+"""Watches, subscriptions and the outbox."""

@@ -1,0 +1,91 @@
+"""The outbox. An alert commits with the event that raised it, and is sent afterwards."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, func, select, update
+
+from webominer.model.times import now
+from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.database.engines import upsert
+from webominer.warehouse.schema.watches import alerts, deliveries
+
+_UNSENT = deliveries.c.sent_at.is_(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """`unsent` counts the targets that it has not reached yet."""
+
+    id: int
+    kind: str
+    product_id: int | None
+    title: str
+    body: str
+    raised_at: datetime
+    unsent: int
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    id: int
+    target: str
+    title: str
+    body: str
+
+
+def raise_alert(
+    connection: Connection,
+    kind: str,
+    title: str,
+    body: str,
+    targets: Iterable[str],
+    *,
+    product_id: int | None = None,
+    event: str | None = None,
+) -> bool:
+    """Queue a message for each target. An `event` names what happened; a second alert for it is dropped (False)."""
+    row = {"kind": kind, "title": title, "body": body, "product_id": product_id, "event": event, "raised_at": now()}
+    alert_id = connection.scalar(upsert(connection, alerts).values(row).on_conflict_do_nothing().returning(alerts.c.id))
+    if alert_id is None:
+        return False
+    queued = [{"alert_id": alert_id, "target": target, "attempts": 0} for target in dict.fromkeys(targets)]
+    insert_rows(connection, deliveries, queued)
+    return True
+
+
+def recent_alerts(connection: Connection, *, since: datetime | None = None, limit: int | None = None) -> list[Alert]:
+    """The newest first."""
+    unsent = select(func.count()).where(deliveries.c.alert_id == alerts.c.id, _UNSENT).scalar_subquery()
+    query = select(*alerts.c["id", "kind", "product_id", "title", "body", "raised_at"], unsent.label("unsent"))
+    query = query.where(alerts.c.raised_at >= since) if since else query
+    return [Alert(**row._mapping) for row in connection.execute(query.order_by(alerts.c.id.desc()).limit(limit))]
+
+
+def _due(raised_since: datetime) -> list[ColumnElement[bool]]:
+    free = deliveries.c.claimed_until.is_(None) | (deliveries.c.claimed_until < now())
+    return [_UNSENT, free, alerts.c.raised_at >= raised_since]
+
+
+def has_due_deliveries(connection: Connection, raised_since: datetime) -> bool:
+    due = select(deliveries.c.id).join(alerts).where(*_due(raised_since))
+    return bool(connection.scalar(select(due.exists())))
+
+
+def claim_delivery(
+    connection: Connection, raised_since: datetime, until: datetime, but_not_to: Collection[str]
+) -> Delivery | None:
+    """The oldest unsent message, which no other process will take before `until`."""
+    query = select(deliveries.c.id, deliveries.c.target, alerts.c.title, alerts.c.body).join(alerts)
+    query = query.where(*_due(raised_since), deliveries.c.target.not_in(but_not_to)).order_by(deliveries.c.id)
+    if not (row := connection.execute(query.limit(1).with_for_update(skip_locked=True, of=deliveries)).first()):
+        return None
+    claim = {"claimed_until": until, "attempts": deliveries.c.attempts + 1}
+    connection.execute(update(deliveries).where(deliveries.c.id == row.id).values(claim))
+    return Delivery(*row)
+
+
+def settle_delivery(connection: Connection, delivery: Delivery, *, sent: bool) -> None:
+    outcome = {"claimed_until": None, "sent_at": now() if sent else None}
+    connection.execute(update(deliveries).where(deliveries.c.id == delivery.id).values(outcome))

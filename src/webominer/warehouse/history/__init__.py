@@ -1,0 +1,1 @@
+"""Price history: sightings, intervals, changes and held prices."""

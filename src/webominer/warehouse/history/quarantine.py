@@ -1,0 +1,76 @@
+"""The sightings that are held out of the history, and the user's rulings on them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, select, update
+
+from webominer.warehouse.database.batches import batches
+from webominer.warehouse.database.errors import WarehouseError
+from webominer.warehouse.history import sightings as history
+from webominer.warehouse.history.timeline import Ruling
+from webominer.warehouse.schema.history import intervals, sightings
+from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.schema.shops import shops
+from webominer.warehouse.shops import Shop, lock_shop
+
+
+@dataclass(frozen=True, slots=True)
+class HeldPrice:
+    """`id` is the sighting's, and `trusted_price` the price that the history has for its time.
+
+    It is `waiting` until the user rules on it or the offer is seen at a price that can be trusted.
+    """
+
+    id: int
+    shop: str
+    name: str
+    price: Decimal
+    trusted_price: Decimal | None
+    currency: str | None
+    reason: str
+    seen_at: datetime
+    waiting: bool
+    url: str | None
+    offer_id: int
+    run_id: int
+
+
+def _is_waiting() -> ColumnElement[bool]:
+    not_superseded = offers.c.confirmed_at.is_(None) | (offers.c.confirmed_at <= sightings.c.seen_at)
+    return offers.c.held & sightings.c.ruling.is_(None) & not_superseded
+
+
+def held_prices(connection: Connection, *, shop: Shop | None = None, settled: bool = False) -> list[HeldPrice]:
+    """Those that are waiting, the newest first; with `settled`, the others too."""
+    before = (intervals.c.offer_id == offers.c.id, intervals.c.valid_from <= sightings.c.seen_at)
+    trusted = select(intervals.c.price).where(*before).order_by(intervals.c.valid_from.desc()).limit(1)
+    what = (sightings.c.id, shops.c.name, offers.c.name, sightings.c.price, trusted.scalar_subquery())
+    why = (offers.c.currency, sightings.c.held, sightings.c.seen_at, _is_waiting())
+    query: Select[*tuple[Any, ...]] = select(*what, *why, offers.c.url, offers.c.id, sightings.c.run_id)
+    query = query.join_from(sightings, offers).join(shops).where(sightings.c.held.is_not(None))
+    if shop:
+        query = query.where(shops.c.id == shop.id)
+    if not settled:
+        query = query.where(_is_waiting())
+    found = [HeldPrice(*row) for row in connection.execute(query)]
+    return sorted(found, key=lambda held: (-held.seen_at.timestamp(), held.id))
+
+
+def rule(connection: Connection, sighting_ids: Collection[int], ruling: Ruling) -> None:
+    """An accepted price enters the history at the time when it was seen; a rejected one stays out for good."""
+    found: list[Row[int, int, int]] = []
+    doubted = sightings.c.held.is_not(None) | sightings.c.ruling.is_not(None)
+    for ids in batches(sighting_ids):
+        query = select(sightings.c.id, sightings.c.offer_id, offers.c.shop_id).join_from(sightings, offers)
+        found += connection.execute(query.where(sightings.c.id.in_(ids), doubted)).all()
+    if unknown := set(sighting_ids) - {row.id for row in found}:
+        raise WarehouseError(f"There is no held price {min(unknown)}; `webominer quarantine` lists their ids.")
+    for shop_id in sorted({row.shop_id for row in found}):
+        lock_shop(connection, shop_id)
+    for ids in batches(sighting_ids):
+        connection.execute(update(sightings).where(sightings.c.id.in_(ids)).values(ruling=ruling))
+    history.rebuild(connection, {row.offer_id for row in found})

@@ -1,0 +1,1 @@
+"""Offers: their identity, descriptions, lists and photos."""

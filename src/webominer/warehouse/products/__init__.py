@@ -1,0 +1,1 @@
+"""Products, which group offers: matches, rulings and the search index."""

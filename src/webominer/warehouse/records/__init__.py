@@ -1,0 +1,1 @@
+"""Records of any list: templates, raw records and typed tables."""

@@ -1,0 +1,1 @@
+"""Runs, and the pages that they fetched."""

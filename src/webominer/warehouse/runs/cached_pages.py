@@ -1,0 +1,45 @@
+"""The last body of each page that has a validator, so that a 304 can be mined like any other answer."""
+
+import zlib
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, select
+
+from webominer.values.links import digest
+from webominer.warehouse.database.engines import upsert
+from webominer.warehouse.schema.crawls import cached_pages
+from webominer.warehouse.shops import Shop
+
+_FASTEST = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Validators:
+    etag: str | None
+    last_modified: str | None
+
+
+def all_validators(connection: Connection, shop: Shop) -> dict[str, Validators]:
+    """By the digest of the address."""
+    query = select(*cached_pages.c["url_key", "etag", "last_modified"]).where(cached_pages.c.shop_id == shop.id)
+    return {key: Validators(etag, modified) for key, etag, modified in connection.execute(query)}
+
+
+def cached_page(connection: Connection, shop: Shop, url: str) -> tuple[str | None, bytes]:
+    """The content type and body of an address that has validators."""
+    chosen = (cached_pages.c.shop_id == shop.id, cached_pages.c.url_key == digest(url))
+    content_type, body = connection.execute(select(*cached_pages.c["content_type", "body"]).where(*chosen)).one()
+    return content_type, zlib.decompress(body)
+
+
+def cache_page(
+    connection: Connection, shop: Shop, url: str, validators: Validators, content_type: str | None, body: bytes
+) -> None:
+    fresh = {
+        "etag": validators.etag,
+        "last_modified": validators.last_modified,
+        "content_type": content_type,
+        "body": zlib.compress(body, _FASTEST),
+    }
+    statement = upsert(connection, cached_pages).values(shop_id=shop.id, url_key=digest(url), **fresh)
+    connection.execute(statement.on_conflict_do_update(index_elements=["shop_id", "url_key"], set_=fresh))

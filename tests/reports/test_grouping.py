@@ -1,0 +1,100 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.comparing import crawled, found, groups, sqlite_only
+from tests.support.stocking import day, item, visit
+from webominer.reports.compare import find_product
+from webominer.search import grouping
+from webominer.search.corrections import rule_on_pair
+from webominer.warehouse.products.rulings import open_doubts
+
+GTIN, OTHER_GTIN = "4006381333931", "4006381333948"
+
+
+def test_offers_meet_by_gtin_by_model_number_and_by_name(warehouse):
+    crawled(warehouse, 0, "a", item("Samsung S24C310 24-inch Monitor", 120, gtin=GTIN, brand="Samsung", mpn="LS24C310"))
+    crawled(warehouse, 0, "b", item("Bildschirm", 121, gtin=f"0{GTIN}"))
+    crawled(warehouse, 0, "c", item("Office screen", 122, brand="SAMSUNG", mpn="ls24-c310"))
+    assert groups(warehouse) == [["a", "b", "c"]]
+    crawled(warehouse, 0, "d", item("Logitech MX Master 3S Wireless Mouse", 99))
+    crawled(warehouse, 0, "e", item("LOGITECH Mouse MX Master 3S, wireless, graphite", 95))
+    assert groups(warehouse) == [["a", "b", "c"], ["d", "e"]]
+
+
+@pytest.mark.parametrize("order", ["abc", "bac", "acb"])
+@sqlite_only
+def test_a_vague_name_does_not_bridge_two_variants(warehouse, order):
+    names = {"a": "Apple iPhone 15 128GB", "b": "Apple iPhone 15", "c": "Apple iPhone 15 256GB"}
+    for shop in order:
+        crawled(warehouse, 0, shop, item(names[shop], 800))
+    assert not any({"a", "c"} <= set(shops) for shops in groups(warehouse))
+
+
+def test_an_offer_that_fits_two_products_is_in_doubt_until_the_user_rules(warehouse):
+    crawled(warehouse, 0, "a", item("Brita Marella Jug", 20, gtin=GTIN))
+    crawled(warehouse, 0, "b", item("Brita Marella Jug", 21, gtin=OTHER_GTIN))
+    crawled(warehouse, 0, "c", item("Brita Marella Jug", 22))
+    assert groups(warehouse) == [["a", "c"], ["b"]]
+    with warehouse.write() as connection:
+        (doubt,) = open_doubts(connection)
+        rule_on_pair(connection, doubt.offer_id, doubt.other_id, same=False)
+        assert open_doubts(connection) == []
+
+
+@sqlite_only
+def test_two_names_in_one_shop_are_two_products(warehouse):
+    crawled(warehouse, 0, "a", item("Anker Soundcore Motion Speaker", 80), item("Anker Soundcore Motion Speaker B", 80))
+    assert groups(warehouse) == [["a"], ["a"]]
+
+
+def test_a_gtin_learned_later_joins_or_parts_and_the_old_id_still_leads_there(warehouse):
+    crawled(warehouse, 0, "a", item("Kettle", 30, gtin=GTIN))
+    crawled(warehouse, 0, "b", item("Wasserkocher", 31))
+    crawled(warehouse, 0, "c", item("Kettle", 32))
+    old_id = found(warehouse, "Wasserkocher")[0].product_id
+    crawled(warehouse, 1, "b", item("Wasserkocher", 31, gtin=GTIN))
+    crawled(warehouse, 1, "c", item("Kettle", 32, gtin=OTHER_GTIN))
+    assert groups(warehouse) == [["a", "b"], ["c"]]
+    with warehouse.read() as connection:
+        assert find_product(connection, old_id) == found(warehouse, "Wasserkocher")[0].product_id
+
+
+def test_a_merge_and_a_split_outlast_later_crawls(warehouse, db, run):
+    for shop, name in {"a": "Kettle", "b": "Kettle", "c": "Wasserkocher"}.items():
+        crawled(warehouse, 0, shop, item(name, 30))
+    (kettle,) = json.loads(run("compare", "kettle", "--format", "json", "--db", db).out)
+    assert run("split", kettle["offers"][1]["offer_id"], "--db", db).code == 0
+    assert run("merge", kettle["product_id"], "wasserkocher", "--db", db).code == 0
+    crawled(warehouse, 1, "a", item("Kettle", 30, gtin=GTIN))
+    crawled(warehouse, 1, "b", item("Kettle", 30, gtin=GTIN))
+    crawled(warehouse, 1, "c", item("Wasserkocher", 30, gtin=OTHER_GTIN))
+    assert groups(warehouse) == [["a", "c"], ["b"]]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["merge", "1"], "two products"),
+        (["merge", "1", "#99"], "no product 99"),
+        (["split", "99999999999999999999"], "no offer"),
+        (["split", "1"], "no offer left"),
+        (["split", "1", "2"], "different products"),
+    ],
+)
+@sqlite_only
+def test_an_impossible_correction_is_explained(warehouse, db, run, args, cause):
+    crawled(warehouse, 0, "a", item("Kettle", 30), item("Toaster", 40))
+    result = run(*args, "--db", db)
+    assert (result.code, cause in result.err) == (2, True)
+
+
+def test_two_processes_grouping_in_small_batches_found_each_product_once(warehouse, monkeypatch):
+    monkeypatch.setattr(grouping, "BATCH", 7)
+    for shop in "ab":
+        visit(warehouse, day(0), *(item(f"Acme Widget WX{number}00", 5) for number in range(10, 25)), shop=shop)
+    with ThreadPoolExecutor(2) as pool:
+        assert sum(pool.map(grouping.group_offers, [warehouse] * 2)) == 30
+    assert groups(warehouse) == [["a", "b"]] * 15
+    assert grouping.group_offers(warehouse) == 0
