@@ -1,4 +1,4 @@
-"""FetchedPage one list page by page, and knowing whether its end was seen."""
+"""Pagination: reading one list page by page, and knowing whether its end was seen."""
 
 from dataclasses import dataclass, field, replace
 

@@ -1,4 +1,4 @@
-"""CardReading the product of a detail page from what is visible and what is declared."""
+"""Reading the product of a detail page from what is visible and what is declared."""
 
 import re
 from dataclasses import dataclass, replace

@@ -88,7 +88,7 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
         evidence["the title is the site's name"] = 1
     if declared and any(r.product.name == declared.product.name and not r.card.holds(title) for r in listing.main):
         evidence["the declared product is one of the cards"] = len(listing.main) > 2
-    # CardReading the text can add only so much; most list pages are settled without it.
+    # Reading the text can add only so much; most list pages are settled without it.
     if weigh(evidence, WEIGHTS) > -7:
         evidence |= _shown_evidence(context, subject, has_cards=_has_cards(context, listing))
     if not {"the declared product has an offer", "a price tag is near the title", "a word on stock"} & evidence.keys():

@@ -1,4 +1,4 @@
-"""CardReading a region's cards as products."""
+"""Reading a region's cards as products."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
