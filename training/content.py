@@ -23,6 +23,7 @@ import numpy as np
 from content_labels import passage_labels, word_f1, words
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
+from trees import stored_forest
 
 from webominer.cleaning.content import main_content, main_document
 from webominer.cleaning.passages import Passages
@@ -154,7 +155,7 @@ class Trainer:
                 labels.append(example.labels[taken])
                 weights.append((share * example.weights / chance)[taken])
         data = lightgbm.Dataset(np.vstack(matrices), np.concatenate(labels), weight=np.concatenate(weights))
-        forest = stored_forest(lightgbm.train(BOOSTING, data, TREES), list(columns))
+        forest = stored_forest(lightgbm.train(BOOSTING, data, TREES), list(columns), byte_leaves=True)
         return {"lexicon": self.lexicon(left_out), "forest": forest}
 
 
@@ -163,33 +164,6 @@ def handicapped(tables: Tables, number: int) -> Tables:
     tags = {"names": {word: weight for word, weight in tables["names"].items() if word.startswith("<")}}
     foreign: Tables = {"texts": {}, "headings": {}}
     return tables | (tags, foreign, tags | foreign)[number % 3]
-
-
-def stored_forest(booster: lightgbm.Booster, features: list[str]) -> dict[str, Any]:
-    """The trees in the form that `Forest` reads."""
-    roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
-
-    def nodes(node: dict[str, Any]) -> list[dict[str, Any]]:
-        return [node] if "leaf_value" in node else [node, *nodes(node["left_child"]), *nodes(node["right_child"])]
-
-    def test(node: dict[str, Any]) -> tuple[str, float]:
-        return features[node["split_feature"]], float(f"{node['threshold']:.5g}")
-
-    tests = sorted({test(node) for root in roots for node in nodes(root) if "threshold" in node})
-    numbers = {key: number for number, key in enumerate(tests)}
-    leaves = [[node["leaf_value"] for node in nodes(root) if "leaf_value" in node] for root in roots]
-    step = max(max(values) - min(values) for values in leaves) / 255
-
-    def stored(node: dict[str, Any], lowest: float) -> Any:
-        if "leaf_value" in node:
-            return round((node["leaf_value"] - lowest) / step)
-        return [numbers[test(node)], stored(node["left_child"], lowest), stored(node["right_child"], lowest)]
-
-    thresholds = defaultdict(list)
-    for feature, threshold in tests:
-        thresholds[feature].append(threshold)
-    trees = [stored(root, min(values)) for root, values in zip(roots, leaves, strict=True)]
-    return {"thresholds": thresholds, "trees": trees, "step": step, "bias": sum(map(min, leaves))}
 
 
 def report(pages: list[Page], scorers: list[Scorer]) -> None:

@@ -27,11 +27,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold
+from trees import stored_forest
 
 from webominer.matching.features import mentions, pair_features
 from webominer.matching.lexicon import Lexicon, clues, swaps, word_key, word_shape
 from webominer.matching.listing import Description
-from webominer.matching.model import FORMAT
 from webominer.matching.verdict import judge_by_rule
 from webominer.model import Product
 
@@ -202,13 +202,6 @@ def cross_validate(pairs: list[Pair], features: np.ndarray) -> None:
         print(f"{source:16} {score:.3f}")
 
 
-def plain_tree(node: dict[str, Any]) -> Any:
-    if "leaf_value" in node:
-        return round(node["leaf_value"], 4)
-    branches = plain_tree(node["left_child"]), plain_tree(node["right_child"])
-    return [node["split_feature"], round(node["threshold"], 5), *branches]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the matching model.")
     parser.add_argument("folder", type=Path)
@@ -220,13 +213,8 @@ def main() -> None:
     if arguments.cross_validate:
         cross_validate(pairs, features)
         return
-    trees = grow_trees(pairs, features).dump_model()["tree_info"]
-    model = {
-        "format": FORMAT,
-        "bias": BIAS,
-        "lexicon": asdict(learn_lexicon(pairs)),
-        "trees": [plain_tree(tree["tree_structure"]) for tree in trees],
-    }
+    forest = stored_forest(grow_trees(pairs, features), range(features.shape[1]), BIAS)
+    model = {"lexicon": asdict(learn_lexicon(pairs)), "forest": forest}
     MODEL_FILE.write_text(json.dumps(model, separators=(",", ":")) + "\n")
 
 

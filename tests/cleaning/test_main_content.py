@@ -1,9 +1,10 @@
+import math
 from datetime import date
 
 import pytest
 
 import webominer
-from webominer.cleaning.scorer.forest import Forest
+from webominer.model.forest import Forest
 
 SENTENCES = [
     "Sourdough rises slowly because wild yeast works at its own pace, and the wait is what gives the loaf its flavour.",
@@ -127,6 +128,8 @@ def test_no_byline_is_made_up():
 
 
 def test_the_forest_adds_up_the_leaves_that_each_passage_reaches():
-    trees = [[0, 10, [2, 20, 255]], [1, 0, 1]]
-    forest = Forest({"thresholds": {"size": [1.5, 5], "links": [0]}, "trees": trees, "step": 0.5, "bias": -1})
-    assert forest.log_odds({"size": [1, 5, 6], "links": [9, 0, 1]}, 3) == [4, 9, 127]
+    trees = [["size", 1.5, 10, ["links", 0, 20, 255]], ["size", 5, 0, 1]]
+    forest, sizes, links = Forest(trees, bias=-1, step=0.01), [1, 5, 6], [9, 0, 1]
+    one_by_one = [forest.probability({"size": size, "links": count}) for size, count in zip(sizes, links, strict=True)]
+    assert forest.probabilities({"size": sizes, "links": links}, 3) == one_by_one
+    assert [round(math.log(chance / (1 - chance)), 6) for chance in one_by_one] == [-0.9, -0.8, 1.56]

@@ -15,7 +15,7 @@ from tests.support.lists import LAMPS, discography, paper_list, shop_page
 from tests.support.stocking import item
 from webominer import WebOMinerError
 from webominer.crawler import read_config
-from webominer.wrappers.file import from_json, to_json
+from webominer.wrappers.wrapper import from_json, to_json
 
 # The examples only read what their fixtures hold, or overwrite it.
 sharing_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])

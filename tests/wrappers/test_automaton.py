@@ -8,9 +8,9 @@ from webominer.mining.records.fields import FieldReader
 from webominer.mining.records.table import read_table
 from webominer.model.schema import TableColumn
 from webominer.wrappers.automaton import accepts
-from webominer.wrappers.file import from_json, to_json
 from webominer.wrappers.induction import extend, induce
 from webominer.wrappers.reading import Reading, spell_records
+from webominer.wrappers.wrapper import from_json, to_json
 
 words = st.sampled_from(["Oak desk", "Lamp", "2010", "$9.99", "3:41", "5 May 2011", "Year:", "4 votes", "東京"])
 leaves = st.builds(

@@ -31,7 +31,7 @@ class Byline:
 
 
 def read_byline(document: Document, start: int) -> Byline:
-    """`start` is the first node of the main content. Each field is the first that its sources give."""
+    """The title, author and date, each from the first source that has it. `start` is where the content begins."""
     tree, items = document.tree, _linked_data(document)
     works = [item for item in items if _WORKS.search(str(item.get("@type")))]
     works.sort(key=lambda work: "WebPage" in str(work["@type"]))

@@ -45,7 +45,7 @@ def extract_feature(document: Document, leaves: Sequence[int], feature: Feature,
 
 
 def _split(tree: Tree, leaves: Sequence[int], regions: list[list[Span]]) -> dict[int, Block]:
-    """Each list of records is a block, keyed -1, -2 and so on. Any other is a container's own content, up to a rule."""
+    """The page's blocks: each list of records, keyed -1, -2 and so on, and each container's own content."""
     owner, is_whole = [0] * len(tree), bytearray(len(tree))
     for node in range(1, len(tree)):
         parent = tree.parent[node]

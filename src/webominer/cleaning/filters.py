@@ -151,7 +151,7 @@ class Filtered:
         return html + self._link_index(set(self._removed_links), {self._document.href(node) for node in anchors})
 
     def _link_index(self, anchors: set[int], present: set[str | None]) -> str:
-        """Addresses are spelt out as the links' text, so that they are there in plain text too."""
+        """The list of removed links. Their addresses are spelt out, so that they are there in plain text too."""
         items: dict[str, str] = {}
         for link in filter(None, map(self._document.link, sorted(anchors - self._paid))):
             if link.url not in present and not items.get(link.url):

@@ -13,7 +13,7 @@ _NOT_IN_PLAIN_TABLE = tags.BLOCKS - {"caption", "thead", "tbody", "tfoot", "tr",
 
 
 class Passages:
-    """Parallel lists, with an entry for each paragraph, heading or button, or whole list, table or listing.
+    """A page's passages as parallel lists: each paragraph, heading or button, or whole list, table or listing.
 
     Taking those whole keeps them whole, and leaves far fewer passages to score.
     """

@@ -21,7 +21,7 @@ _NOT_CONTENT = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG | facts.CON
 
 
 def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
-    """At least one passage is kept."""
+    """The passages that are main content; there is at least one."""
     kept = _likeliest(chances, outline.passages.size)
     _drop_hidden(outline, kept)
     _drop_repeats(outline, kept)
@@ -36,7 +36,7 @@ def select(outline: Outline, chances: Sequence[float]) -> list[bool]:
 
 
 def _drop_hidden(outline: Outline, kept: list[bool]) -> None:
-    """A tab or a fold is content, and so is a page that waits for its scripts.
+    """Drop hidden passages, except a tab, a fold, or a page that waits for its scripts.
 
     A hidden scrap is not, nor is a part that has no name by which a script could show it.
     """
@@ -48,7 +48,7 @@ def _drop_hidden(outline: Outline, kept: list[bool]) -> None:
 
 
 def _drop_link_lists(outline: Outline, chances: Sequence[float], kept: list[bool]) -> None:
-    """A list of links needs better than even odds."""
+    """Drop each list of links that has no better than even odds."""
     passages = outline.passages
     for index in compress(range(len(kept)), kept):
         if chances[index] < _SURE and len(passages.nodes[index]) >= _FEWEST_LINKS:
@@ -118,7 +118,7 @@ def _add_products(outline: Outline, kept: list[bool]) -> None:
 
 
 def _complete_records(outline: Outline, kept: list[bool]) -> None:
-    """A record whose name is kept keeps its prices."""
+    """Keep the prices of each record whose name is kept."""
     passages, groups = outline.passages, outline.groups
     for index in compress(range(len(kept)), outline.priced):
         record = outline.record[index]

@@ -17,7 +17,7 @@ _SWAPPED_WORDS = 5
 
 @lru_cache(maxsize=65536)
 def word_key(word: str) -> str:
-    """Words are stored hashed: the model then holds weights, and no text of its training data."""
+    """A word's hash, under which it is stored: the model holds weights, and no text of its training data."""
     return format(zlib.crc32(word.encode(errors="replace")), "x")
 
 
@@ -44,7 +44,7 @@ def swaps(a: Description, b: Description) -> Iterator[str]:
 
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """`counts` is how many of `names` training names had each word.
+    """The learned weights of words. `counts` is how many of `names` training names had each.
 
     `echoes` is how often the other listing of a pair repeated the word: when it was the same product, and when not.
     A shop's slogan is seldom repeated either way; a model's name nearly always, but only by the same product.

@@ -34,7 +34,7 @@ class Fit:
 
 
 def rank_fits(offer: Entry, products: Mapping[int, Sequence[Entry]]) -> list[Fit]:
-    """The best first. The model is asked only when no product is identified by rule."""
+    """How well an offer fits each product, the best first. The model is asked only when no rule identifies one."""
     by_rule = {id: _fit_by_rule(offer, id, members) for id, members in products.items() if members}
     fits = [fit for fit in by_rule.values() if fit]
     if not any(fit.holds for fit in fits):
@@ -43,7 +43,7 @@ def rank_fits(offer: Entry, products: Mapping[int, Sequence[Entry]]) -> list[Fit
 
 
 def _fit_by_rule(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit | None:
-    """A shared GTIN decides. Otherwise any one member can refuse, so that a vague name cannot bridge two variants."""
+    """The fit by a shared GTIN. Failing that any one member can refuse, so a vague name cannot bridge two variants."""
     verdicts = [(verdict, member) for member in members if (verdict := judge_by_rule(offer.listing, member.listing))]
     if not verdicts:
         # A shop does not list one thing twice under two names.

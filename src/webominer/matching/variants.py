@@ -66,7 +66,7 @@ def packs_differ(a: Description, b: Description) -> bool:
 
 
 def conflicting_dimensions(a: Description, b: Description) -> set[str]:
-    """Where each gives a value that the other lacks. One name merely saying more is no conflict."""
+    """The dimensions in which each gives a value that the other lacks. One merely saying more is no conflict."""
     return {
         ours.dimension
         for ours in _unmatched(a.quantities, b.quantities)
@@ -90,7 +90,7 @@ def _name_different(kind: frozenset[str], a: Description, b: Description) -> boo
 
 
 def _brands_differ(a: Description, b: Description) -> bool:
-    """Shops give a parent company or a distributor as the brand, so a long shared part number outweighs it."""
+    """Whether the brands differ. A long shared part number outweighs that: shops may give a parent company."""
     if not (a.brand and b.brand) or a.brand[:4] in b.everything or b.brand[:4] in a.everything:
         return False
     return not any(len(code) > SHORTEST_CODE for code in a.codes & b.codes)

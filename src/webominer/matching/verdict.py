@@ -14,7 +14,7 @@ UNSURE = 0.75
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`basis` is `gtin`, `mpn`, `name` or `model`, or for two variants what tells them apart."""
+    """The chance of one product. `basis` is `gtin`, `mpn`, `name`, `model`, or what tells two variants apart."""
 
     probability: float
     basis: str
@@ -25,7 +25,7 @@ class Verdict:
 
 
 def judge(a: Description, b: Description) -> Verdict:
-    """GTIN, else a variant difference, else brand and model number, else an equal name, else the trained model."""
+    """Judge by GTIN, else a variant difference, else brand and model number, else an equal name, else the model."""
     return judge_by_rule(a, b) or Verdict(likeness(a, b), "model")
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from webominer.model import InputError, UsageError
 from webominer.model.layout import Layout, Rectangle
 from webominer.vision.blocks import Block
-from webominer.vision.shapes import Shapes
 
+_DEEPEST = 12  # levels below a record's root that are compared
 _ALIKE = 0.45  # the greatest tree distance between two records of one list
 _SAME_WIDTH = 0.7
 _LARGEST_RECORD = 400  # boxes
@@ -17,9 +17,50 @@ _MOST_PLACES = 5  # an example that stands in more places is tried in the first 
 _WORD = re.compile(r"\w+")
 
 
+class Shapes:
+    """Tree distances between boxes, by simple tree matching (Yang, 1991). Subtrees with equal tags share the work."""
+
+    def __init__(self, layout: Layout) -> None:
+        numbers: dict[tuple[str, tuple[int, ...]], int] = {}
+        self._of_box = [0] * len(layout.boxes)
+        self._sizes: list[int] = []
+        for index in reversed(range(len(layout.boxes))):
+            parts = tuple(self._of_box[child] for child in layout.children[index])
+            self._of_box[index] = numbers.setdefault((layout.boxes[index].tag, parts), len(numbers))
+            if len(self._sizes) < len(numbers):
+                self._sizes.append(1 + sum(self._sizes[part] for part in parts))
+        self._shapes = list(numbers)
+        self._matches: dict[tuple[int, int], int] = {}
+
+    def size(self, box: int) -> int:
+        return self._sizes[self._of_box[box]]
+
+    def distance(self, first: int, second: int) -> float:
+        """From 0, for the same tree, to 1, for trees with different roots."""
+        matched = self._matched(self._of_box[first], self._of_box[second], 0)
+        return 1 - 2 * matched / (self.size(first) + self.size(second))
+
+    def _matched(self, first: int, second: int, depth: int) -> int:
+        """The most nodes that can be paired, keeping tags, ancestry and order."""
+        (tag, parts), (other_tag, other_parts) = self._shapes[first], self._shapes[second]
+        if tag != other_tag:
+            return 0
+        if first == second or depth == _DEEPEST:
+            return min(self._sizes[first], self._sizes[second])
+        if (first, second) not in self._matches:
+            best = [0] * (len(other_parts) + 1)
+            for part in parts:
+                row = [0]
+                for column, other in enumerate(other_parts):
+                    row.append(max(row[-1], best[column + 1], best[column] + self._matched(part, other, depth + 1)))
+                best = row
+            self._matches[first, second] = 1 + best[-1]
+        return self._matches[first, second]
+
+
 @dataclass(frozen=True, slots=True)
 class DataRegion:
-    """`score` is the sum of the records' likeness to the nearest example, each from 0 to 1."""
+    """A run of records. `score` is the sum of their likeness to the nearest example, each from 0 to 1."""
 
     rectangle: Rectangle
     records: tuple[Block, ...]
@@ -27,7 +68,7 @@ class DataRegion:
 
 
 def find_data_region(layout: Layout, root: Block, examples: Sequence[str]) -> DataRegion:
-    """Each example is some text of one record, such as its name. `root` is the whole, unpruned block tree."""
+    """The region of records like the examples, each some text of one. `root` is the unpruned block tree."""
     finder = _Finder(layout, root)
     places = [finder.records_showing(example) for example in examples]
     models = sorted({record for records in places for record in records})
@@ -91,7 +132,7 @@ class _Finder:
         return sum(self._are_alike(box, other) for other in siblings if other in self.blocks)
 
     def _is_row(self, box: int, alike_parts: int) -> bool:
-        """All of its parts are alike, and so are records themselves."""
+        """Whether a block's parts are all alike, and so are records themselves."""
         return len(self.blocks[box].children) == alike_parts
 
     def _has_fields(self, box: int) -> bool:

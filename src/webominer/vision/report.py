@@ -18,7 +18,7 @@ _LETTER_WIDTH = 6.2
 
 @dataclass(frozen=True, slots=True)
 class Segmentation:
-    """Without `measured`, the blocks come from the markup alone, and their rectangles are not the page's."""
+    """A page's blocks. Without `measured` they come from the markup alone, and their rectangles are not real."""
 
     root: Block
     measured: bool
@@ -52,7 +52,7 @@ class Segmentation:
         return box if self.measured else None
 
     def to_svg(self, width: int, height: int) -> str:
-        """Each undivided block is outlined and labelled with its id. Sibling blocks share a colour."""
+        """The drawing: each undivided block is outlined and labelled with its id. Siblings share a colour."""
         shapes, colours = [], dict[str, str]()
         for name, block in _leaves(self.root, "1"):
             colour = colours.setdefault(name.rpartition("-")[0], _COLOURS[len(colours) % len(_COLOURS)])

@@ -20,7 +20,7 @@ _BACKGROUND = re.compile(r"background(?:-color)?\s*:\s*([^;]+)")
 
 
 def stacked_layout(tree: Tree) -> Layout:
-    """Box `i` is node `i` of the tree."""
+    """A layout of the page's lines, one under another. Box `i` is node `i` of the tree."""
     tops, bottoms, sizes = [0] * len(tree), [0] * len(tree), [16.0] * len(tree)
     y = 0
     for node, tag in enumerate(tree.tag):

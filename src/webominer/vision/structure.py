@@ -25,11 +25,11 @@ class Structure:
         self._full_area = max(min(_FULL_AREA, _FULL_SHARE * content.area), 1)
 
     def build(self, pool: Sequence[Block], rules: Sequence[Rectangle]) -> Block:
-        """`pool` is in document order, and the tree in reading order. `rules` are the `<hr>` lines in the pool."""
+        """The tree, in reading order, of a pool in document order. `rules` are the `<hr>` lines in the pool."""
         return self._part(pool if rules else self._with_grids(pool), rules, 0)
 
     def _with_grids(self, pool: Sequence[Block]) -> list[Block]:
-        """Alike cards are one block, whose children are the cards, whatever rows and small differences they have."""
+        """The pool with each run of alike cards as one block, whatever rows and small differences they have."""
         blocks = []
         for tag, same_tag in groupby(pool, key=lambda block: block.tag):
             run = list(same_tag)
@@ -60,7 +60,7 @@ class Structure:
 
 
 def _are_cards(rows: Cut) -> bool:
-    """Side by side, cards are equally wide; in a single column, they have parts and are equally high."""
+    """Whether blocks are cards: equally wide side by side, or with parts and equally high in a single column."""
     blocks = [block for row in rows.strips for block in row]
     if len(blocks) > len(rows.strips):
         sizes = sorted(block.rectangle.width for block in blocks)

@@ -101,7 +101,7 @@ class _Extraction:
         )
 
     def _background(self, index: int) -> str:
-        """A background counts only where it differs from what is behind it."""
+        """A box's background, if it differs from what is behind it."""
         background = self._boxes[index].background
         return background if background != self._behind[index] or background == "image" else ""
 

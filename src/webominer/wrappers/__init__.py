@@ -1,8 +1,7 @@
 """Wrappers: learned from pages or examples, applied, verified, and repaired when a site changes."""
 
 from webominer.wrappers.applying import apply
-from webominer.wrappers.errors import WrapperError
 from webominer.wrappers.learning import learn
-from webominer.wrappers.wrapper import Wrapper
+from webominer.wrappers.wrapper import Wrapper, WrapperError
 
 __all__ = ["Wrapper", "WrapperError", "apply", "learn"]

@@ -11,19 +11,17 @@ from webominer.mining.pagination import next_page
 from webominer.mining.products import Context
 from webominer.mining.records import Records
 from webominer.model import Page, Product
-from webominer.wrappers.detail_repair import repair_detail
 from webominer.wrappers.details import read_detail, verify_detail
-from webominer.wrappers.errors import WrapperError
 from webominer.wrappers.offers import governed, read_listing
 from webominer.wrappers.reading import Extraction, read_list
-from webominer.wrappers.repair import repair
+from webominer.wrappers.repair import repair, repair_detail
 from webominer.wrappers.verification import Misfit, verify
-from webominer.wrappers.wrapper import Wrapper
+from webominer.wrappers.wrapper import Wrapper, WrapperError
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`wrapper` is the one that read the page: when `repaired`, a new one."""
+    """A page as read. `wrapper` is the one that read it: when `repaired`, a new one."""
 
     wrapper: Wrapper
     reading: Extraction
@@ -108,7 +106,7 @@ def _listed(outcome: Outcome, context: Context) -> tuple[Findings, list[Product]
 
 
 def whole_page(outcome: Outcome, context: Context, findings: Findings | None = None) -> Page:
-    """With all its tuples. Given the page's own `findings`, the products are those; else the wrapper's."""
+    """The page with all its tuples. Its products are those of `findings` if given, else the wrapper's."""
     wrapper, reading = outcome.wrapper, outcome.reading
     if findings is None:
         findings, products = _listed(outcome, context)

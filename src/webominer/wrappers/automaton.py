@@ -14,7 +14,7 @@ _SEEN_PLACE = 0.4  # and one in a known place is taken whatever its type: "Free"
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """It consumes one field. `seen` are the symbols that it was made and refined by; `loop` reads a loop's items."""
+    """A state, which consumes one field. `seen` are the symbols that made it; `loop` reads a loop's items."""
 
     seen: tuple[Symbol, ...]
     optional: bool = False
@@ -52,7 +52,7 @@ def from_slots(slots: Sequence[Slot], count: int) -> Automaton:
 
 @dataclass(frozen=True, slots=True)
 class Refinement:
-    """`slots` has one slot for each state of `automaton`; `moved` says where each state of the old one now is."""
+    """A grown automaton, with a slot for each state. `moved` says where each state of the old one now is."""
 
     automaton: Automaton
     slots: list[Slot]

@@ -12,7 +12,6 @@ from webominer.mining.products import Context
 from webominer.mining.records.runs import Texture, element_key
 from webominer.mining.records.siblings import ALIKE, Span, likeness, shape_of
 from webominer.wrappers.candidates import Candidate, candidates
-from webominer.wrappers.errors import WrapperError
 from webominer.wrappers.examples import (
     SAME_WORDS,
     Choice,
@@ -27,7 +26,7 @@ from webominer.wrappers.induction import induce, profiled
 from webominer.wrappers.offers import govern
 from webominer.wrappers.profiles import texts_in
 from webominer.wrappers.reading import Extraction, read_list
-from webominer.wrappers.wrapper import Wrapper
+from webominer.wrappers.wrapper import Wrapper, WrapperError
 
 _TRIED = 6  # lists that hold the example
 _NEAREST = 3
@@ -57,7 +56,7 @@ def not_on_page(documents: Sequence[Document], name: str, value: str) -> Wrapper
 
 
 def learn_by_example(document: Document, examples: Sequence[Example]) -> Wrapper | None:
-    """None when no list has the examples among its records."""
+    """The wrapper of the list that has the examples among its records, if there is one."""
     context = Context.of(document)
     lists = chain(candidates(document, find_products(context)), _around(document, examples[0]))
     holding = (candidate for candidate in lists if _may_hold(document.tree, candidate.spans, examples[0]))
@@ -103,7 +102,7 @@ def _try(document: Document, candidate: Candidate, examples: Sequence[Example]) 
 
 
 def _texture_for(wrapper: Wrapper, reading: Extraction, example: Example) -> Texture:
-    """An element whose text is exactly a value that no cell is, is to be read whole and on its own."""
+    """The texture under which an element whose text is just an example's value is read whole and on its own."""
     tree = reading.reader.tree
     cells = {normal(text) for column in reading.cells.values() for cell in column.values() for text in texts_in(cell)}
     keys = set()
@@ -140,7 +139,7 @@ def _around(document: Document, example: Example) -> Iterator[Candidate]:
 
 
 def _other_lists(best: _Found, found: Sequence[_Found]) -> Iterator[str]:
-    """Each list is named once, though it may have been found in several ways."""
+    """A warning for each other list that has the examples, once however many ways it was found."""
     named = [best.reading.spans]
     for other in found:
         spans = other.reading.spans

@@ -35,7 +35,7 @@ def listing_spans(findings: Findings) -> Sequence[Span]:
 
 
 def _listing(document: Document, findings: Findings) -> Candidate | None:
-    """None when there is no listing, or its cards are parts of records, or the few priced ones of a longer list."""
+    """The product listing as a candidate, unless its cards are parts of records or the priced few of a long list."""
     if not (cards := listing_spans(findings)):
         return None
     if any(not 1 <= len(region.spans) / len(cards) < _OUTNUMBERED for region in better_than(document, cards)[:1]):

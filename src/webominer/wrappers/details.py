@@ -74,7 +74,7 @@ def _bare(label: str) -> str:
 
 
 def _without_repeats(fields: Record) -> Record:
-    """A page may state its facts twice, in two tabs or for two screen sizes."""
+    """The fields with each labelled fact once: a page may state it in two tabs, or for two screen sizes."""
     first: dict[object, Field] = {}
     for item in fields:
         first.setdefault((item.label, item.text) if item.label else item, item)
@@ -86,7 +86,7 @@ def _siblings_like(tree: Tree, node: int) -> range:
 
 
 def _is_beside(tree: Tree, caption: Field, value: Field) -> bool:
-    """The caption is all that its element says, and the value opens the next one or shares its parent."""
+    """Whether a caption names a value: it is alone in its element, and the value is next or shares its parent."""
     if caption.url or caption.node == value.node or value.kind != "text" or tree.tag[value.node] == "h1":
         return False
     holder = tree.common_ancestor(caption.node, value.node)
@@ -128,7 +128,7 @@ def _places(fields: Record, ambiguous: Collection[str]) -> dict[Place, Record]:
 
 
 def learn_template(documents: Sequence[Document], keep_constants: bool = False) -> Wrapper:
-    """With `keep_constants` every text is a column, for examples to choose from."""
+    """Learn a wrapper from detail pages. With `keep_constants` every text is a column, for examples to pick from."""
     texture = shared_texture(documents)
     readers = [FieldReader(document, [body_of(document.tree)], texture) for document in documents]
     captions = find_captions(readers)
@@ -149,7 +149,7 @@ def learn_template(documents: Sequence[Document], keep_constants: bool = False) 
 
 
 def _varies(runs: Sequence[Record]) -> bool:
-    """A row of buttons may differ in length from page to page, but has nothing that is one page's own."""
+    """Whether some page has a value of its own here. A row of buttons may differ in length, but has none."""
     pages = Counter(text for run in runs for text in {item.text for item in run})
     return len(pages) > 1 and min(pages.values()) < (2 if max(map(len, runs)) > 1 else len(runs))
 
@@ -193,7 +193,7 @@ def _column(
 
 
 def _named(columns: list[WrapperColumn], states: list[State], most: int | None) -> list[WrapperColumn]:
-    """Without repeats of a value, and with each name given to the column that has the best claim to it."""
+    """The columns without repeats of a value, each name going to the one with the best claim to it."""
 
     def claim(column: WrapperColumn) -> tuple[bool, bool, bool, float]:
         is_title = states[column.states[0]].seen[0].path.rpartition("/")[2].startswith("h1")
@@ -207,7 +207,7 @@ def _named(columns: list[WrapperColumn], states: list[State], most: int | None) 
 
 
 def read_detail(wrapper: Wrapper, document: Document) -> Extraction:
-    """A labelled value is found by its label wherever it has moved; any other by its path."""
+    """Read a detail page: a labelled value by its label, wherever it has moved, and any other by its path."""
     span = body_of(document.tree)
     reader = FieldReader(document, [span], wrapper.texture)
     record = page_fields(reader, wrapper.captions)
@@ -233,7 +233,7 @@ def _consumed(state: State, record: Record) -> Record:
 
 
 def verify_detail(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
-    """One page may lack a field or have an odd value, so only a named column, or most of the usual ones, can tell."""
+    """A misfit when a named column, or many of the usual ones, are missing or odd. One page may lack a field."""
     usual = [column for column in wrapper.shown if column.profile.filled == 1 and (column.states or column.selector)]
     odd = [column for column in usual if not _holds(column, reading)]
     if 3 * len(odd) > len(usual) or any(column.named or column.key == "title" for column in odd):

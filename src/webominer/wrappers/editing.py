@@ -35,7 +35,7 @@ def _with(wrapper: Wrapper, changed: WrapperColumn) -> Wrapper:
 
 
 def rename(wrapper: Wrapper, name: str, new_name: str, document: Document | None = None) -> Wrapper:
-    """A column that had the new name gives way. Named as a product field, a column supplies that field.
+    """Rename a column; one that had the new name gives way. Named as a product field, it supplies that field.
 
     With a page to compare on, it does so only where it says something else than mining does.
     """
@@ -49,7 +49,7 @@ def rename(wrapper: Wrapper, name: str, new_name: str, document: Document | None
 
 
 def drop(wrapper: Wrapper, name: str) -> Wrapper:
-    """The column is hidden rather than forgotten, or a repair would bring it back as new."""
+    """Hide a column. Were it forgotten, a repair would bring it back as new."""
     if wrapper.shown == [column := _column(wrapper, name)]:
         raise UsageError(f"{name} is the wrapper's last column; keep at least one.")
     return _with(wrapper, replace(column, hidden=True, governs=False))

@@ -23,7 +23,7 @@ _CONTEXT = 3  # characters on either side of a value that are remembered to cut 
 
 
 def normal(text: str) -> str:
-    """Without what a person changes in retyping: letter case, spacing, punctuation and accents."""
+    """A text without what a person changes in retyping: letter case, spacing, punctuation and accents."""
     return _NOT_WORDS.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
@@ -62,7 +62,7 @@ class Choice:
 
 
 def choose_columns(wrapper: Wrapper, reading: Extraction, examples: Sequence[Example]) -> Choice | None:
-    """None unless every example is one of these records, and some column has each name's values in all of them."""
+    """The columns for the examples' names; None unless each example is a record and each name has a column."""
     scores: dict[str, dict[str, int]] = {}
     rows = []
     for example in examples:
@@ -99,7 +99,7 @@ def _grade(wrapper: Wrapper, reading: Extraction, row: int, example: Example) ->
 
 
 def _partly(column: WrapperColumn, text: str, value: str) -> int:
-    """A person who copies `Price: $5` means the price; one who copies across two fields, the longer of them."""
+    """The grade of a value copied with its label, as in `Price: $5`, or across two fields; else 0."""
     wanted, shown, label = normal(value), normal(text), normal(column.heading)
     if column.part == "url" or column.type == "image" or not wanted:
         return 0
@@ -110,7 +110,7 @@ def _partly(column: WrapperColumn, text: str, value: str) -> int:
 
 
 def name_columns(wrapper: Wrapper, reading: Extraction, choice: Choice, examples: Sequence[Example]) -> Wrapper:
-    """The examples' columns come first, under their names. Where a value could be another column, a warning says so."""
+    """The wrapper with the examples' columns first, under their names, and warnings where one is ambiguous."""
     named, used, warnings = list[WrapperColumn](), set[str](), list(wrapper.warnings)
     for name, options in choice.columns.items():
         free = [column for column in options if column.key not in used] or list(options)
@@ -139,7 +139,7 @@ def _preference(column: WrapperColumn, name: str) -> tuple[bool, bool, float]:
 
 
 def _named(column: WrapperColumn, name: str, reading: Extraction, shown: list[tuple[int, str]]) -> WrapperColumn:
-    """Where the value is only a part of the column's text, it is cut out by what stands around it."""
+    """The column under the user's name. A value that is only a part of its text is cut out by what is around it."""
     named, cells = replace(column, name=name, named=True), reading.cells[column.key]
     row, value = shown[0]
     text = cells[row]

@@ -12,12 +12,11 @@ from webominer.wrappers.by_example import is_on_page, learn_by_example, not_on_p
 from webominer.wrappers.candidates import Candidate, candidates, listing_spans, main_list
 from webominer.wrappers.details import learn_template, read_detail
 from webominer.wrappers.editing import checked_name
-from webominer.wrappers.errors import WrapperError
 from webominer.wrappers.examples import Example, choose_columns, name_columns, normal
 from webominer.wrappers.induction import extend, induce
 from webominer.wrappers.reading import read_list
 from webominer.wrappers.verification import verify
-from webominer.wrappers.wrapper import Wrapper
+from webominer.wrappers.wrapper import Wrapper, WrapperError
 
 _LONG_LIST = 8  # records; a longer list on every page takes twice the evidence to be mere recommendations
 _LABELLED_FIELDS = 2  # that vary outside any list, for several pages to be detail pages whatever lists they have
@@ -26,7 +25,7 @@ _LABELLED_FIELDS = 2  # that vary outside any list, for several pages to be deta
 def learn(
     documents: Sequence[Document], examples: Sequence[Mapping[str, object]] = (), detail: bool = False
 ) -> Wrapper:
-    """From list pages, or from detail pages, which `detail` insists on."""
+    """Learn a wrapper from list pages, or from detail pages, which `detail` insists on."""
     if not documents:
         raise UsageError("There is nothing to learn from; give at least one page.")
     if examples:
@@ -59,7 +58,7 @@ def _main_list(document: Document, findings: Findings) -> Candidate | None:
 
 
 def _are_details(documents: Sequence[Document], lists: Sequence[Candidate | None]) -> bool:
-    """List pages differ mostly in their lists. Detail pages have no list to speak of, or labelled facts beside it."""
+    """Whether these are detail pages: they have no list to speak of, or labelled facts that vary beside it."""
     carried = [
         (document, found)
         for document, found in zip(documents, lists, strict=True)
@@ -98,7 +97,7 @@ def _facts_beside(documents: Sequence[Document], document: Document, found: Cand
 
 
 def _is_fact_sheet(lists: Sequence[tuple[Document, Candidate]]) -> bool:
-    """Rows that begin with the same words on every page, but go on differently, are one thing's labelled facts."""
+    """Whether the rows are one thing's facts: they begin with the same words on every page, but go on differently."""
     rows = [[document.tree.visible_texts(*span) for span in found.spans] for document, found in lists]
     trees = [document.tree for document, _ in lists]
     firsts = [{tree.value[texts[0]] for texts in page if texts} for tree, page in zip(trees, rows, strict=True)]

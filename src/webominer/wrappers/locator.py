@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from webominer.document import NONE, Tree
+from webominer.mining.records.grid import looks_like_header
 from webominer.mining.records.runs import step_of
 from webominer.mining.records.siblings import Span, is_header_row, sibling_runs
-from webominer.mining.records.tables import looks_like_header
 
 _ABOVE = 4  # steps of a list's path that are kept: enough to tell it from a carousel, few enough to outlast a banner
 
 
 @dataclass(frozen=True, slots=True)
 class Locator:
-    """Records begin with a `head` element, as `tag.class`, whose parent is at the end of one of the `lists` paths.
+    """Where records stand: each begins with a `head`, as `tag.class`, whose parent ends one of the `lists` paths.
 
     `tails` are the later siblings of a record of several. `strangers` are siblings that were not records.
     """
@@ -128,7 +128,7 @@ def _cut(locator: Locator, tree: Tree, children: list[int]) -> list[Span]:
 
 
 def _of_one_level(tree: Tree, spans: list[Span]) -> list[Span]:
-    """In nested tables a list's path may match the layout around it too. The fullest level is the list."""
+    """The spans of the fullest depth only: in nested tables a list's path may match the layout around it too."""
     if all(stop <= start for (_, stop), (start, _) in pairwise(spans)):
         return spans
     ((path, _),) = Counter(tree.path[start] for start, _ in spans).most_common(1)

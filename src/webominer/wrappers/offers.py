@@ -27,7 +27,7 @@ FIELD_TYPES: dict[str, ColumnType] = {
 
 
 def read_listing(context: Context, reading: Extraction) -> Listing:
-    """Blocks that stand among the records and show a price are cards too, if of another template."""
+    """Mine the wrapper's records as product cards, and any other block among them that shows a price."""
     spans = sorted([*reading.spans, *(span for span in reading.rejected if context.mark_range(*span))])
     readings = read_cards(context, [Card((span,)) for span in spans]) if spans else []
     return Listing(main=without_twins(readings))
@@ -56,7 +56,7 @@ def governed(wrapper: Wrapper, reading: Extraction, mined: Mapping[Span, Product
 
 
 def _shows_another_price(left_over: Record, wrapper: Wrapper) -> bool:
-    """An amount that the wrapper has never seen may be a sale price, and no price is better than a stale one."""
+    """Whether a record has an amount that the wrapper does not know. It may be a sale price: none is then safer."""
     by_selector = any(column.selector for column in wrapper.columns if column.name == "price")
     return not by_selector and any(item.type == "money" for item in left_over)
 

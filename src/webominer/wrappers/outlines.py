@@ -12,7 +12,7 @@ from webominer.wrappers.applying import Outcome
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """`node` is an element's place in the page's tree.
+    """An element to be framed in the inspector, by its `node` in the page's tree.
 
     `type` is a zone (`header`, `body`, `foot`), `region`, or a tuple type: `product`, `record`, `related`, `list`,
     `form`, `text`, `ad` or `singleton`. `row` is given for the records of the wrapper's table.
@@ -32,7 +32,7 @@ class CellPlace:
 
 
 def outlines(document: Document, findings: Findings, outcome: Outcome | None) -> list[Outline]:
-    """The outer ones first."""
+    """The outlines of a page's zones, regions and tuples, the outer ones first."""
     tree, zones = document.tree, document.zones
     parts = {"header": (0, zones.body_start), "body": (zones.body_start, zones.body_stop)}
     parts["foot"] = (zones.body_stop, len(tree))
@@ -55,7 +55,7 @@ def outlines(document: Document, findings: Findings, outcome: Outcome | None) ->
 
 
 def cell_places(outcome: Outcome) -> list[CellPlace]:
-    """Of the shown columns. A link's address is left out, since nobody can point at it apart from its text."""
+    """Where each shown cell stands. A link's address is left out: nobody can point at it apart from its text."""
     found = []
     for column in outcome.wrapper.shown:
         for row, field in outcome.reading.fields[column.key].items():

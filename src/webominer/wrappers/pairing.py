@@ -53,7 +53,7 @@ def _name_likeness(one: WrapperColumn, other: WrapperColumn) -> float:
 
 
 def column_likeness(one: WrapperColumn, other: WrapperColumn, by_name: bool = True) -> float:
-    """Without `by_name`, names only break ties."""
+    """The evidence that two columns are one. Without `by_name`, their names only break ties."""
     if one.selector and one.selector == other.selector:
         return _SAME_VALUES + _SAME_LOOK + _SAME_NAME
     score = content_likeness(one, other) + _SAME_TELLING_TYPE * (one.type != "text")
@@ -63,7 +63,7 @@ def column_likeness(one: WrapperColumn, other: WrapperColumn, by_name: bool = Tr
 def pair_columns(
     old: Sequence[WrapperColumn], new: Sequence[WrapperColumn], *, by_name: bool = True, enough: float = ENOUGH
 ) -> dict[int, int]:
-    """Indexes in `old` to indexes in `new`, the surest pairs first."""
+    """Pair old columns with new ones, the surest first, as indexes in `old` to indexes in `new`."""
     scored = []
     for left, one in enumerate(old):
         for right, other in enumerate(new):

@@ -19,8 +19,9 @@ _WORDS = re.compile(r"[^\W_]{2,}")
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """`filled`, `distinct`, `digits`, `capitals` and `struck` are shares; `length` is a mean, in characters.
+    """A summary of a column's values.
 
+    `filled`, `distinct`, `digits`, `capitals` and `struck` are shares; `length` is a mean, in characters.
     `rank` is how often a value is the greater when compared with the row's others of its type, as a regular price
     or an arrival time is.
     """
@@ -44,7 +45,7 @@ def texts_in(cell: Cell) -> list[str]:
 
 
 def profile_of(cells: Collection[Cell], count: int, struck: float = 0.0, rank: float | None = None) -> Profile:
-    """`cells` are the filled ones of `count` records."""
+    """The profile of a column of `count` records, whose filled cells these are."""
     texts = [text for cell in islice(cells, _LOOKED_AT) for text in texts_in(cell)][:_LOOKED_AT]
     if not texts:
         return Profile()

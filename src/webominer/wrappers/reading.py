@@ -26,7 +26,7 @@ Fields = dict[int, Field]  # by the record's index
 
 @dataclass(frozen=True, slots=True)
 class Extraction:
-    """`fields` and `cells` are by column key. `rejected` stood where records should, and were not read."""
+    """What a wrapper read from a page, by column key. `rejected` stood where records should, and were not read."""
 
     reader: FieldReader
     spans: Sequence[Span]
@@ -127,7 +127,7 @@ def _loop_cells(column: WrapperColumn, slot: Slot) -> dict[int, Cell]:
 
 
 def cut_out(text: str, cut: Cut | None) -> str:
-    """Nothing when what should stand before the value is missing, as the value could then be anything."""
+    """The part of a text that a cut names; "" when what should stand before it is missing."""
     if not cut:
         return text
     start = text.rfind(cut.before) if cut.last and cut.before else text.find(cut.before)

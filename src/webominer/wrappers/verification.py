@@ -21,7 +21,7 @@ _SWAP_MARGIN = 1.0  # by which two columns must resemble each other's past more 
 
 @dataclass(frozen=True, slots=True)
 class Misfit:
-    """`misleading` is set when values have moved under unchanged markup, whose names then cannot be trusted."""
+    """Why a wrapper does not fit. It is `misleading` when values have moved under unchanged markup and names."""
 
     reason: str
     misleading: bool = False
@@ -42,7 +42,7 @@ def verify(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
 
 
 def _markup_is_unchanged(wrapper: Wrapper, reading: Extraction) -> bool:
-    """Then records that do not fit can only have had their values moved."""
+    """Whether every field is at a known path, so that records that do not fit can only have had values moved."""
     known = {symbol.path for state in wrapper.automaton for symbol in state.seen}
     return bool(reading.records) and all(item.path in known for record in reading.records for item in record)
 
@@ -64,7 +64,7 @@ def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, rea
 
 
 def _matters(column: WrapperColumn, reading: Extraction) -> bool:
-    """A page may lack a badge or a picture. It is a change when the value is wanted, or may have gone elsewhere."""
+    """Whether a column's absence is a change: the value is wanted, or may have gone elsewhere. A badge is neither."""
     if column.named or column.selector:
         return True
     is_data = column.profile.distinct > 0.5 and column.part == "text" and column.type != "image"
@@ -85,7 +85,7 @@ def _loop_misfit(column: WrapperColumn, reading: Extraction) -> Misfit | None:
 
 
 def _moved(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
-    """One record's fields may be out of order, or one card on sale. When most are, the template has changed."""
+    """A misfit when most records have their fields out of order, or a new amount. One card may just be on sale."""
     most = len(reading.spans) / 2
     if reading.reordered > most:
         return Misfit("its fields come in another order", _markup_is_unchanged(wrapper, reading))
@@ -102,7 +102,7 @@ def _shows_its_content(old: WrapperColumn, new: WrapperColumn) -> bool:
 
 
 def _swap(pairs: list[tuple[WrapperColumn, WrapperColumn]]) -> Misfit | None:
-    """Two columns of one type that have changed places keep their types, but not their content."""
+    """A misfit when two columns of one type have changed places, which only their content shows."""
     judged = [(old, new) for old, new in pairs if _shows_its_content(old, new)]
     kept = {old.key: content_likeness(old, new) for old, new in judged}
     for (one, one_now), (other, other_now) in combinations(judged[:_MOST_COMPARED], 2):

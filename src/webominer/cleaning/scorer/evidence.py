@@ -5,8 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import accumulate
 
-from webominer.cleaning.scorer.columns import Columns, pick, shares, totals_by
-from webominer.cleaning.scorer.outline import Outline
+from webominer.cleaning.scorer.outline import Columns, Outline, pick, shares, totals_by
 from webominer.document import NONE, facts
 
 _PROSE_SIZE = 80  # characters, about a sentence

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from itertools import repeat
 
-from webominer.cleaning.scorer.columns import Columns, pick, shares, totals_by
-from webominer.cleaning.scorer.outline import Outline
+from webominer.cleaning.scorer.outline import Columns, Outline, pick, shares, totals_by
 from webominer.document import NONE
 
 _NAME_WORD = re.compile(r"<\w+|[A-Z]?[a-z]{2,}")

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from webominer.cleaning.passages import Groups, Passages
-from webominer.cleaning.scorer.columns import pick
 from webominer.document import NONE, Document, facts
 
 # A rough look, at a tenth of what `Document.prices` costs; no amount is read from it.
@@ -13,10 +14,12 @@ _PRICE_LINE = 120  # characters
 _LEAST_RECORDS = 3
 _SECTION_SHARE = 0.3  # a group with more of the page's text than this is a column or a wrapper, not a section
 _WRAPPER_SHARE = 0.9  # the names on an element with more of the text than this describe the page, not a part of it
+Value = TypeVar("Value")
+Columns = dict[str, Sequence[float]]
 
 
 class Outline:
-    """Lists have one entry per passage, but for `group_size` and `peers`. The page must have a passage."""
+    """A page that has passages. Its lists have an entry for each, but for `group_size` and `peers`."""
 
     def __init__(self, document: Document, passages: Passages) -> None:
         self.document = document
@@ -87,3 +90,19 @@ class Outline:
             if self.group_size[parent] <= limit:
                 sections[group] = sections[parent]
         return sections
+
+
+def pick(values: Sequence[Value], indices: Sequence[int]) -> list[Value]:
+    return [values[index] for index in indices]
+
+
+def shares(parts: Iterable[float], wholes: Iterable[float]) -> list[float]:
+    return [part / whole if whole else 0 for part, whole in zip(parts, wholes, strict=True)]
+
+
+def totals_by(keys: Sequence[int], values: Iterable[float]) -> list[float]:
+    """For each passage, the sum over all that have its key."""
+    totals = dict.fromkeys(keys, 0.0)
+    for key, value in zip(keys, values, strict=True):
+        totals[key] += value
+    return [totals[key] for key in keys]

@@ -13,7 +13,7 @@ from webominer.model import UsageError
 from webominer.model.schema import TableSchema
 from webominer.sources.documents import read_document
 from webominer.wrappers import Wrapper, learn
-from webominer.wrappers.file import to_json
+from webominer.wrappers.wrapper import to_json
 
 
 def command(

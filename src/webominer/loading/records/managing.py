@@ -18,7 +18,7 @@ from webominer.warehouse.records.templates import (
 from webominer.warehouse.shops import Shop, lock_shop
 from webominer.wrappers import Wrapper
 from webominer.wrappers.editing import override
-from webominer.wrappers.file import to_json
+from webominer.wrappers.wrapper import to_json
 
 
 def chosen_templates(connection: Connection, shop: Shop, number: int | None = None) -> list[StoredTemplate]:

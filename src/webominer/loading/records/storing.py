@@ -24,9 +24,8 @@ from webominer.warehouse.records.templates import (
 )
 from webominer.warehouse.runs.pages import Capture
 from webominer.warehouse.shops import Shop
-from webominer.wrappers.file import to_json
 from webominer.wrappers.reading import Extraction
-from webominer.wrappers.wrapper import WrapperColumn
+from webominer.wrappers.wrapper import WrapperColumn, to_json
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,9 +19,8 @@ from webominer.warehouse.records.raw import Cells, Origin, RawRecord, raw_record
 from webominer.warehouse.records.tables import Row, drop_table, make_table, put_rows, table_schema
 from webominer.warehouse.records.templates import StoredTemplate, table_templates
 from webominer.warehouse.schema.base import MAX_AMOUNT
-from webominer.wrappers.file import from_json
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.wrapper import Wrapper
+from webominer.wrappers.wrapper import Wrapper, from_json
 
 Rows = dict[str | None, list[Row]]  # the table's under None, and each child's under its name
 

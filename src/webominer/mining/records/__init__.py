@@ -17,7 +17,7 @@ ROLES_SAMPLE = 6  # cards whose mined fields are enough to say which column is w
 
 @dataclass(frozen=True, slots=True)
 class Records:
-    """`sets` has the most important first; `spans` are that one's records."""
+    """A page's record sets, the most important first; `spans` are that one's records."""
 
     sets: tuple[RecordSet, ...] = ()
     spans: Sequence[Span] = ()
@@ -25,7 +25,7 @@ class Records:
 
 
 def find_records(document: Document, cards: Sequence[Span] = (), roles: Roles = ()) -> Records:
-    """`cards` are the records of the page's product listing, if it has one. A sure listing is its only record set."""
+    """The page's record sets. A sure product listing, whose `cards` these are, is the only one."""
     regions = better_than(document, cards) if cards else choose_regions(document)
     if cards and not regions:
         return Records((read_table(document, cards, roles=roles).record_set(),), cards, True)

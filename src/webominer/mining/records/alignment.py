@@ -101,7 +101,7 @@ def _wording(text: str) -> str:
 
 
 def _position(tree: Tree, item: Field) -> str:
-    """Empty siblings count, so an empty element keeps the place of a missing value."""
+    """A field's index among its siblings, and its parents'. Empty ones count: they stand for missing values."""
     indexes, node = [], item.node
     for _ in range(min(item.path.count("/"), 3)):
         sibling, index = tree.parent[node] + 1, 0
@@ -114,7 +114,7 @@ def _position(tree: Tree, item: Field) -> str:
 
 
 def likeness(one: Symbol, other: Symbol) -> float:
-    """Above `_MATCH` two fields may be one column. Place counts for 1; type, label and wording add or take away."""
+    """How well two fields would make one column. Place counts for 1; type, label and wording add or take away."""
     if one.kind != other.kind:
         return 0.0
     score = path_likeness(one.path, other.path)
@@ -204,7 +204,7 @@ def homes_of(slots: Sequence[Slot]) -> dict[Symbol, list[Slot]]:
 
 
 def as_before(string: Sequence[Symbol], homes: dict[Symbol, list[Slot]], slots: Sequence[Slot]) -> list[Slot] | None:
-    """The quick way: every symbol has been seen in just one slot, and these are in order."""
+    """The slots of a string whose symbols have each been seen in just one, if these are in order; else None."""
     if not all(len(homes.get(symbol, ())) == 1 for symbol in string):
         return None
     found = [homes[symbol][0] for symbol in string]

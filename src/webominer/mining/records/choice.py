@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from statistics import median
 
 from webominer.document import Document, Tree
+from webominer.mining.records.grid import looks_like_header
 from webominer.mining.records.regions import Region, find_regions, sample, with_strays
 from webominer.mining.records.siblings import Span
-from webominer.mining.records.tables import looks_like_header
 
 SURE_LISTING = 12  # cards; searching for a better list would only cost time
 _FEWEST_RECORDS = 3
@@ -55,7 +55,7 @@ def better_than(document: Document, cards: Sequence[Span]) -> list[Region]:
 
 
 def _is_sure(tree: Tree, cards: set[int]) -> bool:
-    """There are many, nearly all at one depth, and they leave few of their siblings out."""
+    """Whether the cards are surely the main list: many, nearly all at one depth, and with few siblings left out."""
     ((path, count),) = Counter(tree.path[card] for card in cards).most_common(1)
     beside = (node for holder in {tree.parent[card] for card in cards} for node in tree.children(holder))
     left_out = sum(node not in cards and tree.path[node] == path and tree.text_length(node) > 0 for node in beside)
@@ -63,7 +63,7 @@ def _is_sure(tree: Tree, cards: set[int]) -> bool:
 
 
 def carries_page(document: Document, region: Region) -> bool:
-    """Minimum support. The plainer it is that a region is a list, the less of the page it need be."""
+    """Whether the page is about this region. The plainer it is that it is a list, the less of the page it need be."""
     is_plain = region.score >= _PLAINLY_A_LIST
     return (region.is_tabular or is_plain) and has_support(document, region.spans, _BODY_SHARE / (2 if is_plain else 1))
 
@@ -74,14 +74,14 @@ def has_support(document: Document, spans: Sequence[Span], share: float = _BODY_
 
 
 def tidy(tree: Tree, spans: Sequence[Span]) -> list[Span]:
-    """With the records that stand alone in their row, and without a header row made of plain cells."""
+    """The records, with those that stand alone in their row and without a header row made of plain cells."""
     spans = with_strays(tree, spans)
     first, *below = (start for start, _ in spans[:4])
     return spans[1:] if tree.tag[first] == "tr" and looks_like_header(tree, first, below) else spans
 
 
 def _right_level(tree: Tree, region: Region, regions: Sequence[Region]) -> Region:
-    """Albums hold their songs, but shelves, rows and tables under headings only arrange their records."""
+    """Of nested lists, the one of records: albums hold their songs, but shelves and rows only arrange records."""
     for other in regions[:12]:
         inner, outer = (other, region) if other.spans[0] > region.spans[0] else (region, other)
         if inner is outer or not all(outer.holds(start) for start, _ in sample(inner.spans)):

@@ -94,7 +94,7 @@ def _fill_loop(reader: FieldReader, draft: Draft) -> None:
 
 
 def _without_copies(drafts: list[Draft]) -> list[Draft]:
-    """Pages repeat a value for another screen size or for screen readers, and an icon is the same in every record."""
+    """The columns less constant icons, and values repeated for another screen size or for screen readers."""
     kept: list[Draft] = []
     for draft in drafts:
         if draft.first.kind == "image" and draft.is_constant and len(draft.cells) > 2 and kept and not draft.first.url:
@@ -112,7 +112,7 @@ def _without_copies(drafts: list[Draft]) -> list[Draft]:
 
 
 def _give_roles(tree: Tree, drafts: list[Draft], roles: Roles) -> None:
-    """A product's name and price are in the columns that product mining read them from, whatever the markup says."""
+    """Mark the columns that product mining read the name and the prices from, whatever the markup calls them."""
     texts = [draft for draft in drafts if draft.first.kind == "text"]
     for role in ("name", "price", "regular_price"):
         holders = Counter[Draft]()
@@ -156,7 +156,7 @@ def _name(reader: FieldReader, drafts: list[Draft], title: Draft | None) -> None
 
 
 def _names(reader: FieldReader, draft: Draft, before: Draft | None, is_title: bool) -> list[str]:
-    """In order of evidence: the page's own word, a known word in the markup, the values, any word, the type."""
+    """Names for a column, best first: the page's word, a known word in the markup, the values, any word, the type."""
     tree, item = reader.tree, draft.first
     draft.heading = draft.heading or table_header(reader, item)
     known, described = naming.attribute_names(tree, item)
@@ -232,7 +232,7 @@ def _with_links(drafts: list[Draft], title: Draft | None) -> list[Draft]:
 
 
 def _as_lists(draft: Draft, taken: set[str]) -> list[Draft]:
-    """A loop of single values is a list of texts, and a second list of their links."""
+    """A loop of single values as a list of texts, and a second list of their links."""
     lists: list[Draft] = []
     for inner in draft.inner:
         name = naming.unique(f"{draft.name}_url", taken) if lists else draft.name

@@ -9,9 +9,9 @@ from typing import Literal
 from webominer.document import NONE, Document, Objects, facts, tags
 from webominer.document.objects import plugin_source
 from webominer.document.tree import within
+from webominer.mining.records.grid import Grid
 from webominer.mining.records.runs import WORDY, Runs, Texture, step_of
 from webominer.mining.records.siblings import Span
-from webominer.mining.records.tables import Grid
 from webominer.mining.records.values import RATING, value_type
 from webominer.model import ColumnType
 
@@ -26,7 +26,7 @@ _RATED = '[aria-label*="5"], [aria-label*="tar"], [title*="5"], [title*="tar"]'
 
 @dataclass(slots=True, eq=False)
 class Field:
-    """`node` is the element that holds the value, and `path` leads to it from the record's root.
+    """One value of a record. `node` is the element that holds it, and `path` leads there from the record's root.
 
     `url` is where it links to; a `link` has nothing else. The `text` of an `image` or of `media` is its address.
     A `loop` holds its repetitions in `items`.
@@ -53,7 +53,7 @@ def _below(path: str, tag: str, classes: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _as_value(text: str) -> tuple[str, ColumnType] | None:
-    """Without the marks that only part it from its neighbours; None when there is nothing else."""
+    """A text without the marks that only part it from its neighbours, and its type; None if nothing is left."""
     if not (text[0].isalnum() and text[-1].isalnum()):
         if not WORDY.search(text) and not _TELLING_SIGNS.match(text):
             return None
@@ -83,7 +83,7 @@ class FieldReader:
         return self._with_spanning_cells(start, record) if self.tree.tag[start] == "tr" else record
 
     def _root(self, start: int, stop: int) -> None:
-        """The first root's class is left out, as it often tells odd from even; later roots are marked by `+`."""
+        """Note the paths of a record's roots. The first has no class, which may say odd or even; the rest get `+`."""
         tree = self.tree
         self.paths[tree.parent[start]] = "."
         self.paths[start] = tree.tag[start]
@@ -120,7 +120,7 @@ class FieldReader:
         return Field("text", holder, self.path(holder), value[0], url, value[1])
 
     def _joined(self, run: list[int]) -> str:
-        """`$12<sup>99</sup>` needs its decimal mark put back."""
+        """A run's text, with the decimal mark of `$12<sup>99</sup>` put back."""
         prices = self.runs.split_prices
         if any(node in prices and prices[node].cents for node in run):
             objects = self._objects.read(run[0], run[-1] + 1)
@@ -161,7 +161,7 @@ class FieldReader:
         return [(item.node, item) for item in found]
 
     def _with_spanning_cells(self, row: int, record: Record) -> Record:
-        """A cell with `rowspan` belongs to every row that it spans."""
+        """The record with the cells that reach down into its row by `rowspan`."""
         for cell in self.grid.cells_from_above(row):
             self.paths.setdefault(self.tree.parent[cell], "tr")
             later = (item for item in record if self.grid.column(self.grid.cell_of(item.node)) > self.grid.column(cell))

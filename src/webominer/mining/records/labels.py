@@ -14,7 +14,7 @@ _LONGEST_CAPTION = 20
 
 
 def is_label(tree: Tree, item: Field) -> bool:
-    """It ends with a colon, or is the term of a definition list or the header of a row, inside the record."""
+    """Whether a field is a label: it ends with a colon, or is a `<dt>` or a row's header inside the record."""
     if item.kind != "text" or len(item.text) > _LONGEST_LABEL:
         return False
     if item.text[-1] in COLONS:

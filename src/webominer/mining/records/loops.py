@@ -53,7 +53,7 @@ def _repeating_above(reader: FieldReader, paths: Collection[str]) -> dict[int, t
 
 
 def _is_loop(path: str, runs: list[list[Record]]) -> bool:
-    """Repeats are a list when they are of one sort and vary in number; otherwise each is a field of its own."""
+    """Whether repeats are a list, being of one sort and varying in number, and not each a field of its own."""
     several = [run for run in runs if len({record[0].text for record in run}) > 1]
     if not several or sum(map(_is_uniform, several[:_JUDGED])) < _UNIFORM_SHARE * len(several[:_JUDGED]):
         return False
@@ -80,7 +80,7 @@ def _is_uniform(run: list[Record]) -> bool:
 
 
 def _sort(item: Field) -> tuple[str, str, str]:
-    """`3 rooms` and `68 m²` are different sorts of value, though both are integers in a list item."""
+    """What sort of value a field is. `3 rooms` and `68 m²` differ, though both are integers in a list item."""
     unit = _NUMBERS.sub("", item.text) if item.type in ("integer", "number") else ""
     return item.path, "integer" if item.type == "number" else item.type, unit
 

@@ -41,7 +41,7 @@ def meaning_of(name: str) -> str:
 
 
 def suits(name: str, kind: ColumnType) -> bool:
-    """A class name is often a neighbour's: the shop's name inside `.price` is no price, nor a date an `author`."""
+    """Whether a name suits a type. A class is often a neighbour's: the shop's name inside `.price` is no price."""
     return kind in _TYPES_OF[name] if name in _TYPES_OF else kind in ("text", "integer", "number")
 
 
@@ -94,7 +94,7 @@ def attribute_names(tree: Tree, item: Field) -> tuple[str, str]:
 
 @lru_cache(maxsize=4096)
 def _read_attribute(value: str) -> tuple[str, str]:
-    """The last word is the head: `job-title` is a title and `title-date` a date. `company-name` is a company."""
+    """The known field and the describing word in class names. `job-title` is a title, `company-name` a company."""
     described = ""
     for name in value.split():
         if ":" in name or name.startswith(("text-", "font-", "fa-", "icon-", "js-", "leading-", "tracking-", "bg-")):

@@ -87,7 +87,7 @@ class Runs:
         return runs
 
     def _goes_on(self, last_holder: int, run: list[int], holder: int, node: int) -> bool:
-        """A line break parts two values, except inside a link, a long text, or a table cell's plain words."""
+        """Whether a text continues a run. A line break ends one, except in a link, prose or a plain table cell."""
         tree = self._tree
         if holder != last_holder:
             beside = tree.gap[node] != LINE and len(tree.value[node]) <= 4 and _UNIT.fullmatch(tree.value[node])
@@ -133,7 +133,7 @@ class Runs:
         return frozenset(key for key, nodes in found.items() if self._act_as_a_field(list(nodes), "." in key))
 
     def parts_of_short_texts(self) -> frozenset[str]:
-        """On a detail page nothing recurs, so any element that opens a text or shares a short one is a field."""
+        """The inline fields of a detail page, where nothing recurs: elements that open a text or share a short one."""
         tree, found = self._tree, self._inline_elements()
         return frozenset(
             key
@@ -143,7 +143,7 @@ class Runs:
         )
 
     def _act_as_a_field(self, nodes: list[int], has_class: bool) -> bool:
-        """A field recurs once in most records, or always at one end of its text; a highlight comes anywhere."""
+        """Whether inline elements are a field: once in most records, or always at one end. Highlights come anywhere."""
         tree, count, tag = self._tree, len(self._spans), self._tree.tag[nodes[0]]
         holders = Counter(tree.parent[node] for node in nodes)
         texts = {tree.text(node).lower() for node in nodes}
@@ -162,7 +162,7 @@ class Runs:
         return len(texts) > 0.6 * len(nodes) or all(value_type(text) != "text" for text in texts)
 
     def _passages(self) -> frozenset[str]:
-        """Where one record has a paragraph and another has several, these are somebody's prose and no template."""
+        """The elements of free prose: one record has a paragraph there, and another has several."""
         tree, found = self._tree, defaultdict[str, list[int]](list)
         long_ones = Counter[int]()
         for start, stop in self._spans:

@@ -51,7 +51,7 @@ def sibling_runs(tree: Tree, children: list[int]) -> list[list[Span]]:
 
 
 def _can_lead(tree: Tree, kind: Kind) -> bool:
-    """Table cells are fields, unless each is a whole card in a table that only lays them out."""
+    """Whether such siblings can be records. Table cells can only when each is a whole card."""
     if kind.tag == "td":
         return len(kind.shape) > 5 and all(len(tree.visible_texts(cell)) > 1 for cell in kind.members[:3])
     return kind.tag not in _NEVER_RECORDS
@@ -77,7 +77,7 @@ def _kinds(tree: Tree, children: list[int]) -> list[Kind]:
 
 
 def _is_wide(tree: Tree, row: int) -> bool:
-    """One cell across the table holds all its text: the second line of a record, or a heading."""
+    """Whether one cell across the table holds all a row's text, as in a record's second line or a heading."""
     cells = [cell for cell in tree.children(row) if tree.text_length(cell)]
     return len(cells) == 1 and tree.attr(cells[0], "colspan") not in ("", "1")
 

@@ -65,7 +65,7 @@ def value_type(text: str) -> ColumnType:
 
 
 def column_type(texts: Sequence[str], meaning: str = "") -> ColumnType:
-    """`meaning` is what the column is called, if anything: it settles what the values alone cannot."""
+    """The type of a column. `meaning` is what it is called, which settles what the values alone cannot."""
     texts = [without_label(text) for text in texts if not _NO_VALUE.fullmatch(text)]
     types = Counter(map(value_type, texts))
     needed = max(_TYPED_SHARE * len(texts), 1)

@@ -60,7 +60,7 @@ class Grid:
                 column += width
 
     def _read_header(self, table: int) -> dict[int, str]:
-        """Of several header rows, the lower names a column and the upper tells equal names apart."""
+        """Each column's header. Of several header rows, the lower names it and the upper tells equal names apart."""
         tree, above = self._tree, dict[int, list[str]]()
         rows = [row for row in tree.find("tr", table)[:_HEADER_ROWS] if tree.parent[tree.parent[row]] == table]
         for index, row in enumerate(rows):
@@ -79,7 +79,7 @@ class Grid:
 
 
 def looks_like_header(tree: Tree, row: int, below: list[int]) -> bool:
-    """A first row of plain cells is a header when it has short words where the next rows have figures, or is bold."""
+    """Whether a row of plain cells is a header: it has short words where the next rows have figures, or is bold."""
     texts = tree.visible_texts(row)
     if len(below) < 2 or len(texts) < 2 or any(len(tree.value[node]) > 30 for node in texts):
         return False
