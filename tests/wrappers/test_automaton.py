@@ -9,7 +9,7 @@ from webominer.mining.records.table import read_table
 from webominer.model.schema import TableColumn
 from webominer.wrappers.automaton import accepts
 from webominer.wrappers.induction import extend, induce
-from webominer.wrappers.reading import Reading, spell_records
+from webominer.wrappers.reading import Extraction, spell_records
 from webominer.wrappers.wrapper import from_json, to_json
 
 words = st.sampled_from(["Oak desk", "Lamp", "2010", "$9.99", "3:41", "5 May 2011", "Year:", "4 votes", "東京"])
@@ -45,7 +45,7 @@ def test_every_record_that_refined_an_automaton_is_accepted_before_and_after_sav
     for blocks in others:
         reader = FieldReader(*spans_of(blocks), wrapper.texture)
         spelled = spell_records(wrapper, reader)
-        wrapper = extend(wrapper, Reading(reader, reader.spans, spelled, {}, {}, []))
+        wrapper = extend(wrapper, Extraction(reader, reader.spans, spelled, {}, {}, []))
         seen += spelled
     saved = from_json(to_json(wrapper))
     assert saved == wrapper
