@@ -19,7 +19,7 @@ from decimal import Decimal
 from pathlib import Path
 from statistics import fmean, median
 
-from webominer.reports.advice import YEAR, standing
+from webominer.reports.advice import YEAR, assess_price
 from webominer.reports.spans import DAY, observed_spans
 from webominer.warehouse.history.prices import LONGEST_ROUTINE_PAUSE, Past
 from webominer.warehouse.history.timeline import Interval, Sighting, extend
@@ -48,7 +48,7 @@ def follow_advice(series: Series) -> Iterator[bool]:
         if current and day - current.last_seen > LONGEST_ROUTINE_PAUSE:
             pauses.append((current.last_seen, day))
         intervals += extend(current, Sighting(0, 0, None, day, price))
-        yield standing(price, observed_spans(Past(intervals, pauses, count), day)).verdict != "wait"
+        yield assess_price(price, observed_spans(Past(intervals, pauses, count), day)).verdict != "wait"
 
 
 def below_median(series: Series) -> Iterator[bool]:

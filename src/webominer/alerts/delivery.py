@@ -16,7 +16,7 @@ CLAIM_FOR = timedelta(minutes=5)
 
 
 def _service(target: str) -> Any:
-    """None for an address that Apprise does not understand."""
+    """The Apprise service for an address. None for one that Apprise does not understand."""
     try:
         from apprise import Apprise
     except ImportError as error:
@@ -25,7 +25,7 @@ def _service(target: str) -> Any:
 
 
 def shown_target(target: str) -> str:
-    """The service and its host: the rest of an address is often a password or a token."""
+    """An address as it may be shown: its service and host only, as the rest is often a password or a token."""
     scheme, _, rest = target.partition("://")
     host = rest.partition("?")[0].rpartition("@")[2].partition("/")[0]
     has_host = scheme.lower().startswith(("json", "xml", "form", "mailto", "http"))

@@ -44,7 +44,7 @@ def check_health(warehouse: Warehouse) -> list[str]:
 
 
 def queue_digest(warehouse: Warehouse, runs: Sequence[RunSummary], alerts_since: datetime) -> None:
-    """One message for the digest's subscribers, which for them replaces the alerts raised since `alerts_since`."""
+    """Queue the digest of some runs. For its subscribers it replaces the alerts raised since `alerts_since`."""
     with warehouse.read() as connection:
         if not runs or not (targets := subscribers(connection, "digest")):
             return

@@ -20,7 +20,7 @@ from webominer.warehouse.schema.base import MAX_AMOUNT
 
 @dataclass(frozen=True, slots=True)
 class Conditions:
-    """`below` is an amount, met by a price at or under it. `drop` is a percentage."""
+    """What to watch for. `below` is an amount, met by a price at or under it; `drop` is a percentage."""
 
     below: Decimal | None = None
     drop: Decimal | None = None
@@ -50,7 +50,7 @@ def add_watches(
     targets: Sequence[str] = (),
     currency: str | None = None,
 ) -> list[Watch]:
-    """One watch for each condition; one that exists already is not doubled. `targets` are Apprise addresses."""
+    """Add a watch for each condition, unless it exists already. `targets` are Apprise addresses."""
     check_targets(targets)
     history = product_history(connection, product_id, currency=currency)
     needs_prices = conditions != Conditions(back_in_stock=True)
@@ -59,7 +59,7 @@ def add_watches(
     best = _best_offer(history)
     price = best.price if best else None
     levels = {"drop": price, "new_low": history.statistics.low if history.statistics else None}
-    known = {_purpose(watch): watch for watch in all_watches(connection)}
+    known = {_identity(watch): watch for watch in all_watches(connection)}
     added = []
     for kind, threshold in conditions.each():
         watch = Watch(
@@ -67,11 +67,11 @@ def add_watches(
         )
         # A target price that is met already is news at the next check; the other kinds wait for a change.
         watch = watch if kind == "below" else replace(watch, best_offer=_signature(best))
-        added.append(known.get(_purpose(watch)) or insert_watch(connection, watch))
+        added.append(known.get(_identity(watch)) or insert_watch(connection, watch))
     return added
 
 
-def _purpose(watch: Watch) -> tuple[object, ...]:
+def _identity(watch: Watch) -> tuple[object, ...]:
     return (watch.product_id, watch.kind, watch.threshold, watch.currency, frozenset(watch.targets))
 
 
@@ -81,7 +81,7 @@ def remove_watch(connection: Connection, watch_id: int) -> None:
 
 
 def describe(watch: Watch) -> str:
-    """Its condition in words."""
+    """A watch's condition in words."""
     threshold = watch.threshold or Decimal(0)
     return {
         "below": f"at or below {money(threshold, watch.currency)}",
@@ -92,7 +92,7 @@ def describe(watch: Watch) -> str:
 
 
 def watched_name(connection: Connection, watch: Watch) -> str | None:
-    """None when the product's offers have all been removed."""
+    """The name of a watch's product. None when its offers have all been removed."""
     if not (product_id := current_product(connection, watch.product_id)):
         return None
     return product_name(offers_by_product(connection, [product_id])[product_id], watch.currency)
@@ -120,8 +120,8 @@ def check_watches(warehouse: Warehouse) -> list[str]:
                     connection, watch.kind, title, _body(best, history), watch.targets, product_id=history.product_id
                 )
             price = best.price if best else None
-            checked = replace(watch, product_id=history.product_id, price=price, level=level)
-            update_watch(connection, replace(checked, best_offer=_signature(best)))
+            found = replace(watch, product_id=history.product_id, price=price, level=level, best_offer=_signature(best))
+            update_watch(connection, found)
     return titles
 
 

@@ -31,7 +31,7 @@ STALE_AFTER = 7 * DAY
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """`shop`, `price` and `url` are the cheapest offer's that is in stock. `warnings` hold whatever the verdict."""
+    """Whether to buy now, and why. `shop`, `price` and `url` are those of the cheapest offer in stock."""
 
     verdict: Verdict
     summary: str
@@ -43,8 +43,8 @@ class Advice:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    """Where a price stands in the spans that lead up to it."""
+class Assessment:
+    """A price against its past: the verdict, the usual and the lowest price, and whether it is a sale."""
 
     verdict: Verdict
     usual: Decimal
@@ -52,15 +52,15 @@ class Standing:
     on_sale: bool
 
 
-def standing(price: Decimal, spans: Sequence[Span]) -> Standing:
-    """Buy in a sale, or when the price is hardly ever lower; otherwise wait. `spans` end with the present."""
+def assess_price(price: Decimal, spans: Sequence[Span]) -> Assessment:
+    """Judge a price by `spans`, which end now: buy in a sale or when it is hardly ever lower, else wait."""
     end = spans[-1].end
     usual = quantile(within(spans, end - USUAL_WINDOW), USUAL_QUANTILE)
     low = min(price, *(span.price for span in within(spans, end - LOW_WINDOW)))
     on_sale = price <= usual * (1 - SALE_DEPTH)
     if duration(within(spans, end - YEAR)) < LEAST_HISTORY:
-        return Standing("unknown", usual, low, on_sale)
-    return Standing("buy" if on_sale or price <= low * (1 + LOW_MARGIN) else "wait", usual, low, on_sale)
+        return Assessment("unknown", usual, low, on_sale)
+    return Assessment("buy" if on_sale or price <= low * (1 + LOW_MARGIN) else "wait", usual, low, on_sale)
 
 
 def is_doubtful_sale(spans: Sequence[Span]) -> bool:
@@ -73,7 +73,7 @@ def is_doubtful_sale(spans: Sequence[Span]) -> bool:
 
 
 def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | None, at: datetime) -> Advice:
-    """`offers` are a product's, cheapest first, and `spans` the lowest price among them over time."""
+    """The advice on a product, from its `offers`, cheapest first, and the `spans` of their lowest price."""
     warnings = tuple(_false_sale(offer) for offer in offers if offer.doubtful_sale)
     buyable = [offer for offer in offers if offer.in_stock and offer.currency == currency]
     if not buyable or not spans:
@@ -81,7 +81,7 @@ def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | N
             return Advice("unknown", f"Its prices cannot be converted to {currency}.", warnings=warnings)
         return Advice("wait", "Wait: no shop has it in stock.", warnings=warnings)
     best = buyable[0]
-    found = standing(best.price, spans)
+    found = assess_price(best.price, spans)
     year = within(spans, spans[-1].end - YEAR)
     place = f"{best.shop} for {money(best.price, currency)}"
     summary = {
@@ -92,8 +92,8 @@ def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | N
     if found.verdict == "unknown":
         reasons = [f"Its price has been observed for {_days(duration(year))}; advice needs {_days(LEAST_HISTORY)}."]
     else:
-        reasons = [_why(best.price, found, year, currency), *_rank(best.price, year), *_rhythm(year, found.on_sale)]
-    reasons += [*_lead(buyable, currency), *_ratings(offers)]
+        reasons = [_why(best.price, found, year, currency), *_rarity(best.price, year), *_cycle(year, found.on_sale)]
+    reasons += [*_next_cheapest(buyable, currency), *_ratings(offers)]
     if at - best.last_seen > STALE_AFTER:
         warnings += (f"This price was last seen on {best.last_seen:%Y-%m-%d}; it may have changed since.",)
     return Advice(found.verdict, summary, best.shop, best.price, best.url, tuple(reasons), warnings)
@@ -104,7 +104,7 @@ def _days(time: timedelta) -> str:
     return "less than a day" if days < 1 else "1 day" if days == 1 else f"{days} days"
 
 
-def _why(price: Decimal, found: Standing, year: Sequence[Span], currency: str | None) -> str:
+def _why(price: Decimal, found: Assessment, year: Sequence[Span], currency: str | None) -> str:
     period = f"the last {_days(min(LOW_WINDOW, year[-1].end - year[0].start))}"
     if found.on_sale:
         return f"It is {1 - price / found.usual:.0%} below its usual {money(found.usual, currency)}."
@@ -113,7 +113,7 @@ def _why(price: Decimal, found: Standing, year: Sequence[Span], currency: str | 
     return f"In {period} it has sold for {money(found.low, currency)}, which is {1 - found.low / price:.0%} less."
 
 
-def _rank(price: Decimal, year: Sequence[Span]) -> list[str]:
+def _rarity(price: Decimal, year: Sequence[Span]) -> list[str]:
     observed = duration(year)
     if cheaper := duration(span for span in year if span.price < price):
         return [f"It was cheaper on {_days(cheaper)} of the last {round(observed / DAY)} observed."]
@@ -142,19 +142,17 @@ def _sales(year: Sequence[Span]) -> list[tuple[Span, Decimal]]:
     return sales
 
 
-def _rhythm(year: Sequence[Span], on_sale: bool) -> list[str]:
+def _cycle(year: Sequence[Span], on_sale: bool) -> list[str]:
     if len(sales := _sales(year)) < 2:
         return []
     every = median_low(later.start - earlier.start for (earlier, _), (later, _) in pairwise(sales))
     length = median_low(sale.end - sale.start for sale, _ in sales)
     depth = median_low(depth for _, depth in sales)
-    rhythm = f"It went on sale {len(sales)} times, about every {_days(every)}, for {_days(length)} at {depth:.0%} off"
-    return [
-        f"{rhythm}." if on_sale else f"{rhythm}; the last sale began {_days(year[-1].end - sales[-1][0].start)} ago."
-    ]
+    cycle = f"It went on sale {len(sales)} times, about every {_days(every)}, for {_days(length)} at {depth:.0%} off"
+    return [f"{cycle}." if on_sale else f"{cycle}; the last sale began {_days(year[-1].end - sales[-1][0].start)} ago."]
 
 
-def _lead(buyable: Sequence[ShopOffer], currency: str | None) -> list[str]:
+def _next_cheapest(buyable: Sequence[ShopOffer], currency: str | None) -> list[str]:
     best = buyable[0]
     if not (rival := next((offer for offer in buyable if offer.shop != best.shop), None)):
         return []

@@ -20,7 +20,7 @@ def changes(
     query: Query | None = None,
     kinds: Collection[ChangeKind] = (),
 ) -> list[Change]:
-    """Kind by kind, the largest moves first. The query's filters look at each offer as it is now."""
+    """The changes in a period, by kind and the largest first. The query's filters see each offer as it is now."""
     if until and until < since:
         raise UsageError(f"{until:%Y-%m-%d %H:%M} comes before {since:%Y-%m-%d %H:%M}; give an earlier --since.")
     selection = select_offers(connection, query or Query(), include_gone=True)

@@ -56,7 +56,7 @@ def _ticks(low: Decimal, high: Decimal) -> list[Decimal]:
 
 
 def svg_chart(history: ProductHistory) -> str:
-    """A line for each shop, dashed while sold out and broken where nothing was observed. It needs some history."""
+    """A non-empty history as SVG: a line for each shop, dotted while sold out and broken where unobserved."""
     drawn = [shop for shop in history.shops if shop.spans and shop.currency == history.currency]
     spans = [span for shop in drawn for span in shop.spans]
     prices = [span.price for span in spans]

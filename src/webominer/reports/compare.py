@@ -49,7 +49,7 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """One page of `total` products. `remarks` say what a reader must know about the amounts."""
+    """One page of `total` products found. `remarks` say what a reader must know about the amounts."""
 
     products: tuple[Comparison, ...]
     total: int

@@ -18,7 +18,7 @@ _MISSED_VISITS = 2  # one late or slow crawl is not yet staleness
 
 @dataclass(frozen=True, slots=True)
 class ShopHealth:
-    """`health` is the worst that applies, and `problem` says it in words.
+    """A shop's state: `health` is the worst that applies, and `problem` says it in words.
 
     `unfinished` means that a run is under way or was interrupted.
     """

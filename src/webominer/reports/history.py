@@ -21,7 +21,7 @@ SPAN_COLUMNS = ("offer_id", "shop", "start", "end", "price", "regular_price", "c
 
 @dataclass(frozen=True, slots=True)
 class OfferHistory:
-    """`currency` is the product history's, unless the offer's prices could not be converted to it."""
+    """One offer's prices over time, in the product history's currency unless they could not be converted to it."""
 
     offer_id: int
     shop: str
@@ -37,7 +37,7 @@ class OfferHistory:
 
 @dataclass(frozen=True, slots=True)
 class ProductHistory:
-    """`lowest` is the lowest price in stock at each time, and `statistics` are of it. `offers` are those of today."""
+    """A product's prices over time, and its `offers` today. `statistics` are of the `lowest` price in stock."""
 
     product_id: int
     name: str
@@ -54,7 +54,7 @@ class ProductHistory:
 def product_history(
     connection: Connection, product_id: int, *, currency: str | None = None, since: datetime | None = None
 ) -> ProductHistory:
-    """`since` narrows what is shown; the advice always rests on all that is known."""
+    """A product's history. `since` narrows what is shown; the advice always rests on all that is known."""
     product_id = existing_product(connection, product_id)
     stored = offers_by_product(connection, [product_id])[product_id]
     past = pasts(connection, (offer.id for offer in stored))
@@ -66,7 +66,7 @@ def product_history(
 
 @dataclass(frozen=True, slots=True)
 class Prices:
-    """Of some offers of one product. `own` are each offer's spans, and `converted` those that `currency` can show."""
+    """The prices of some offers of a product: each offer's `own` spans, and those `converted` to `currency`."""
 
     currency: str | None
     own: Mapping[int, list[Span]]
@@ -118,7 +118,7 @@ def span_rows(history: ProductHistory) -> Iterator[dict[str, Any]]:
 
 
 def product_name(stored: Sequence[StoredOffer], currency: str | None = None) -> str:
-    """The oldest offer's name; a shop that prices in the reader's currency likely writes the reader's language."""
+    """A product's name: that of its oldest offer, preferring the reader's currency and so the reader's language."""
     return min(stored, key=lambda offer: (offer.currency != currency, offer.gone_at is not None, offer.id)).name
 
 

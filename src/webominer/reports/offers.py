@@ -16,9 +16,9 @@ _BASE_UNITS = 1000  # grams in a kilogram, and millilitres in a litre
 
 @dataclass(frozen=True, slots=True)
 class ShopOffer:
-    """A `converted` offer keeps the shop's own amount in `original_price`, and the day of its rate in `rate_date`.
+    """An offer with its price in the comparison's currency, or in its own where there is no exchange rate.
 
-    An offer that could not be converted stays in its own currency. `held` says that a newer price waits in quarantine.
+    A `converted` one keeps the shop's amount in `original_price`. `held` says that a newer price waits in quarantine.
     """
 
     offer_id: int
@@ -45,12 +45,12 @@ class ShopOffer:
 
     @property
     def in_stock(self) -> bool:
-        """A shop that does not say is taken to have it."""
+        """Whether it can be bought; a shop that does not say is taken to have it."""
         return self.availability != "OutOfStock"
 
 
 def shop_offer(offer: StoredOffer, currency: str | None, *, doubtful_sale: bool = False) -> ShopOffer | None:
-    """None for an offer that is gone or has no price."""
+    """A stored offer as a comparison shows it. None for one that is gone or has no price."""
     if offer.gone_at or offer.price is None or offer.confirmed_at is None:
         return None
     rate = rate_on(offer.confirmed_at.date(), offer.currency, currency) if offer.currency != currency else None
@@ -96,7 +96,7 @@ def _contents(name: str) -> tuple[Decimal, str | None]:
 
 
 def cheapest_first(offers: Sequence[ShopOffer], currency: str | None) -> list[ShopOffer]:
-    """Offers that could not be converted come last, each currency by itself."""
+    """The offers by price. Those that could not be converted come last, each currency by itself."""
     return sorted(offers, key=lambda o: (o.currency != currency, o.currency or "", o.price, not o.in_stock, o.shop))
 
 

@@ -25,7 +25,7 @@ USUAL_MARGIN = 5.0
 
 @dataclass(frozen=True, slots=True)
 class RivalPrice:
-    """`price` is in the own offer's currency and on its tax basis, or None where there is no exchange rate.
+    """A rival's offer, with its `price` in the own offer's currency and tax basis; None without an exchange rate.
 
     `listed_price` is what the shop shows. Only a rival that `competes` counts for the gap and the rank.
     """
@@ -48,7 +48,7 @@ class RivalPrice:
 
 @dataclass(frozen=True, slots=True)
 class ProductPosition:
-    """`gap` is the own price less the cheapest rival's, so above zero it is undercut. Equal prices share a `rank`."""
+    """An own offer against its rivals. `gap` is its price less the cheapest rival's; equal prices share a `rank`."""
 
     sku: str | None
     gtin: str | None
@@ -69,7 +69,7 @@ class ProductPosition:
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """`products` come in order of urgency. `remarks` say how prices were made comparable, or why they were not."""
+    """The own shop's `products`, most urgent first. `remarks` say how prices were made comparable, or why not."""
 
     shop: str
     competitors: tuple[str, ...]
@@ -85,7 +85,7 @@ def position(
     max_age: timedelta | None = None,
     at: datetime | None = None,
 ) -> Position:
-    """The query's shops and region choose the rivals, and its other filters the own products.
+    """Own offers against rivals'. The query's shops and region choose the rivals, its other filters the offers.
 
     A rival's price that is older than `max_age` is left out; otherwise a stale one counts, and is marked.
     """
@@ -100,10 +100,10 @@ def position(
     products = [_standing(offer, market.prices(offer, by_product[offer.product_id or 0]), margin) for offer in mine]
     order = get_args(Standing)
     products.sort(key=lambda p: (order.index(p.standing), -abs(p.gap_percent or 0), p.name))
-    met = {rival.shop for product in products for rival in product.rivals}
-    remarks = [*_tax_remarks(own, (shop for shop in rivals.values() if shop.name in met)), *_rate_remarks(products)]
-    competitors = tuple(shop.name for shop in rivals.values() if shop.name in met)
-    return Position(own.name, competitors, tuple(products), tuple(remarks))
+    names = {rival.shop for product in products for rival in product.rivals}
+    competitors = [shop for shop in rivals.values() if shop.name in names]
+    remarks = (*_tax_remarks(own, competitors), *_rate_remarks(products))
+    return Position(own.name, tuple(shop.name for shop in competitors), tuple(products), remarks)
 
 
 @dataclass(frozen=True, slots=True)

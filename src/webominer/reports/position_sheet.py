@@ -35,7 +35,7 @@ class PositionSheet:
             yield row
 
     def highlight(self, row: Any, column: str) -> Mark | None:
-        """Red where the own shop is undercut, green where it has room to rise, faint for a price to be wary of."""
+        """A cell's mark: bad where undercut, good where there is room to rise, faint for a price to be wary of."""
         product: ProductPosition = self._products[row["offer_id"]]
         if column in ("standing", "gap", "gap_percent"):
             return _STANDING_MARKS.get(product.standing)
@@ -46,11 +46,7 @@ class PositionSheet:
 
 
 def _note(rival: RivalPrice) -> str | None:
-    facts = {
-        "out of stock": not rival.in_stock,
-        "stale": rival.stale,
-        "a newer price is held": rival.held,
-    }
+    facts = {"out of stock": not rival.in_stock, "stale": rival.stale, "a newer price is held": rival.held}
     said = [fact for fact, applies in facts.items() if applies]
     if rival.price is None:
         said.append(f"no rate for {money(rival.listed_price, rival.listed_currency)}")

@@ -34,7 +34,7 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Statistics:
-    """The median is weighted by time. `days` is how long prices were observed, gaps left out."""
+    """The low, time-weighted median and high of prices that were observed for `days`, gaps left out."""
 
     low: Decimal
     median: Decimal
@@ -43,7 +43,7 @@ class Statistics:
 
 
 def observed_spans(past: Past, until: datetime) -> list[Span]:
-    """A price holds up to the next sighting or, before a gap, for one usual visit after its last."""
+    """An offer's prices as spans. Each lasts to the next sighting or, before a gap, for one more usual visit."""
     usual = _usual_pause(past)
     longest = min(max(LONGEST_ROUTINE_PAUSE, MISSED_VISITS * usual), ALWAYS_A_GAP)
     gaps = [(start, end) for start, end in past.pauses if end - start > longest]
@@ -65,21 +65,21 @@ def observed_spans(past: Past, until: datetime) -> list[Span]:
 
 
 def _usual_pause(past: Past) -> timedelta:
-    """The median pause where most are long, as in a monthly price list; else a day."""
+    """The usual time between sightings: the median where most are long, as in a monthly price list; else a day."""
     pauses = sorted(end - start for start, end in past.pauses)
     middle = (past.sightings - 2) // 2 - (past.sightings - 1 - len(pauses))
     return pauses[middle] if 0 <= middle < len(pauses) and pauses[middle] <= ALWAYS_A_GAP else DAY
 
 
 def within(spans: Iterable[Span], start: datetime, end: datetime | None = None) -> list[Span]:
-    found = []
-    for span in spans:
-        if (span.end > start or span.start >= start) and (end is None or span.start < end):
-            inside = span.start >= start and (end is None or span.end <= end)
-            found.append(
-                span if inside else replace(span, start=max(span.start, start), end=min(span.end, end or span.end))
-            )
-    return found
+    """The spans, cut to a period."""
+    return [
+        span
+        if span.start >= start and (end is None or span.end <= end)
+        else replace(span, start=max(span.start, start), end=min(span.end, end or span.end))
+        for span in spans
+        if (span.end > start or span.start >= start) and (end is None or span.start < end)
+    ]
 
 
 def lowest(spans: Iterable[Span]) -> list[Span]:

@@ -54,7 +54,7 @@ def rule_on_pair(connection: Connection, offer_id: int, other_id: int, *, same: 
 
 
 def existing_product(connection: Connection, product_id: int) -> int:
-    """The id under which a product is now kept."""
+    """The id under which a product is now kept. An unknown product is an error."""
     if current := products.current_product(connection, product_id):
         return current
     raise UsageError(f"There is no product {product_id}; `webominer compare WORDS` shows each product's number.")

@@ -23,7 +23,7 @@ from webominer.warehouse.products.search import index_offers
 MOST_OFFERS_A_KEY = 30
 MOST_CANDIDATES = 5
 # A candidate that shares far less with an offer than the best one does is not worth judging.
-LEAST_PROMISE = 0.25
+LEAST_OVERLAP = 0.25
 # Between these probabilities a decision is recorded for review.
 DOUBT_FROM, DOUBT_TO = 0.3, 0.8
 # SQLite has one writer at a time, so each batch is brief and a waiting crawl gets its turn after it.
@@ -50,7 +50,7 @@ def group_offers(warehouse: Warehouse) -> int:
 
 
 def catch_up(warehouse: Warehouse) -> None:
-    """Before a question, group what an interrupted or running crawl left; a reader who may not write goes without."""
+    """Group the offers that an interrupted or running crawl left. Does nothing on a read-only warehouse."""
     with suppress(WarehouseError):
         group_offers(warehouse)
 
@@ -62,33 +62,33 @@ def _entry(member: Member) -> Entry:
 
 
 class _Batch:
-    """Some newcomers, with the part of the index and the products that they could join."""
+    """Offers to be matched, with the part of the index and the products that they could join."""
 
     def __init__(self, connection: Connection, newcomers: Sequence[Member]) -> None:
         self.connection = connection
         self.newcomers = newcomers
         self.ids = [member.id for member in newcomers]
         self.entries = {member.id: _entry(member) for member in newcomers}
-        self.candidates = self._find_and_file_keys()
+        self.candidates = self._index_and_find_candidates()
         nearby = {id for found in self.candidates.values() for id in found}
         self.product_of = products.products_of(connection, nearby.union(self.ids))
         self.members = products.members_by_product(connection, set(self.product_of.values()))
         self.ruled = ruled_offers(connection, self.ids)
         self.doubts: list[Doubt] = []
 
-    def _find_and_file_keys(self) -> dict[int, list[int]]:
-        """For each newcomer, the offers before it that share most keys with it."""
-        products.forget_keys(self.connection, self.ids)
+    def _index_and_find_candidates(self) -> dict[int, list[int]]:
+        """Index the new offers, and give for each the earlier offers that share most keys with it."""
+        products.delete_keys(self.connection, self.ids)
         keys = {id: candidate_keys(entry.listing) for id, entry in self.entries.items()}
         index = products.offers_by_key(self.connection, {key for own in keys.values() for key in own})
-        candidates, filed = {}, []
+        candidates, added = {}, []
         for id, own in keys.items():
-            candidates[id] = _most_promising(own, index)
+            candidates[id] = _best_candidates(own, index)
             for key in own:
                 if len(index[key]) < MOST_OFFERS_A_KEY:
                     index[key].append(id)
-                    filed.append((key, id))
-        products.file_keys(self.connection, filed)
+                    added.append((key, id))
+        products.insert_keys(self.connection, added)
         return candidates
 
     def place_all(self) -> None:
@@ -120,16 +120,16 @@ class _Batch:
         return [self.entries[member.id] for member in self.members[product_id]]
 
 
-def _most_promising(keys: Mapping[int, float], index: Mapping[int, list[int]]) -> list[int]:
-    promise: defaultdict[int, float] = defaultdict(float)
+def _best_candidates(keys: Mapping[int, float], index: Mapping[int, list[int]]) -> list[int]:
+    overlap: defaultdict[int, float] = defaultdict(float)
     for key, weight in keys.items():
         for other in index[key]:
-            promise[other] += weight / len(index[key]) ** 0.5
-    best = sorted(promise, key=lambda id: (-promise[id], id))[:MOST_CANDIDATES]
-    return [id for id in best if promise[id] >= LEAST_PROMISE * promise[best[0]]]
+            overlap[other] += weight / len(index[key]) ** 0.5
+    best = sorted(overlap, key=lambda id: (-overlap[id], id))[:MOST_CANDIDATES]
+    return [id for id in best if overlap[id] >= LEAST_OVERLAP * overlap[best[0]]]
 
 
 def _doubtful(fits: Sequence[Fit]) -> list[Fit]:
-    """A weak best fit, and a second product that fitted as well."""
+    """The fits to ask a person about: a weak best one, and a second product that fitted as well."""
     weak = [fit for fit in fits[:1] if DOUBT_FROM <= fit.probability < DOUBT_TO]
     return weak + [fit for fit in fits[1:2] if fit.holds]

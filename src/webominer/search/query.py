@@ -1,4 +1,4 @@
-"""A shopper's question, and the selection of offers that it means."""
+"""Parsing a search query, and the selection of offers that it means."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from webominer.matching.words import chunks, fold
 from webominer.model import UsageError
 from webominer.model.times import now
 from webominer.search.rates import convert, currency_code, rate_on
-from webominer.search.terms import chunk_ways, names_accessory, quantity_ways, stems
+from webominer.search.terms import chunk_spellings, names_accessory, quantity_spellings, stems
 from webominer.vocabulary import questions
 from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
 from webominer.vocabulary.variants import FOR_WORDS
@@ -82,12 +82,12 @@ def display_currency(connection: Connection, typed: str | None = None) -> str | 
 def select_offers(connection: Connection, query: Query, *, include_gone: bool = False) -> Selection:
     in_use = currencies_by_use(connection)
     shops = all_shops(connection)
-    query = _with_phrases(query, in_use, shops)
+    query = _parse_filters(query, in_use, shops)
     quantities, rest = split_quantities(fold(query.text))
     asked = [chunk for chunk in chunks(rest) if chunk not in questions.PADDING]
     asked = asked if asked or quantities else chunks(rest)
     words = tuple(dict.fromkeys(stems(" ".join(chunk for chunk in asked if chunk.isalpha()))))
-    required = (*map(quantity_ways, quantities), *map(chunk_ways, asked))
+    required = (*map(quantity_spellings, quantities), *map(chunk_spellings, asked))
     return Selection(
         required=required,
         words=words,
@@ -107,7 +107,7 @@ def select_offers(connection: Connection, query: Query, *, include_gone: bool = 
     )
 
 
-def _with_phrases(query: Query, in_use: list[str], shops: list[Shop]) -> Query:
+def _parse_filters(query: Query, in_use: list[str], shops: list[Shop]) -> Query:
     """The query with the filters of its text moved to their fields, and its currency settled."""
     text = _FURTHER.sub("", " ".join(query.text[:LONGEST_QUERY].split()))
     text, in_stock = _IN_STOCK.subn(",", text)
@@ -152,7 +152,7 @@ def _take_limits(text: str) -> tuple[str, Decimal | None, Decimal | None, str | 
 
 
 def _take_region(text: str, shops: list[Shop]) -> tuple[str, str | None]:
-    """The word "near" begins a place only if a shop is there or it has a capital, unlike "near field monitors"."""
+    """The text without "near PLACE", and the place: one that has a shop or a capital, unlike "near field"."""
     if not (found := _NEAR.search(text)):
         return text, None
     place = found[1].strip(" .")

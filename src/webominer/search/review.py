@@ -11,7 +11,7 @@ from webominer.warehouse.products.rulings import all_rulings, open_doubts
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """`same` is the user's answer, None while it is open. `joined` says that the two are one product now."""
+    """Two offers side by side. `same` is the user's answer, if any; `joined` says that they are one product now."""
 
     same: bool | None
     joined: bool
@@ -31,13 +31,13 @@ class Pair:
 
 
 def doubtful_pairs(connection: Connection, *, limit: int | None = None, offset: int = 0) -> list[Pair]:
-    """The nearest to even odds first."""
+    """The matches in doubt, the nearest to even odds first."""
     doubts = open_doubts(connection, limit=limit, offset=offset)
     return _pairs(connection, [(doubt.offer_id, doubt.other_id, None, doubt.probability) for doubt in doubts])
 
 
 def decided_pairs(connection: Connection) -> list[Pair]:
-    """In the order in which they were decided, which is also the order in which to apply them elsewhere."""
+    """The pairs that the user ruled on, oldest first, which is the order in which to apply them elsewhere."""
     return _pairs(connection, [(made.offer_id, made.other_id, made.same, None) for made in all_rulings(connection)])
 
 

@@ -1,4 +1,4 @@
-"""Search terms: those under which an offer is filed, and those that a query asks for."""
+"""Search terms: those under which an offer is indexed, and those that a query asks for."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from webominer.matching.words import chunks, fold, squash, words
 from webominer.vocabulary.units import UNITS
 from webominer.vocabulary.variants import ACCESSORIES, ACCESSORY_CATEGORIES, COLOURS, FOR_WORDS, WITH_WORDS
 from webominer.warehouse.products.grouping import Member
-from webominer.warehouse.products.search import OfferTerms, Ways
+from webominer.warehouse.products.search import OfferTerms, Spellings
 
 # A shorter word would begin too many others: "pro" must not find "protector".
 SHORTEST_PREFIX = 5
@@ -19,7 +19,7 @@ LONGEST_TERM = 40
 
 _SUBJECT_END = re.compile(rf"(?<=\w)\W+(?:{'|'.join(sorted(FOR_WORDS | WITH_WORDS))})\b")
 _CLAUSE_END = re.compile(r", |[(|;]| - ")
-# Scripts written without spaces are filed as overlapping pairs of characters.
+# Scripts written without spaces are indexed as overlapping pairs of characters.
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)")
 _PLURAL = re.compile(r"(?<=[a-z]{2}[^su])s$")
 _SILENT_END = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))e$")
@@ -53,7 +53,8 @@ def offer_terms(member: Member) -> OfferTerms:
     category = (member.category or "")[:LONGEST_NAME]
     shelf = stems(category.rpartition(">")[2])
     codes = " ".join(filter(None, (item.brand, item.mpn, item.sku, item.gtin)))[:LONGEST_NAME]
-    terms = [*_text_terms(fold(f"{name} | {codes} | {category}")), *(t for q in quantities for t in _filed_as(q))]
+    terms = _text_terms(fold(f"{name} | {codes} | {category}"))
+    terms += [term for q in quantities for term in _roundings(q, q.unit, UNITS[q.unit][2])]
     return OfferTerms(
         offer_id=member.id,
         brand=fold(item.brand or next(iter(chunks(name)), "")),
@@ -75,7 +76,7 @@ def _text_terms(folded: str) -> list[str]:
     found = words(folded)
     terms = [term for word in found for term in _word_terms(word)]
     terms += [squash(chunk)[:LONGEST_TERM] for chunk in chunks(folded)]
-    return terms + _joints(found)
+    return terms + _joined_codes(found)
 
 
 def _word_terms(word: str) -> list[str]:
@@ -85,7 +86,7 @@ def _word_terms(word: str) -> list[str]:
     return terms
 
 
-def _joints(found: list[str]) -> list[str]:
+def _joined_codes(found: list[str]) -> list[str]:
     """Letters and the number beside them, so that "RTX 4070" and "RTX4070" find each other."""
     pairs = ((a, b) for a, b in pairwise(found) if a[0].isdigit() != b[0].isdigit())
     return [(a + b).replace(".", "p")[:LONGEST_TERM] for a, b in pairs]
@@ -103,18 +104,14 @@ def _roundings(quantity: Quantity, unit: str, size: float) -> list[str]:
     return [_quantity_term(amount, unit) for amount in amounts]
 
 
-def _filed_as(quantity: Quantity) -> list[str]:
-    return _roundings(quantity, quantity.unit, UNITS[quantity.unit][2])
-
-
-def quantity_ways(quantity: Quantity) -> Ways:
+def quantity_spellings(quantity: Quantity) -> Spellings:
     units = sorted({(unit, size) for unit, dimension, size in UNITS.values() if dimension == quantity.dimension})
     terms = (term for unit, size in units for term in _roundings(quantity, unit, size))
     return tuple((term,) for term in dict.fromkeys(terms))
 
 
-def chunk_ways(chunk: str) -> Ways:
-    """A word, a number or a code of a query: as a whole, or in its parts."""
+def chunk_spellings(chunk: str) -> Spellings:
+    """The terms that find a word, a number or a code of a query: as a whole, or in its parts."""
     parts, whole = words(chunk), squash(chunk)[:LONGEST_TERM]
     if _UNSPACED.search(chunk):
         terms = (term for part in parts for term in _word_terms(part))
@@ -122,5 +119,5 @@ def chunk_ways(chunk: str) -> Ways:
     if len(parts) == 1:
         term = stem(parts[0])
         return ((f"{term}*" if term.isalpha() and len(term) >= SHORTEST_PREFIX else term,),)
-    in_parts = _joints(parts) or [stem(part) for part in parts]
+    in_parts = _joined_codes(parts) or [stem(part) for part in parts]
     return ((f"{whole}*" if len(whole) >= SHORTEST_PREFIX else whole,), tuple(in_parts))

@@ -16,7 +16,7 @@ _UNSENT = deliveries.c.sent_at.is_(None)
 
 @dataclass(frozen=True, slots=True)
 class Alert:
-    """`unsent` counts the targets that it has not reached yet."""
+    """A message that was raised. `unsent` counts the targets that it has not reached yet."""
 
     id: int
     kind: str
@@ -56,7 +56,7 @@ def raise_alert(
 
 
 def recent_alerts(connection: Connection, *, since: datetime | None = None, limit: int | None = None) -> list[Alert]:
-    """The newest first."""
+    """The alerts that were raised, the newest first."""
     unsent = select(func.count()).where(deliveries.c.alert_id == alerts.c.id, _UNSENT).scalar_subquery()
     query = select(*alerts.c["id", "kind", "product_id", "title", "body", "raised_at"], unsent.label("unsent"))
     query = query.where(alerts.c.raised_at >= since) if since else query
@@ -76,7 +76,7 @@ def has_due_deliveries(connection: Connection, raised_since: datetime) -> bool:
 def claim_delivery(
     connection: Connection, raised_since: datetime, until: datetime, but_not_to: Collection[str]
 ) -> Delivery | None:
-    """The oldest unsent message, which no other process will take before `until`."""
+    """Take the oldest unsent message, so that no other process sends it before `until`."""
     query = select(deliveries.c.id, deliveries.c.target, alerts.c.title, alerts.c.body).join(alerts)
     query = query.where(*_due(raised_since), deliveries.c.target.not_in(but_not_to)).order_by(deliveries.c.id)
     if not (row := connection.execute(query.limit(1).with_for_update(skip_locked=True, of=deliveries)).first()):

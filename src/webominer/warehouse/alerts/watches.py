@@ -16,10 +16,10 @@ WatchKind = Literal["below", "drop", "new_low", "back_in_stock"]
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """`threshold` is an amount, or for a drop a percentage. `targets` are Apprise addresses.
+    """A condition on a product's best price. `threshold` is an amount, or for a drop a percentage.
 
-    The rest is what the last check found: the best `price` in stock, if any; which offer had it at what price of its
-    own (`best_offer`); and the `level` that the next price is held against. `id` is 0 until it is stored.
+    The last check found the best `price` in stock, if any; which offer had it at what price of its own (`best_offer`);
+    and the `level` that the next price is held against. `targets` are Apprise addresses. `id` is 0 until it is stored.
     """
 
     product_id: int
@@ -44,13 +44,12 @@ def update_watch(connection: Connection, watch: Watch) -> None:
 
 
 def all_watches(connection: Connection, *, locking: bool = False) -> list[Watch]:
-    """`locking` makes a second process that checks the watches wait, and then see what this one found."""
+    """Every watch. `locking` makes a second process that checks them wait, and then see what this one found."""
     query = select(watches).order_by(watches.c.id)
     return [Watch(**row._mapping) for row in connection.execute(query.with_for_update() if locking else query)]
 
 
 def delete_watch(connection: Connection, watch_id: int) -> bool:
-    """False when there is no such watch."""
-    return (
-        0 < watch_id <= LARGEST_ID and connection.execute(delete(watches).where(watches.c.id == watch_id)).rowcount > 0
-    )
+    """Delete a watch. False when there is none of that id."""
+    deleting = delete(watches).where(watches.c.id == watch_id)
+    return 0 < watch_id <= LARGEST_ID and connection.execute(deleting).rowcount > 0

@@ -41,7 +41,7 @@ def _members(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Me
 
 
 def lock_grouping(connection: Connection) -> None:
-    """Two processes grouping at once would each found a product for the same thing. SQLite has one writer anyway."""
+    """Wait for other processes that group, which would found the same product twice. SQLite has one writer anyway."""
     if not is_sqlite(connection):
         connection.execute(select(func.pg_advisory_xact_lock(_GROUPING_LOCK)))
 
@@ -98,7 +98,7 @@ def current_product(connection: Connection, product_id: int) -> int | None:
     return connection.scalar(stocked.limit(1))
 
 
-def forget_keys(connection: Connection, offer_ids: Collection[int]) -> None:
+def delete_keys(connection: Connection, offer_ids: Collection[int]) -> None:
     connection.execute(delete(match_keys).where(match_keys.c.offer_id.in_(offer_ids)))
 
 
@@ -110,6 +110,6 @@ def offers_by_key(connection: Connection, keys: Iterable[int]) -> defaultdict[in
     return found
 
 
-def file_keys(connection: Connection, entries: Iterable[tuple[int, int]]) -> None:
-    """Each entry is a key and an offer's id."""
+def insert_keys(connection: Connection, entries: Iterable[tuple[int, int]]) -> None:
+    """Add to the match index; each entry is a key and an offer's id."""
     insert_rows(connection, match_keys, [{"key": key, "offer_id": id} for key, id in sorted(entries)])

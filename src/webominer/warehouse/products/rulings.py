@@ -43,7 +43,7 @@ def open_doubts(connection: Connection, *, limit: int | None = None, offset: int
 
 
 def store_rulings(connection: Connection, pairs: Iterable[tuple[int, int]], *, same: bool) -> None:
-    """A later ruling on two offers replaces an earlier one."""
+    """Store one answer for some pairs of offers. It replaces an earlier ruling on a pair."""
     ruling = {"same": same, "made_at": now()}
     statement = upsert(connection, match_rulings)
     statement = statement.on_conflict_do_update(index_elements=["offer_id", "other_id"], set_=ruling)
@@ -52,7 +52,7 @@ def store_rulings(connection: Connection, pairs: Iterable[tuple[int, int]], *, s
 
 
 def all_rulings(connection: Connection) -> list[MatchRuling]:
-    """In the order in which they were made."""
+    """Every ruling, the oldest first."""
     query = select(*match_rulings.c["offer_id", "other_id", "same"])
     order = match_rulings.c["made_at", "offer_id", "other_id"]
     return [MatchRuling(*row) for row in connection.execute(query.order_by(*order))]

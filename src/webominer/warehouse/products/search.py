@@ -30,8 +30,8 @@ from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.search import offer_terms
 
 Sort = Literal["relevance", "price", "price-desc", "rating", "shops"]
-# The ways in which one word of a query can be met, each a run of terms that must all be there. "monit*" is a prefix.
-Ways = tuple[tuple[str, ...], ...]
+# The spellings of one word of a query, each a run of terms that must all be there. "monit*" is a prefix.
+Spellings = tuple[tuple[str, ...], ...]
 
 _HALF_A_CENT = 0.005  # converted amounts are shown rounded, and a limit holds for what is shown
 _FIRST_COUNTED, _COUNTED_FURTHER = 1000, 16  # offers, and times as many in each later round
@@ -41,7 +41,7 @@ _IN_STOCK = offers.c.availability.is_distinct_from("OutOfStock")
 
 @dataclass(frozen=True, slots=True)
 class OfferTerms:
-    """`subject` is what the offer is, without what it is for; `kind` its likeliest nouns; `terms` all that finds it."""
+    """An index entry: `subject` is what it is, not what it is for; `kind` its nouns; `terms` all that finds it."""
 
     offer_id: int
     brand: str
@@ -56,7 +56,7 @@ class OfferTerms:
 class Selection:
     """A query in the warehouse's terms. `rates` turn each other currency into `currency`, by the day of the price."""
 
-    required: tuple[Ways, ...] = ()
+    required: tuple[Spellings, ...] = ()
     words: tuple[str, ...] = ()
     wants_accessory: bool = False
     brand: tuple[str, ...] = ()
@@ -79,7 +79,7 @@ class Selection:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """`accessory` marks something that merely goes with what was asked for."""
+    """A product found. `accessory` marks one that merely goes with what was asked for."""
 
     product_id: int
     accessory: bool
@@ -94,7 +94,7 @@ def index_offers(connection: Connection, entries: Sequence[OfferTerms]) -> None:
 
 
 def currencies_by_use(connection: Connection) -> list[str]:
-    """The commonest first. Counting stops once their order is sure, so the main currency is never counted through."""
+    """The offers' currencies, commonest first. Counting stops once their order is sure."""
     counts: dict[str, int] = {}
     unsure, most = currencies(connection), _FIRST_COUNTED
     while len(unsure) > 1:
@@ -107,11 +107,11 @@ def currencies_by_use(connection: Connection) -> list[str]:
 
 
 def _has(words: ColumnElement[str], word: str) -> ColumnElement[bool]:
-    """Terms are letters and digits only, so none needs escaping."""
+    """Whether a column of words has one. Terms are letters and digits only, so none needs escaping."""
     return words.like(f"% {word} %")
 
 
-def _full_text(connection: Connection, required: Sequence[Ways]) -> ColumnElement[bool]:
+def _full_text(connection: Connection, required: Sequence[Spellings]) -> ColumnElement[bool]:
     sqlite = is_sqlite(connection)
     both, either, prefix, quote = (" AND ", " OR ", "*", '"') if sqlite else (" & ", " | ", ":*", "'")
 
@@ -123,7 +123,7 @@ def _full_text(connection: Connection, required: Sequence[Ways]) -> ColumnElemen
 
 
 def _price(selection: Selection) -> ColumnElement[float]:
-    """In the selection's currency; null where there is no rate."""
+    """An offer's price in the selection's currency; null where there is no rate."""
     rates: list[tuple[ColumnElement[bool], Any]] = [(offers.c.currency == selection.currency, 1.0)]
     for currency, by_day in selection.rates.items():
         newest_first = sorted(by_day.items(), reverse=True)
@@ -134,13 +134,13 @@ def _price(selection: Selection) -> ColumnElement[float]:
 
 
 def _rating(of: FromClause) -> ColumnElement[Any]:
-    """The mean over all reviews; a rating without a count stands for one."""
+    """The mean rating over all reviews; a rating without a count stands for one."""
     weight, is_rated = case((of.c.review_count > 0, of.c.review_count), else_=1), of.c.rating.is_not(None)
     return func.sum(of.c.rating * weight).filter(is_rated) / func.sum(weight).filter(is_rated)
 
 
 def _is_listed(of: FromClause) -> ColumnElement[bool]:
-    """Without the second test SQLite would walk the index on `gone_at`, where nearly every offer is null."""
+    """Whether an offer is not gone. `IS TRUE` keeps SQLite off the index on `gone_at`, which is nearly all null."""
     listed: ColumnElement[bool] = of.c.gone_at.is_(None)
     return listed.is_(True)
 
@@ -209,7 +209,7 @@ def shown_offers(connection: Connection, selection: Selection, product_ids: Sequ
 
 
 def _order(selection: Selection, sort: Sort) -> list[ColumnElement[Any]]:
-    """Of products, whose offers are grouped. The lowest price in stock, or else the lowest at all, settles ties."""
+    """The sort keys of products. The lowest price in stock, or else the lowest at all, settles ties."""
     price = _price(selection)
     lowest = func.coalesce(func.min(case((_IN_STOCK, price))), func.min(case((~_IN_STOCK, price))))
     match sort:
