@@ -12,7 +12,7 @@ Row = Mapping[str, Any]
 
 
 def as_json(value: Any) -> Any:
-    """Amounts become decimal strings, times ISO 8601, durations seconds, and dataclasses dicts."""
+    """A value in JSON's types: amounts as decimal strings, times in ISO 8601, durations in seconds."""
     match value:
         case None | str() | int():
             return value
@@ -36,7 +36,7 @@ def as_json(value: Any) -> Any:
 
 
 def as_text(value: Any) -> str:
-    """Unknown is empty; a list or a nested record is written as JSON."""
+    """A value as a cell's text: empty when unknown, and JSON for a list or a nested record."""
     value = as_json(value)
     if value is None:
         return ""

@@ -1,7 +1,7 @@
 """The system's Chromium, driven by Playwright.
 
 Chromium itself never has a network. What a page asks for is either refused or fetched for it by our own HTTP
-client, so that one set of limits, manners and address checks holds with and without a browser.
+client, so that one set of limits, delays and address checks holds with and without a browser.
 """
 
 from __future__ import annotations
@@ -118,7 +118,7 @@ def _end_to_end(headers: Mapping[str, str]) -> dict[str, str]:
 
 
 class Browser:
-    """`async with Browser() as browser`. Chromium starts when the first page is opened."""
+    """A Chromium to open pages in, as `async with Browser() as browser`. It starts with the first page."""
 
     def __init__(self) -> None:
         self._chromium: playwright.Browser | None = None

@@ -22,7 +22,7 @@ _MAX_HEADER_BYTES = 65536  # shops' Content-Security-Policy headers outgrow aioh
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """`seconds` covers a whole response, so a dripping body ends; `size` counts bytes after decompression."""
+    """The most that one response may take: `seconds` from start to end, and `size` in bytes after decompression."""
 
     seconds: float = 30
     size: int = 20_000_000
@@ -33,7 +33,7 @@ class _PrivateAddressError(OSError):
 
 
 def _public_socket(info: aiohttp.AddrInfoType) -> socket.socket:
-    """Checking the very address that is about to be dialled leaves a second DNS answer no chance to differ."""
+    """A socket for a public address only. It is checked as it is dialled, so no second DNS answer can differ."""
     family, kind, protocol, _, address = info
     if is_private(address[0]):
         raise _PrivateAddressError
@@ -57,7 +57,7 @@ class HttpClient:
             await session.close()
 
     def _session(self, site: str, guarded: bool) -> aiohttp.ClientSession:
-        """One for each site, so that its cookies reach no other, not even another port of its host."""
+        """A site's own session, so that its cookies reach no other, not even another port of its host."""
         if (site, guarded) not in self._sessions:
             self._sessions[site, guarded] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(socket_factory=_public_socket if guarded else None),
@@ -131,12 +131,12 @@ def _redirected(request: Request, response: Response) -> Request:
 
 
 def _valid_text(header: str) -> str:
-    """aiohttp keeps undecodable bytes as lone surrogates, which no database or file accepts."""
+    """A header without the lone surrogates that aiohttp makes of undecodable bytes, which no database accepts."""
     return header if header.isascii() else header.encode(errors="surrogateescape").decode(errors="replace")
 
 
 async def _resolves_to_private(url: str) -> bool:
-    """For a host behind a proxy. One that only the proxy can resolve is left to the proxy's own rules."""
+    """Whether a host behind a proxy is private. One that only the proxy can resolve is left to the proxy's rules."""
     try:
         found = await asyncio.get_running_loop().getaddrinfo(urlsplit(url).hostname, None)
     except OSError:
@@ -150,7 +150,7 @@ def _private_address(url: str) -> FetchError:
 
 
 def _explained(error: Exception, url: str, peer: str) -> FetchError:
-    """Our own words only: aiohttp's may quote headers or a proxy's password."""
+    """A failure in our own words, since aiohttp's may quote headers or a proxy's password."""
     failed = f"Could not fetch {url}"
     match error:
         case aiohttp.ClientSSLError():

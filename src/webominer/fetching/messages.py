@@ -55,7 +55,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """`url` is where the redirects ended, header names are in lower case, and `body` is decompressed."""
+    """An answer: `url` is where the redirects ended, header names are in lower case, and `body` is decompressed."""
 
     url: str
     status: int

@@ -1,4 +1,4 @@
-"""Fetching as a guest should: by robots.txt, at the host's pace, and backing off when it struggles."""
+"""Polite fetching: robots.txt, throttling and retries."""
 
 import asyncio
 from collections import defaultdict
@@ -16,17 +16,17 @@ from webominer.fetching.throttle import Throttle, retry_after
 RETRIES = 2
 MAX_WAIT_SECONDS = 600  # a host that asks for a longer pause is left for another run
 _FIRST_BACKOFF_SECONDS = 0.25
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
-_PASSING_CAUSES = ("connection lost", "broken response")
+_TRANSIENT_STATUSES = (408, 429, 500, 502, 503, 504)
+_TRANSIENT_CAUSES = ("connection lost", "broken response")
 
 
 class PoliteClient:
-    """`credentials` go only to the hosts that they were made for, whatever a link or redirect says."""
+    """An HTTP client for crawls. Its `credentials` go only to their own hosts, whatever a link or redirect says."""
 
-    def __init__(self, http: HttpClient, pacers: defaultdict[str, Throttle], delay: float) -> None:
+    def __init__(self, http: HttpClient, throttles: defaultdict[str, Throttle], delay: float) -> None:
         self.credentials: list[Credentials] = []
         self._http = http
-        self._throttles = pacers
+        self._throttles = throttles
         self._delay = delay
         self._robots: dict[str, Robots | FetchError] = {}
         self._reading_robots = asyncio.Lock()
@@ -37,7 +37,7 @@ class PoliteClient:
         vet: Callable[[str], None] | None = None,
         conditions: Callable[[str], Mapping[str, str]] | None = None,
     ) -> Response:
-        """`vet` sees each address that a redirect leads to, and refuses it by raising `FetchError`.
+        """The response to a request, after redirects. `vet` may refuse a redirect's address by raising `FetchError`.
 
         `conditions` gives the headers that make the request for an address conditional.
         """
@@ -65,7 +65,7 @@ class PoliteClient:
         return found
 
     def forbids(self, url: str) -> bool:
-        """By the robots.txt files that have been read so far."""
+        """Whether a robots.txt that has been read so far forbids the address."""
         robots = self._robots.get(robots_address(url))
         return isinstance(robots, Robots) and not robots.allows(url)
 
@@ -76,10 +76,10 @@ class PoliteClient:
             return Robots(address) if error.cause == "redirect loop" else error  # RFC 9309, 2.3.1.2
 
     async def _send(self, request: Request, crawl_delay: float = 0) -> Response:
-        """One request, tried again after a fault that may pass. The last answer is returned whatever its status."""
+        """One request, tried again after a transient fault. The last answer is returned whatever its status."""
         _check_wait(request.url, crawl_delay)
         throttle, delay = self._throttles[site_of(request.url)], max(self._delay, crawl_delay)
-        request = self._signed(request)
+        request = self._with_credentials(request)
         attempt = 0
         while True:
             backoff = max(2 * delay, _FIRST_BACKOFF_SECONDS) * 2**attempt
@@ -88,10 +88,10 @@ class PoliteClient:
                 try:
                     response = await self._http.send(request)
                 except FetchError as error:
-                    if last or error.cause not in _PASSING_CAUSES:
+                    if last or error.cause not in _TRANSIENT_CAUSES:
                         raise
                 else:
-                    if response.status not in _PASSING_STATUSES:
+                    if response.status not in _TRANSIENT_STATUSES:
                         return response
                     _check_wait(request.url, asked := retry_after(response))
                     throttle.hold(asked)
@@ -100,7 +100,7 @@ class PoliteClient:
                 throttle.hold(min(backoff, MAX_WAIT_SECONDS))
             attempt += 1
 
-    def _signed(self, request: Request) -> Request:
+    def _with_credentials(self, request: Request) -> Request:
         headers = dict(request.headers)
         for credentials in self.credentials:
             headers |= credentials.headers_for(request.url)

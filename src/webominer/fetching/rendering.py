@@ -21,29 +21,29 @@ _RESTLESS_SECONDS = 2.0  # a page that changes this long with no request under w
 
 @dataclass(frozen=True, slots=True)
 class Rendered:
-    """`complete` is false when time ran out, or a request for data failed, before the list's end."""
+    """A rendered page. It is not `complete` if time ran out, or a request for data failed, before the list's end."""
 
     html: str
     complete: bool
 
 
 async def render(browser: Browser, html: str, url: str | None = None, fetch: Fetch | None = None) -> Rendered:
-    """Without `fetch`, the network is off."""
+    """Run a page's scripts and read its list to the end. Without `fetch`, the network is off."""
     try:
         async with asyncio.timeout(LOAD_SECONDS + MAX_SECONDS), browser.open(html, url, fetch) as tab:
-            await _ask(tab, f"window.webominerReader = ({_READER})({LOAD_MORE!r}); null")
+            await _evaluate(tab, f"window.webominerReader = ({_READER})({LOAD_MORE!r}); null")
             complete = await _read_to_end(tab, time.monotonic() + MAX_SECONDS)
-            await _ask(tab, "webominerReader.finish()")
+            await _evaluate(tab, "webominerReader.finish()")
             await asyncio.wait_for(mark_layout(tab.page), _HUNG_SECONDS)
             lost = [address for address in tab.lost_data if url and _domain(address) == _domain(url)]
-            return Rendered(str(await _ask(tab, "webominerReader.html()")), complete and not lost)
+            return Rendered(str(await _evaluate(tab, "webominerReader.html()")), complete and not lost)
     except TimeoutError as error:
         message = f"The scripts of {url or 'the page'} never came to rest; read it without rendering."
         raise FetchError(message, "timeout") from error
 
 
 def _domain(url: str) -> list[str]:
-    """Roughly: enough to tell a shop's own API from the trackers whose failure loses nothing."""
+    """The host's last two labels: enough to tell a shop's own API from the trackers whose failure loses nothing."""
     return (urlsplit(url).hostname or "").split(".")[-2:]
 
 
@@ -51,7 +51,7 @@ async def _read_to_end(tab: Tab, deadline: float) -> bool:
     idle_since = time.monotonic()
     while time.monotonic() < deadline:
         await _settle(tab, deadline)
-        if await _ask(tab, "webominerReader.advance()"):
+        if await _evaluate(tab, "webominerReader.advance()"):
             idle_since = time.monotonic()
         elif time.monotonic() - idle_since > _PATIENCE_SECONDS and not tab.pending:
             return True
@@ -63,12 +63,12 @@ async def _settle(tab: Tab, deadline: float) -> None:
     calm_since = time.monotonic()
     while time.monotonic() < min(deadline, calm_since + _RESTLESS_SECONDS):
         await asyncio.sleep(_TICK_SECONDS)
-        changed = await _ask(tab, "webominerReader.changed()")
+        changed = await _evaluate(tab, "webominerReader.changed()")
         if tab.pending:
             calm_since = time.monotonic()
         elif not changed:
             return
 
 
-async def _ask(tab: Tab, script: str) -> object:
+async def _evaluate(tab: Tab, script: str) -> object:
     return await asyncio.wait_for(tab.page.evaluate(script), _HUNG_SECONDS)

@@ -24,7 +24,7 @@ class Robots:
 
     @classmethod
     def of(cls, response: Response) -> "Robots":
-        """Section 2.3.1: a missing file allows everything, and a server in trouble allows nothing."""
+        """The rules in a response. By section 2.3.1, a missing file allows everything and a server error nothing."""
         if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status == HTTPStatus.TOO_MANY_REQUESTS:
             message = f"{response.url} answered {response.status_line}, which means keep out; try again later."
             raise FetchError(message, "server error")

@@ -61,7 +61,7 @@ class Credentials:
     headers: Mapping[str, str] = field(repr=False)
 
     def headers_for(self, url: str) -> Mapping[str, str]:
-        """Nothing for another site, nor for plain http where the site was given as https."""
+        """The headers to send to `url`: none to another site, nor by plain http to one that was given as https."""
         if not self.headers:
             return {}
         own = [given.lower() for given in self.urls if site_of(given) == site_of(url)]
@@ -122,7 +122,7 @@ class Rule(Access):
         return _filled(self.url, {name: quote(value, safe="") for name, value in values.items()})
 
     def request(self, values: Mapping[str, str]) -> Request:
-        """Without the rule's `credentials`, which the client adds hop by hop."""
+        """The request for one combination, without the rule's `credentials`, which the client adds hop by hop."""
         url = self.address(values)
         if self.form is not None:
             return form_request(url, urlencode({name: _filled(value, values) for name, value in self.form.items()}))
@@ -137,7 +137,7 @@ def form_request(url: str, encoded_fields: str) -> Request:
 
 
 def _filled(template: str, values: Mapping[str, str] | None = None) -> str:
-    """In one pass, so that a value which looks like a placeholder stays as it is."""
+    """A template with its `{values}` and `${SECRETS}`, in one pass, so that a value like a placeholder stays."""
 
     def value(placeholder: re.Match[str]) -> str:
         is_secret, name = placeholder.groups()

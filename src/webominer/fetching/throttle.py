@@ -1,4 +1,4 @@
-"""One request at a time to each host, with a pause between them."""
+"""Throttling: one request at a time to each host, with a pause between them."""
 
 import asyncio
 import math
@@ -21,7 +21,7 @@ class Throttle:
 
     @asynccontextmanager
     async def turn(self, delay: float) -> AsyncIterator[None]:
-        """The pause counts from the end of the last answer, so a slow server is asked less often."""
+        """Wait for the next turn. `delay` counts from the last answer's end, so a slow server is asked less often."""
         async with self._lock:
             while (wait := max(self._last_answer + delay, self._held_until) - time.monotonic()) > 0:
                 await asyncio.sleep(wait)

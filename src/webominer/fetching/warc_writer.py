@@ -19,7 +19,7 @@ _DROPPED_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "
 
 
 class WarcWriter:
-    """A name that ends in `.gz` gives one gzip member for each record. Threads may share a writer."""
+    """An archive to which threads may add. A name that ends in `.gz` gives one gzip member for each record."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
