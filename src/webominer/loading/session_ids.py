@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from webominer.document import Document
 from webominer.model import Page
+from webominer.model.page import amended
 from webominer.vocabulary.tracking import SESSION_IF_TOKEN
 
 _TOKEN = re.compile(r"[?&]([\w.-]+)=([A-Za-z0-9]{6,})(?=[&#]|$)")
@@ -45,6 +46,6 @@ def without_session(document: Document, page: Page) -> Page:
     """The page with its products' links cleaned."""
     if not page.products or not (key := session_key(document, page)):
         return page
-    return replace(
+    return amended(
         page, products=tuple(replace(one, url=one.url and without_key(one.url, key)) for one in page.products)
     )

@@ -1,16 +1,17 @@
 """Mining a whole page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from webominer.document import NONE, Document
 from webominer.mining.breadcrumbs import shown_breadcrumbs
+from webominer.mining.deferred import with_the_rest
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.mining.pagination import next_page
 from webominer.mining.products import Context, Span
-from webominer.mining.records import ROLES_SAMPLE, Records, find_records
-from webominer.mining.tuples import find_tuples
-from webominer.model import Obstacle, Page, PageKind
+from webominer.mining.records import ROLES_SAMPLE, is_record_list, record_sets
+from webominer.model import Obstacle, Page, PageKind, RecordSet
 
 _ARTICLE_PROSE = 500  # characters of running text
 
@@ -21,20 +22,14 @@ def mine(document: Document, *, language: str | None = None, currency: str | Non
     return assemble(context, find_products(context))
 
 
-def assemble(context: Context, findings: Findings, records: Records | None = None) -> Page:
-    """The page with these products and, unless a wrapper has supplied them, its mined record sets."""
+def assemble(context: Context, findings: Findings, table: RecordSet | None = None, is_list: bool = True) -> Page:
+    """The page with these products. A wrapper's `table`, of a list or of one record, stands in for its record sets."""
     document, tree = context.document, context.tree
-    cards = [reading.card for reading in findings.listing.main] if findings.source == "listing" else []
-    if records is None:
-        is_contiguous = all(len(card.spans) == 1 for card in cards)
-        roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
-        records = find_records(document, [card.spans[0] for card in cards] if is_contiguous else (), roles)
     spans = _product_spans(findings)
-    tuples = find_tuples(document, spans)
-    kind = _kind(findings, records)
+    kind = _kind(document, findings, is_list if table else None)
     obstacle = find_obstacle(document) if not findings.products and kind != "record_list" else None
     headings = (tree.text(node) for node in tree.find("h1") if tree.veil[node] == NONE and tree.text_length(node) < 300)
-    return Page(
+    page = Page(
         url=document.url,
         title=document.title,
         heading=next(filter(None, headings), None),
@@ -45,17 +40,18 @@ def assemble(context: Context, findings: Findings, records: Records | None = Non
         related_products=tuple(findings.related),
         variants=findings.detail.variants if findings.detail else (),
         reviews=findings.detail.reviews if findings.detail else (),
-        record_sets=records.sets,
         next_page=next_page(document, spans),
-        lists=tuple(tuples.lists),
-        forms=tuple(tuples.forms),
-        texts=tuple(tuples.texts),
-        ads=tuple(tuples.ads),
-        singletons=tuple(tuples.singletons),
-        media=tuple(tuples.media),
         obstacle=obstacle,
         warnings=tuple(_warnings(document, findings, obstacle)),
     )
+    return with_the_rest(page, document, spans, (lambda _: (table,)) if table else _tables(findings))
+
+
+def _tables(findings: Findings) -> Callable[[Document], tuple[RecordSet, ...]]:
+    main = findings.listing.main
+    is_listing = findings.source == "listing" and all(len(reading.card.spans) == 1 for reading in main)
+    cards = [reading.card.spans[0] for reading in main] if is_listing else []
+    return partial(record_sets, cards=cards, roles=[reading.nodes for reading in main[:ROLES_SAMPLE]])
 
 
 def _product_spans(findings: Findings) -> list[Span]:
@@ -63,10 +59,10 @@ def _product_spans(findings: Findings) -> list[Span]:
     return [span for reading in readings for span in reading.card.spans]
 
 
-def _kind(findings: Findings, records: Records) -> PageKind:
+def _kind(document: Document, findings: Findings, is_list: bool | None) -> PageKind:
     if findings.source:
         return "product" if findings.source == "detail" else "product_list"
-    if records.carry_page:
+    if is_record_list(document) if is_list is None else is_list:
         return "record_list"
     return "article" if findings.support and findings.support.prose >= _ARTICLE_PROSE else "other"
 

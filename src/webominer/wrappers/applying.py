@@ -9,8 +9,8 @@ from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.mining.page import assemble
 from webominer.mining.pagination import next_page
 from webominer.mining.products import Context
-from webominer.mining.records import Records
 from webominer.model import Page, Product
+from webominer.model.page import amended
 from webominer.wrappers.details import read_detail, verify_detail
 from webominer.wrappers.offers import governed, read_listing
 from webominer.wrappers.reading import Extraction, read_list
@@ -114,5 +114,5 @@ def whole_page(outcome: Outcome, context: Context, findings: Findings | None = N
     elif wrapper.kind == "detail" and findings.source == "detail":
         mined = {reading.spans[0]: findings.products[0]}
         findings = replace(findings, products=governed(wrapper, reading, mined, context.money))
-    page = assemble(context, findings, Records((reading.record_set(wrapper),), reading.spans, wrapper.kind != "detail"))
-    return replace(page, warnings=(*outcome.warnings, *page.warnings))
+    page = assemble(context, findings, reading.record_set(wrapper), wrapper.kind != "detail")
+    return amended(page, warnings=(*outcome.warnings, *page.warnings))

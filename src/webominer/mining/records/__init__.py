@@ -1,7 +1,6 @@
 """Any list on a page as a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from webominer.document import Document
 from webominer.mining.records.choice import better_than, carries_page, choose_regions
@@ -10,26 +9,19 @@ from webominer.mining.records.siblings import Span
 from webominer.mining.records.table import read_table
 from webominer.model import RecordSet
 
-__all__ = ["ROLES_SAMPLE", "Records", "find_records"]
+__all__ = ["ROLES_SAMPLE", "is_record_list", "record_sets"]
 
 ROLES_SAMPLE = 6  # cards whose mined fields are enough to say which column is which
 
 
-@dataclass(frozen=True, slots=True)
-class Records:
-    """A page's record sets, the most important first; `spans` are that one's records."""
-
-    sets: tuple[RecordSet, ...] = ()
-    spans: Sequence[Span] = ()
-    carry_page: bool = False
-
-
-def find_records(document: Document, cards: Sequence[Span] = (), roles: Roles = ()) -> Records:
-    """The page's record sets. A sure product listing, whose `cards` these are, is the only one."""
+def record_sets(document: Document, cards: Sequence[Span] = (), roles: Roles = ()) -> tuple[RecordSet, ...]:
+    """The page's lists as tables, the main one first. A sure product listing, given by its `cards`, is the only one."""
     regions = better_than(document, cards) if cards else choose_regions(document)
     if cards and not regions:
-        return Records((read_table(document, cards, roles=roles).record_set(),), cards, True)
-    if not regions:
-        return Records()
-    sets = tuple(read_table(document, region.spans).record_set() for region in regions)
-    return Records(sets, regions[0].spans, carries_page(document, regions[0]))
+        return (read_table(document, cards, roles=roles).record_set(),)
+    return tuple(read_table(document, region.spans).record_set() for region in regions)
+
+
+def is_record_list(document: Document) -> bool:
+    """Whether a list is what the page is about."""
+    return any(carries_page(document, region) for region in choose_regions(document)[:1])

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import exp, log
 from statistics import median
+from weakref import WeakKeyDictionary
 
 from webominer.document import NONE, Document, Tree, facts
 from webominer.mining.records.siblings import ALIKE, Shape, Span, likeness, shape_of, sibling_runs
@@ -63,12 +64,21 @@ class Region:
         )
 
 
+_FOUND = WeakKeyDictionary[Document, list[Region]]()  # the page's kind, its tables and its wrapper all ask
+
+
 def sample(spans: Sequence[Span]) -> Sequence[Span]:
     return spans[:: -(-len(spans) // _SAMPLE)]
 
 
 def find_regions(document: Document) -> list[Region]:
     """Every region, the best first. They may lie inside one another."""
+    if document not in _FOUND:
+        _FOUND[document] = _ranked(document)
+    return _FOUND[document]
+
+
+def _ranked(document: Document) -> list[Region]:
     regions = []
     for spans in candidates(document.tree):
         found = features(document, spans)
