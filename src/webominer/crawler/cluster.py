@@ -69,7 +69,7 @@ def crawl_on_cluster(
 
 
 def sharing_hosts(sites: Sequence[Site]) -> list[list[Site]]:
-    """Shops on one host must share a task, since a host's pace is kept within one process."""
+    """Group the sites by host. Each group is one task, since a host is throttled within one process."""
     groups: list[tuple[set[str], list[Site]]] = []
     for site in sites:
         hosts, members = {site_of(url) for url in site.addresses}, [site]
@@ -93,7 +93,7 @@ def _ended_crawl(connection: Connection, site: Site) -> RunSummary | None:
 def _crawl_task(
     db: str, sites: Sequence[Site], ended_before: Mapping[str, int | None], crawl_id: str
 ) -> dict[str, SiteReport]:
-    """Dask runs it again when its worker dies, even after the end; so a site that has ended since is only reported."""
+    """Crawl a group on a worker. Dask repeats a dead worker's task, so a site that has ended since is only reported."""
     try:
         with Warehouse.open(db) as warehouse:
             reports = {}
@@ -128,7 +128,7 @@ def _report_of(run: RunSummary) -> SiteReport:
 
 
 async def _crawl_while_wanted(warehouse: Warehouse, sites: Sequence[Site], crawl_id: str) -> list[SiteReport]:
-    """Dask cannot stop a running task; it only marks one that nobody waits for."""
+    """Crawl until nobody waits for the result. Dask cannot stop a running task; it only marks it."""
     from distributed import get_worker
 
     worker = get_worker()

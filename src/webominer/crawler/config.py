@@ -90,7 +90,7 @@ def read_addresses(path: Path) -> list[str]:
 
 
 def _address_in(line: str, separator: str | None, is_table: bool) -> str:
-    """`separator` is the heading's: "" when that has one column, and None when there is no heading."""
+    """The address in a line. `separator` is the heading's: "" for one column, and None without a heading."""
     if separator:
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
         addresses = [cell for cell in cells if _ADDRESS.match(cell)]

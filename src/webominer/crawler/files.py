@@ -35,7 +35,7 @@ def photo_folder(warehouse: Warehouse) -> Path:
 
 
 async def save_image(fetch: Fetch, url: str, folder: Path) -> str:
-    """Returns the file's name: the SHA-256 of its bytes, and the ending that those bytes call for."""
+    """Download an image, and return its file's name: the SHA-256 of its bytes, and the ending that they call for."""
     response = await fetch(Request(url, headers={"Accept": "image/*"}))
     response.raise_for_status()
     for signature, ending in _IMAGE_ENDINGS.items():
@@ -47,7 +47,7 @@ async def save_image(fetch: Fetch, url: str, folder: Path) -> str:
 
 
 class Mirror:
-    """`FOLDER/host/page-digest.html`, and the images of all pages in `FOLDER/images`."""
+    """Saves pages as `FOLDER/host/page-digest.html`, and the images of all pages in `FOLDER/images`."""
 
     def __init__(self, folder: Path, fetch: Fetch) -> None:
         self.missing_images = 0
@@ -77,7 +77,7 @@ def _harmless(text: str) -> str:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """By way of a second name, so that a crawl which is killed leaves no half of a file."""
+    """Write a file atomically, so that a crawl which is killed leaves no half of a file."""
     unfinished = path.with_name(f".{uuid.uuid4().hex}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What to fetch next.
+"""The crawl frontier: what to fetch next.
 
 The frontier depends only on the visits it has recorded, so replaying a run's visits rebuilds it. The order is:
 
@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from webominer.crawler.pagination import Items, PagedList
+from webominer.crawler.pagination import Deduplicator, PaginatedList
 from webominer.crawler.patterns import Lead, Outlook, Pattern, Patterns
 from webominer.crawler.visits import Task, Visit
 from webominer.values.addresses import Address, address_of
@@ -28,14 +28,14 @@ SITEMAP_DEPTH = 2  # a sitemap stands for a page that the start page links to
 
 class Frontier:
     def __init__(self, seeds: Iterable[Task], max_depth: int | None) -> None:
-        self.products = Items()
-        self.lists: dict[str, PagedList] = {}
+        self.products = Deduplicator()
+        self.lists: dict[str, PaginatedList] = {}
         self._max_depth = max_depth
-        self._records = Items()
+        self._records = Deduplicator()
         self._seeds = deque(seeds)
         self._sitemaps: deque[Task] = deque()
         self._done: set[tuple[str, str, str | None]] = set()
-        self._unfinished: list[PagedList] = []
+        self._unfinished: list[PaginatedList] = []
         self._patterns = Patterns()
         self._leads: dict[Address, Lead] = {}
         self._visited: set[Address] = set()
@@ -44,7 +44,7 @@ class Frontier:
         self._sitemaps_read = self._fruitful = self._barren = 0
 
     def next(self) -> Task | None:
-        """The same task until it is recorded; None when nothing is left that is worth a request."""
+        """The next task, which stays the same until it is recorded; None when nothing more is worth a request."""
         return (
             next((paged.next for paged in reversed(self._unfinished) if self._is_urgent(paged)), None)
             or self._first(self._seeds)
@@ -67,7 +67,7 @@ class Frontier:
     def is_done(self, task: Task) -> bool:
         return task.key in self._done
 
-    def is_news(self, url: str, depth: int) -> bool:
+    def is_new(self, url: str, depth: int) -> bool:
         """Whether recording this link would change anything."""
         if self._max_depth is not None and depth > self._max_depth:
             return False
@@ -105,7 +105,7 @@ class Frontier:
         self._add_leads(visit, task.depth + 1, lead)
 
     def _take_items(self, visit: Visit) -> bool:
-        """Whether the page brought anything new. On a site that has products, other records do not count."""
+        """Note the page's items, and say whether any is new. On a site with products, other records do not count."""
         if not visit.has_products:
             return bool(self._records.add(visit.items)) and not self.products.count
         if not self.products.count:
@@ -114,13 +114,13 @@ class Frontier:
         self._item_shapes.update(address_of(f"//{link}").shape() for link, _ in visit.items[:1] if link)
         return bool(self.products.add(visit.items))
 
-    def _turn_page(self, visit: Visit, lead: Lead | None, fruitful: bool) -> PagedList | None:
+    def _turn_page(self, visit: Visit, lead: Lead | None, fruitful: bool) -> PaginatedList | None:
         task = visit.task
         url = task.list_url or task.url
         if task.purpose != "paging":
             if not visit.is_list or task.purpose == "detail":
                 return None
-            self.lists[url] = PagedList(url, lead, visit.has_products)
+            self.lists[url] = PaginatedList(url, lead, visit.has_products)
             self._listed |= {address_of(task.url).base, address_of(visit.url).base}
         paged = self.lists[url]
         paged.fruitful |= fruitful
@@ -144,7 +144,7 @@ class Frontier:
             tasks.popleft()
         return tasks[0] if tasks else None
 
-    def _is_urgent(self, paged: PagedList) -> bool:
+    def _is_urgent(self, paged: PaginatedList) -> bool:
         if not paged.lead or (paged.next and paged.next.whole):
             return True
         pattern = paged.lead.pattern
@@ -152,7 +152,7 @@ class Frontier:
         return paged.of_products and (paged.fruitful or (paged.pages < _BARREN_PAGES and not is_doubted))
 
     def _is_view(self, address: Address) -> bool:
-        """Another page or a filter of a known list. What a home page shows is no list of everything."""
+        """Whether this is another page or a filter of a known list. A home page counts as no list."""
         return any(wider in self._listed and not wider.is_home for wider in (address.base, address.unfiltered))
 
     def _is_pointless(self, lead: Lead) -> bool:
@@ -175,11 +175,11 @@ class Frontier:
         return lead.pattern.shape in self._item_shapes and not lead.pattern.shows_lists
 
     def _more_records(self) -> Task | None:
-        """Lists of other records wait until it is clear that the site sells nothing: in a shop, they are its blog."""
+        """The next page of a list of other records, if the site sells nothing: in a shop, they are its blog."""
         return None if self.products.count else next((paged.next for paged in self._unfinished), None)
 
     def _second_chance(self) -> Task | None:
-        """Whatever has been barren for the shortest time."""
+        """A task of the closed pattern or doubted list that has been barren for the shortest time."""
         if self._barren >= max(MIN_WASTE, WASTE_SHARE * self._fruitful):
             return None
         lists = (paged for paged in self._unfinished if paged.of_products and not _is_filter(paged.lead))

@@ -32,7 +32,7 @@ class Outlook(Enum):
 
 
 @dataclass(slots=True)
-class Tally:
+class YieldCounter:
     patience: int
     visits: int = 0
     fruitful: int = 0
@@ -45,7 +45,7 @@ class Tally:
 
 @dataclass(slots=True, eq=False)
 class Lead:
-    """A link, and the link by which its page was reached.
+    """A queued link, and the link by which its page was reached.
 
     `branch` is shared by all that was reached through one link of a start page or of a fruitful page. It bounds a
     trap whose addresses never repeat a pattern.
@@ -58,51 +58,51 @@ class Lead:
     parent: "Lead | None"
     spent: bool = False
     credited: bool = False
-    branch: Tally = field(init=False)
+    branch: YieldCounter = field(init=False)
     identity: str = field(init=False)  # as the link of an item is kept
 
     def __post_init__(self) -> None:
         self.identity = link_identity(self.url)
         inherited = self.parent.branch if self.parent and not self.parent.credited else None
-        self.branch = inherited or Tally(self.pattern.outlook.patience)
+        self.branch = inherited or YieldCounter(self.pattern.outlook.patience)
 
     @property
-    def tallies(self) -> tuple[Tally, ...]:
+    def counters(self) -> tuple[YieldCounter, ...]:
         return self.pattern.own, self.pattern.family, self.branch
 
     def count_visit(self, *, showed_list: bool) -> None:
-        """A visit is barren until `credit` says otherwise."""
+        """Count a visit, as barren until `credit` says otherwise."""
         self.pattern.failures = 0
         self.pattern.shows_lists |= showed_list
         self.pattern.last_hub = None if showed_list else self
-        for tally in self.tallies:
-            tally.visits += 1
-            tally.barren_streak += 1
+        for counter in self.counters:
+            counter.visits += 1
+            counter.barren_streak += 1
 
     def credit(self) -> None:
-        """New items were found here, so the pages that led here were worth their requests too."""
+        """Count the visit as fruitful, and also the visits that led here."""
         lead: Lead | None = self
         while lead and not lead.credited:
             lead.credited = True
-            for tally in lead.tallies:
-                tally.fruitful += 1
-                tally.barren_streak = 0
+            for counter in lead.counters:
+                counter.fruitful += 1
+                counter.barren_streak = 0
             lead = lead.parent
 
     def withdraw_credit(self) -> None:
         self.credited = False
-        for tally in self.tallies:
-            tally.fruitful = 0
+        for counter in self.counters:
+            counter.fruitful = 0
 
 
 @dataclass(slots=True, eq=False)
 class Pattern:
-    """`family` is shared with similar patterns, so that a trap cannot win new chances by varying one folder."""
+    """Links of one shape. Similar patterns share a `family`, so a trap wins no new chances by varying one folder."""
 
     shape: str
     outlook: Outlook
-    own: Tally
-    family: Tally
+    own: YieldCounter
+    family: YieldCounter
     waiting: deque[Lead] = field(default_factory=deque)
     shows_lists: bool = False
     failures: int = 0
@@ -138,20 +138,20 @@ class Pattern:
 class Patterns:
     def __init__(self) -> None:
         self._patterns: dict[tuple[str, Outlook], Pattern] = {}
-        self._families: dict[tuple[str, Outlook], Tally] = {}
+        self._families: dict[tuple[str, Outlook], YieldCounter] = {}
 
     def with_leads(self) -> Iterator[Pattern]:
         return (pattern for pattern in self._patterns.values() if pattern.waiting)
 
     def of(self, address: Address, found_on_list: Address | None) -> Pattern:
-        """A link that only adds to its list's address is judged by what it adds, whichever list that is."""
+        """A link's pattern. One that only adds to its list's address is judged by what it adds, whatever the list."""
         if found_on_list and (added := address.refinement_of(found_on_list)):
             shape, family, outlook = added, "", Outlook.FILTER if added.startswith("?") else Outlook.SUBFOLDER
         else:
             shape, family, outlook = address.shape(), address.shape(1).partition("?")[0], outlook_of(address)
         if (shape, outlook) not in self._patterns:
-            shared = self._families.setdefault((family, outlook), Tally(_FAMILY_PATIENCE * outlook.patience))
-            self._patterns[shape, outlook] = Pattern(shape, outlook, Tally(outlook.patience), shared)
+            shared = self._families.setdefault((family, outlook), YieldCounter(_FAMILY_PATIENCE * outlook.patience))
+            self._patterns[shape, outlook] = Pattern(shape, outlook, YieldCounter(outlook.patience), shared)
         return self._patterns[shape, outlook]
 
 

@@ -8,7 +8,7 @@ from webominer.warehouse.runs.lifecycle import Outcome, RunSummary
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """Sent after each page. `url` is that page."""
+    """The counts so far, sent after each page. `url` is that page."""
 
     shop: str
     url: str
@@ -19,7 +19,7 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class SiteReport:
-    """`errors` counts lost pages by cause, and `message` says why a crawl ended before its natural end."""
+    """The summary of one site's crawl. `errors` counts lost pages by cause, and `message` says why it ended early."""
 
     shop: str
     status: Outcome
@@ -43,7 +43,7 @@ class SiteReport:
 
 @dataclass(frozen=True, slots=True)
 class CrawlReport:
-    """`messages` come from what follows the crawl, such as alerts."""
+    """The summaries of a crawl's sites. `messages` come from what follows the crawl, such as alerts."""
 
     sites: tuple[SiteReport, ...]
     messages: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ _WITH_USER = re.compile(r"\w+://[^/?#]*@")
 
 
 def _matcher(patterns: Sequence[str]) -> re.Pattern[str] | None:
-    """As in robots.txt, `*` is any text and a last `$` is the end. Only a pattern with a leading `/` is anchored."""
+    """Compile address patterns: `*` is any text, a last `$` the end, and a leading `/` the start of the path."""
 
     def expression(pattern: str) -> str:
         text = unquote(_target(pattern) if "://" in pattern else pattern)
@@ -52,7 +52,7 @@ class Scope:
             return False
 
     def holds(self, url: str) -> bool:
-        """On the site, and not excluded."""
+        """Whether an address is on the site, and not excluded."""
         return self.is_on_site(url) and not (self._exclude and self._exclude.search(unquote(_target(url))))
 
     def vet_redirect(self, url: str) -> None:
@@ -60,7 +60,7 @@ class Scope:
             raise FetchError(f"A redirect leads out of the crawl, to {url}; name that address to crawl it.", "off site")
 
     def is_worth_following(self, url: str, text: str = "") -> bool:
-        """`include`, where it is given, decides in place of our own judgement."""
+        """Whether a link may lead to a list. `include`, where it is given, decides in place of our own judgement."""
         if not self.holds(url):
             return False
         address = address_of(url)

@@ -48,7 +48,7 @@ def web_address(typed: str) -> str:
 
 
 def _words(text: str) -> str:
-    """A stray or no-break space would otherwise make a second shop."""
+    """Normalise white space: a stray or no-break space would otherwise make a second shop."""
     if not text.split():
         raise ValueError("is empty; fill it in or remove the line")
     return " ".join(text.split())
@@ -86,7 +86,7 @@ TaxRate = Annotated[Decimal, Field(ge=0, le=100), BeforeValidator(_percent), Aft
 
 
 class Site(Access):
-    """`start` addresses are explored; `urls` are only read. docs/shops-toml.md describes every field."""
+    """A site and its settings (see docs/shops-toml.md). `start` addresses are explored; `urls` are only read."""
 
     name: Words | None = None
     start: Addresses = ()

@@ -1,4 +1,4 @@
-"""What the crawler sets out to do, and what came of it. A run's visits are stored, and replayed to resume it."""
+"""A task (a request to make) and a visit (what came of it). A run's visits are stored, and replayed to resume it."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -19,7 +19,7 @@ Purpose = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    """`list_url` names the list that a page belongs to, where that is not the page's own address.
+    """A page to fetch. `list_url` names the list that it belongs to, where that is not its own address.
 
     `rule` and `values` stand for a retrieval rule's request, `form` is the body of a search that is posted, and
     `whole` has a list read to its end even if it brings nothing new. No page has linked to a `guessed` address.
@@ -44,7 +44,7 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    """`url` is where the redirects ended, and `links` are only those that the crawl did not know.
+    """A task's result. `url` is where the redirects ended, and `links` are only those that the crawl did not know.
 
     Each of `items` is a product or another record, as its link ("" when it has none) and a digest of what it says.
     `cut_short` says that the list goes on where the crawl cannot follow.

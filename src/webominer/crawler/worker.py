@@ -20,7 +20,7 @@ class Worker:
         return await asyncio.wrap_future(self._submit(function, *arguments))
 
     async def start(self, function: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
-        """Return as soon as the call before has ended, so that a page is stored while the next is being fetched."""
+        """Start a call once the one before has ended, without waiting: a page is stored while the next is fetched."""
         if self._unawaited and not self._unawaited.done():
             await asyncio.shield(asyncio.wrap_future(self._unawaited))
         self._unawaited = self._submit(function, *arguments)

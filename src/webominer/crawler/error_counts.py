@@ -1,4 +1,4 @@
-"""Counting a run's pages and faults, and judging when they mean that it has to end."""
+"""The counts of a run's requests and errors, and the circuit breaker that ends it when a site blocks or is down."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Ending:
     message: str | None = None
 
 
-class RunTally:
+class ErrorCounts:
     def __init__(self) -> None:
         self.requested = 0
         self.read = 0

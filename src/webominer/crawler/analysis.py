@@ -1,47 +1,43 @@
-"""What a mined page means for the crawl, and what of it is to be stored."""
+"""Analysis of a mined page for the crawl: its items, its next page, the links to follow, and what to store."""
 
 import math
 from collections import Counter
 from dataclasses import replace
 
-from webominer.crawler.frontier import SITEMAP_DEPTH, Frontier
-from webominer.crawler.ledger import PageToStore
-from webominer.crawler.patterns import Outlook, outlook_of
-from webominer.crawler.reader import FetchedPage
+from webominer.crawler.fetcher import FetchedPage
+from webominer.crawler.frontier import Frontier
+from webominer.crawler.pagination import has_load_more, has_scripted_pager, is_truncated
 from webominer.crawler.scope import Scope
-from webominer.crawler.unread import breaks_off, has_load_more, has_scripted_pager
+from webominer.crawler.store import PendingPage
 from webominer.crawler.visits import Task, Visit
 from webominer.document import Document
-from webominer.fetching.messages import Response
 from webominer.fetching.politeness import PoliteClient
-from webominer.fetching.sitemaps import read_sitemap
 from webominer.loading.session_ids import session_key, without_key
 from webominer.model import Link, Page
 from webominer.values.addresses import address_of, next_by_number
 from webominer.values.links import clean_link, digest, link_identity
-from webominer.vocabulary.site_sections import EDITORIAL
 from webominer.warehouse.runs.pages import Capture
 
 _MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 
 
-class Findings:
+class PageAnalyzer:
     def __init__(self, scope: Scope, frontier: Frontier, client: PoliteClient) -> None:
         self._scope = scope
         self._frontier = frontier
         self._client = client
         self._lead_depths: dict[str, int] = {}  # spares judging the same menu again on every page
 
-    def of_page(self, task: Task, reading: FetchedPage) -> tuple[Visit, PageToStore | None]:
-        url = reading.response.url
+    def of_page(self, task: Task, fetched: FetchedPage) -> tuple[Visit, PendingPage | None]:
+        url = fetched.response.url
         is_home = address_of(url).is_home
         if is_home and task.purpose in ("link", "paging", "detail") and not address_of(task.url).is_home:
             # The home page's teasers must not pass for what is left of the list.
             return Visit(task, task.url, error="not found", message=f"{task.url} now leads to the home page."), None
-        page, links = _as_meant(task, reading.page), _links_without_session(reading.document, reading.page)
+        page, links = _fitted_to_task(task, fetched.page), _links_without_session(fetched.document, fetched.page)
         visit = Visit(task, url, page.kind, self._items(page))
         if visit.is_list:
-            visit = self._with_sequel(visit, page, links, reading)
+            visit = self._with_next_page(visit, page, links, fetched)
         if task.explores:
             visit = replace(visit, links=self._leads(links, page, visit))
         # A product that a list has shown, met again under another address, would become a second offer.
@@ -52,10 +48,10 @@ class Findings:
             page = replace(page, heading=None, breadcrumbs=())  # "Welcome" and "Results for lamp" are no categories
         # What a search finds depends on more than what is on sale, so absence from its results delists nothing.
         list_url = None if task.is_search else task.list_url or task.url
-        capture = Capture(url, reading.at, digest(reading.response.body), list_url)
-        return visit, PageToStore(capture, replace(reading.mined, page=page), reading.plain)
+        capture = Capture(url, fetched.at, digest(fetched.response.body), list_url)
+        return visit, PendingPage(capture, replace(fetched.mined, page=page), fetched.plain)
 
-    def _with_sequel(self, visit: Visit, page: Page, links: list[Link], reading: FetchedPage) -> Visit:
+    def _with_next_page(self, visit: Visit, page: Page, links: list[Link], fetched: FetchedPage) -> Visit:
         """Say where a list goes on: on a next page, nowhere, or out of the crawl's reach."""
         numbered = (link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url))
         following = page.next_page or next_by_number(visit.url, numbered)
@@ -63,30 +59,19 @@ class Findings:
             visit = replace(visit, next_page=following.partition("#")[0])
         elif following:
             return replace(visit, cut_short=True, message="A list goes on at another site, where it was not followed.")
-        if reading.drawn and not reading.drawn.complete:
+        if fetched.drawn and not fetched.drawn.complete:
             message = f"The list at {visit.url} could not be loaded to its end."
             return replace(visit, cut_short=True, error="browser", message=message)
-        if not following and breaks_off(reading.response.body):
+        if not following and is_truncated(fetched.response.body):
             return replace(visit, cut_short=True, message=f"The list at {visit.url} breaks off in mid-page.")
         is_only_page = not following and visit.task.purpose != "paging"
-        if is_only_page and not reading.drawn and has_load_more(reading.document, page):
+        if is_only_page and not fetched.drawn and has_load_more(fetched.document, page):
             message = 'A list has a "load more" button, so only its beginning was read; use --render always.'
             return replace(visit, cut_short=True, message=message)
-        if is_only_page and has_scripted_pager(reading.document, page):
+        if is_only_page and has_scripted_pager(fetched.document, page):
             message = "A list is paged by scripts, so only its first page was read; give its other pages as a rule."
             return replace(visit, cut_short=True, message=message)
         return visit
-
-    def of_sitemap(self, task: Task, response: Response) -> Visit:
-        sitemap = read_sitemap(response.body)
-        on_site = [url for url in sitemap.addresses if self._scope.is_on_site(url)]
-        if sitemap.is_index:
-            wanted = (url for url in on_site if EDITORIAL.isdisjoint(_name_words(url)))
-            return Visit(task, response.url, follow_ups=tuple(Task(url, "sitemap") for url in wanted))
-        if self._frontier.products.count:
-            unlisted = (url for url in on_site if link_identity(url) not in self._frontier.products)
-            on_site = [url for url in unlisted if outlook_of(address_of(url)) is not Outlook.EDITORIAL]
-        return Visit(task, response.url, links=tuple(url for url in on_site if self._is_lead(url, SITEMAP_DEPTH)))
 
     def _items(self, page: Page) -> tuple[tuple[str, str], ...]:
         if page.kind == "record_list" and page.record_sets:
@@ -114,17 +99,17 @@ class Findings:
             is_pager = is_paged and (link.text.isdecimal() or link.url == page.next_page)
             if is_pager or link.url in item_urls or self._lead_depths.get(link.url, math.inf) <= depth:
                 continue
-            if self._is_lead(link.url, depth, link.text) and (address := address_of(link.url)).base != this_list:
+            if self.is_lead(link.url, depth, link.text) and (address := address_of(link.url)).base != this_list:
                 leads[address] = clean_link(link.url).partition("#")[0]
                 self._lead_depths[link.url] = depth
         return tuple(leads.values())
 
-    def _is_lead(self, url: str, depth: int, text: str = "") -> bool:
-        worthwhile = self._scope.is_worth_following(url, text) and self._frontier.is_news(url, depth)
+    def is_lead(self, url: str, depth: int, text: str = "") -> bool:
+        worthwhile = self._scope.is_worth_following(url, text) and self._frontier.is_new(url, depth)
         return worthwhile and not self._client.forbids(url)
 
 
-def _as_meant(task: Task, page: Page) -> Page:
+def _fitted_to_task(task: Task, page: Page) -> Page:
     if task.purpose == "paging" and page.kind == "product":
         # A last page with one card, taken for an item's page, would give an offer named after the list.
         page = replace(page, kind="other", products=())
@@ -139,8 +124,3 @@ def _as_meant(task: Task, page: Page) -> Page:
 def _links_without_session(document: Document, page: Page) -> list[Link]:
     links, key = document.links(), session_key(document, page)
     return [replace(link, url=without_key(link.url, key)) for link in links] if key else links
-
-
-def _name_words(url: str) -> list[str]:
-    name = url.rpartition("/")[2].lower()
-    return "".join(letter if letter.isalpha() else " " for letter in name).split()

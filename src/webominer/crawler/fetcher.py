@@ -1,4 +1,4 @@
-"""From a task to a mined page: the request, revalidation, parsing and, where needed, the browser."""
+"""Fetching and mining one page: the login, the request, revalidation, parsing and, where needed, the browser."""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import partial
 from http import HTTPStatus
 
-from webominer.crawler.ledger import Ledger
 from webominer.crawler.scope import Scope
 from webominer.crawler.site import Site
+from webominer.crawler.store import CrawlStore
 from webominer.crawler.visits import Task
 from webominer.crawler.worker import Worker
 from webominer.document import Document
@@ -29,7 +29,7 @@ _CHALLENGE_STATUSES = (401, 403, 405, 429, 503)
 
 @dataclass(frozen=True, slots=True)
 class FetchedPage:
-    """For a rendered page, `response` holds what Chromium drew. `plain` is the answer to keep for a later 304."""
+    """A mined page. `response` holds what Chromium drew, if it did; `plain` is the answer to keep for a later 304."""
 
     response: Response
     plain: Response | None
@@ -43,15 +43,15 @@ class FetchedPage:
         return self.mined.page
 
 
-class Reader:
+class PageFetcher:
     def __init__(
-        self, site: Site, scope: Scope, client: PoliteClient, browser: Browser, ledger: Ledger, worker: Worker
+        self, site: Site, scope: Scope, client: PoliteClient, browser: Browser, store: CrawlStore, worker: Worker
     ) -> None:
         self._site = site
         self._scope = scope
         self._client = client
         self._browser = browser
-        self._ledger = ledger
+        self._store = store
         self._worker = worker
         self._rules = {rule.name: rule for rule in site.rule}
         self._credentials = site.credentials(site.addresses)
@@ -72,49 +72,49 @@ class Reader:
             request = request if task.purpose == "paging" else rule.request(task.values)
         # An address that the user gave may have moved anywhere; a link must stay on the site.
         vet = None if task.purpose in ("start", "form", "tracked") else self._scope.vet_redirect
-        conditions = self._ledger.conditions if self._is_cacheable(task) else None
+        conditions = self._store.conditions if self._is_cacheable(task) else None
         return await self._client.fetch(request, vet, conditions)
 
     def _is_cacheable(self, task: Task) -> bool:
         return task.form is None and task.rule is None and task.purpose != "sitemap"
 
     async def read(self, task: Task) -> FetchedPage:
-        """Raises `FetchError` for a page that is lost."""
+        """Fetch and mine a page. Raises `FetchError` if it is lost."""
         response = await self.fetch(task)
         at = now()
         plain = response if self._is_cacheable(task) else None
-        if response.status == HTTPStatus.NOT_MODIFIED and plain and self._ledger.conditions(response.url):
-            response, plain = await self._worker.call(self._ledger.unchanged, response), None
+        if response.status == HTTPStatus.NOT_MODIFIED and plain and self._store.conditions(response.url):
+            response, plain = await self._worker.call(self._store.unchanged, response), None
         if response.status in _CHALLENGE_STATUSES and await self._worker.call(_is_challenge, response):
             raise _challenged(response.url)
         response.raise_for_status()
-        mining = partial(self._ledger.mine, at=at)
-        reading = FetchedPage(response, plain, at, *await self._worker.call(mine_response, response, mining))
-        if reading.page.obstacle == "challenge":
+        mining = partial(self._store.mine, at=at)
+        fetched = FetchedPage(response, plain, at, *await self._worker.call(mine_response, response, mining))
+        if fetched.page.obstacle == "challenge":
             raise _challenged(response.url)
-        if self._site.render == "always" or reading.page.obstacle == "shell":
-            return await self._rendered(reading)
-        return reading
+        if self._site.render == "always" or fetched.page.obstacle == "shell":
+            return await self._rendered(fetched)
+        return fetched
 
-    async def _rendered(self, reading: FetchedPage) -> FetchedPage:
-        url = reading.response.url
+    async def _rendered(self, fetched: FetchedPage) -> FetchedPage:
+        url = fetched.response.url
         if self._site.render == "never":
             raise FetchError(f"{url} is drawn by JavaScript; crawl it with --render auto.", "needs rendering")
         try:
-            drawn = await render(self._browser, reading.document.html, url, self._fetch_for_browser)
+            drawn = await render(self._browser, fetched.document.html, url, self._fetch_for_browser)
         except (BrowserError, MissingExtraError) as error:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
         response = Response(url, HTTPStatus.OK, headers, drawn.html.encode(errors="replace"))
-        document, mined = await self._worker.call(mine_response, response, self._ledger.mine)
+        document, mined = await self._worker.call(mine_response, response, self._store.mine)
         if mined.page.obstacle == "challenge":
             raise _challenged(url)
         if mined.page.obstacle == "shell":
             raise FetchError(f"{url} stayed empty in Chromium; see whether robots.txt forbids its scripts.", "browser")
-        return replace(reading, response=response, document=document, mined=mined, drawn=drawn)
+        return replace(fetched, response=response, document=document, mined=mined, drawn=drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:
-        """A site's scripts and styles are fetched once, however many pages use them."""
+        """Answer a request of Chromium's. Scripts and styles are fetched once, however many pages use them."""
         if request.method == "GET" and request.url in self._scripts:
             return self._scripts[request.url]
         response = await self._client.fetch(request)

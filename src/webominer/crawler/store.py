@@ -1,4 +1,4 @@
-"""One site's run in the warehouse. Every method blocks, so the crawler calls them in the site's own thread."""
+"""Storage of one site's crawl. Every method blocks, so the crawler calls them in the site's own thread."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
@@ -25,16 +25,16 @@ _PLANNING = {"start", "urls", "search", "depth", "include", "exclude"}
 
 
 @dataclass(frozen=True, slots=True)
-class PageToStore:
-    """What there is to store of one page. `response` is given when it can be revalidated later."""
+class PendingPage:
+    """A mined page that waits to be stored. `response` is given when it can be revalidated later."""
 
     capture: Capture
     mined: Mined
     response: Response | None
 
 
-class Ledger:
-    """A new shop is entered only when a page of it has arrived, so a mistyped address leaves nothing behind."""
+class CrawlStore:
+    """One site's run. A new shop is entered only when a page has arrived, so a mistyped address leaves no trace."""
 
     def __init__(self, warehouse: Warehouse, site: Site) -> None:
         self.warehouse = warehouse
@@ -53,7 +53,7 @@ class Ledger:
         return self._miner.run if self._miner else None
 
     def open(self) -> list[Visit]:
-        """The visits of the interrupted run that this one takes up."""
+        """Begin or resume the run, and return the visits that it has already made."""
         with self.warehouse.read() as connection:
             known = self._site.stored_shop(connection)
         if known and not self._site.name:
@@ -97,22 +97,22 @@ class Ledger:
         return replace(response, status=HTTPStatus.OK, headers={"content-type": content_type or ""}, body=body)
 
     def mine(self, document: Document, at: datetime | None = None) -> Mined:
-        """A new shop's run begins `at` its first page's arrival, so that this page's offers count as seen in it."""
+        """Mine a page. A new shop's run begins `at` its first page's arrival, so that its offers count as seen."""
         if not self._miner:
             self._begin(at)
         assert self._miner
         return self._miner.mine(document)
 
-    def save(self, visit: Visit, to_store: PageToStore | None) -> None:
-        """The page's rows and the mark that it is done commit together."""
+    def save(self, visit: Visit, pending: PendingPage | None) -> None:
+        """Store a page and the mark that it is done, in one transaction."""
         self._unsaved.append(visit)
         if not self._miner:
             return
         run = self._miner.run
         with self.warehouse.write() as connection:
-            if to_store:
-                self._miner.store(connection, to_store.capture, to_store.mined)
-            if to_store and (response := to_store.response):
+            if pending:
+                self._miner.store(connection, pending.capture, pending.mined)
+            if pending and (response := pending.response):
                 validators = Validators(response.headers.get("etag"), response.headers.get("last-modified"))
                 if validators.etag or validators.last_modified:
                     cached_pages.cache_page(
