@@ -6,8 +6,7 @@ from datetime import datetime
 
 from webominer.reports.changes import changes
 from webominer.warehouse import Connection
-from webominer.warehouse.history.changes import Change
-from webominer.warehouse.history.lows import at_new_low
+from webominer.warehouse.history.changes import Change, at_new_low
 from webominer.warehouse.history.prices import offers_by_id
 
 

@@ -1,6 +1,6 @@
 """What happened to offers in a span of time, read off their intervals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, and_, func, select, union_all
 
+from webominer.warehouse.database.batches import batches
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import shops
@@ -23,7 +24,7 @@ _OFFER = (
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """Amounts are in the shop's own currency. `percent` is a price move's size, negative for a drop."""
+    """One thing that happened to an offer, in the shop's own currency. `percent` is negative for a drop."""
 
     at: datetime
     kind: ChangeKind
@@ -42,7 +43,8 @@ def _change(
     row: Row[*tuple[Any, ...]], kind: ChangeKind, at: datetime, old: Decimal | None, new: Decimal | None
 ) -> Change:
     percent = round(float(100 * (new - old) / old), 1) if old and new and old != new else None
-    return Change(at, kind, row.shop, row.name, old, new, percent, row.currency, row.url, row.offer_id, row.product_id)
+    offer = {column.name: row._mapping[column.name] for column in _OFFER}
+    return Change(at=at, kind=kind, old_price=old, price=new, percent=percent, **offer)
 
 
 def changes_between(
@@ -107,3 +109,18 @@ def _changes_of(step: Row[*tuple[Any, ...]]) -> Iterator[Change]:
     sold_out = step.availability == "OutOfStock"
     if sold_out != (step.old_availability == "OutOfStock"):
         yield _change(step, "out_of_stock" if sold_out else "back_in_stock", at, None, new)
+
+
+def at_new_low(connection: Connection, offer_ids: Iterable[int]) -> set[int]:
+    """The offers that are in stock for less than any other price of their product, at any shop with their currency."""
+    fellow = offers.alias()
+    is_its_own_price = (fellow.c.id == offers.c.id) & (intervals.c.valid_from >= offers.c.price_since)
+    lowest = (
+        select(func.min(intervals.c.price))
+        .join_from(fellow, intervals, intervals.c.offer_id == fellow.c.id)
+        .where(fellow.c.product_id == offers.c.product_id, fellow.c.currency.is_not_distinct_from(offers.c.currency))
+        .where(~is_its_own_price)
+    )
+    in_stock = offers.c.availability.is_distinct_from("OutOfStock")
+    query = select(offers.c.id).where(in_stock, offers.c.price < lowest.scalar_subquery())
+    return {id for some in batches(offer_ids) for id in connection.scalars(query.where(offers.c.id.in_(some)))}

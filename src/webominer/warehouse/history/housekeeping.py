@@ -1,4 +1,4 @@
-"""Taking things out: a run, a shop, and sightings that add nothing to the history."""
+"""Housekeeping: undoing runs, removing shops, and thinning sightings that add nothing to the history."""
 
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from sqlalchemy import delete, func, select, update
 
+from webominer.model.fields import HISTORY_FIELDS
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.database.connections import Warehouse
 from webominer.warehouse.database.errors import WarehouseError
@@ -25,7 +26,7 @@ from webominer.warehouse.shops import Shop, all_shops, find_shop, lock_shop
 # Thinning leaves sightings no further apart than this, so a longer silence still means that nobody looked.
 THINNED_SPACING = timedelta(days=7)
 _OFFERS_PER_TRANSACTION = 100  # short transactions, so that a crawl can write in between
-_reading = attrgetter("price", "regular_price", "availability", "gone", "doubt", "ruling", "held")
+_reading = attrgetter(*HISTORY_FIELDS, "gone", "doubt", "ruling", "held")
 
 
 def undo_runs(warehouse: Warehouse, run_ids: Collection[int]) -> list[RunSummary]:
@@ -75,7 +76,7 @@ def thin(warehouse: Warehouse, before: datetime) -> int:
 
 
 def _spare(seen: Sequence[Sighting], before: datetime) -> set[int]:
-    """Of a stretch of equal sightings, the first two stay (the second confirms the first), the last, and one a week."""
+    """The ids to delete. Of equal sightings, the first two stay (one confirms the other), the last, and one a week."""
     spare = set()
     kept = list(seen[:2])
     for this, following in pairwise(seen[2:]):

@@ -22,7 +22,7 @@ LONGEST_ROUTINE_PAUSE = timedelta(days=7, hours=12)
 
 @dataclass(frozen=True, slots=True)
 class StoredOffer:
-    """Amounts are in the shop's own currency. `confirmed_at` is when the price was last seen."""
+    """An offer with its current price, in the shop's own currency. `confirmed_at` is when that was last seen."""
 
     id: int
     product_id: int
@@ -66,7 +66,7 @@ def offers_by_id(connection: Connection, offer_ids: Iterable[int]) -> dict[int, 
 
 
 def offers_by_product(connection: Connection, product_ids: Iterable[int]) -> defaultdict[int, list[StoredOffer]]:
-    """Gone offers too, the oldest first."""
+    """Each product's offers, gone ones too, the oldest first."""
     found = defaultdict(list)
     for offer in _offers_where(connection, offers.c.product_id, product_ids):
         found[offer.product_id].append(offer)
@@ -74,7 +74,7 @@ def offers_by_product(connection: Connection, product_ids: Iterable[int]) -> def
 
 
 def currencies(connection: Connection) -> list[str]:
-    """In alphabetical order. One look into the index finds each, where counting them reads all of it."""
+    """The offers' currencies in alphabetical order. Each takes one look into the index; DISTINCT reads all of it."""
     found = [""]
     while following := connection.scalar(select(func.min(offers.c.currency)).where(offers.c.currency > found[-1])):
         found.append(following)

@@ -4,9 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, select, update
+from sqlalchemy import ColumnElement, Connection, Row, select, update
 
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.database.errors import WarehouseError
@@ -20,7 +19,7 @@ from webominer.warehouse.shops import Shop, lock_shop
 
 @dataclass(frozen=True, slots=True)
 class HeldPrice:
-    """`id` is the sighting's, and `trusted_price` the price that the history has for its time.
+    """A price in quarantine. `id` is the sighting's, and `trusted_price` what the history has for its time.
 
     It is `waiting` until the user rules on it or the offer is seen at a price that can be trusted.
     """
@@ -45,23 +44,28 @@ def _is_waiting() -> ColumnElement[bool]:
 
 
 def held_prices(connection: Connection, *, shop: Shop | None = None, settled: bool = False) -> list[HeldPrice]:
-    """Those that are waiting, the newest first; with `settled`, the others too."""
+    """The held prices that are waiting, the newest first; with `settled`, the others too."""
     before = (intervals.c.offer_id == offers.c.id, intervals.c.valid_from <= sightings.c.seen_at)
     trusted = select(intervals.c.price).where(*before).order_by(intervals.c.valid_from.desc()).limit(1)
-    what = (sightings.c.id, shops.c.name, offers.c.name, sightings.c.price, trusted.scalar_subquery())
-    why = (offers.c.currency, sightings.c.held, sightings.c.seen_at, _is_waiting())
-    query: Select[*tuple[Any, ...]] = select(*what, *why, offers.c.url, offers.c.id, sightings.c.run_id)
+    query = select(
+        *sightings.c["id", "price", "seen_at", "offer_id", "run_id"],
+        *offers.c["name", "currency", "url"],
+        shops.c.name.label("shop"),
+        sightings.c.held.label("reason"),
+        trusted.scalar_subquery().label("trusted_price"),
+        _is_waiting().label("waiting"),
+    )
     query = query.join_from(sightings, offers).join(shops).where(sightings.c.held.is_not(None))
     if shop:
         query = query.where(shops.c.id == shop.id)
     if not settled:
         query = query.where(_is_waiting())
-    found = [HeldPrice(*row) for row in connection.execute(query)]
+    found = [HeldPrice(**row) for row in connection.execute(query).mappings()]
     return sorted(found, key=lambda held: (-held.seen_at.timestamp(), held.id))
 
 
 def rule(connection: Connection, sighting_ids: Collection[int], ruling: Ruling) -> None:
-    """An accepted price enters the history at the time when it was seen; a rejected one stays out for good."""
+    """Store the user's ruling. An accepted price enters the history at its own time; a rejected one stays out."""
     found: list[Row[int, int, int]] = []
     doubted = sightings.c.held.is_not(None) | sightings.c.ruling.is_not(None)
     for ids in batches(sighting_ids):

@@ -8,18 +8,17 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select
 
+from webominer.model.fields import HISTORY_FIELDS
 from webominer.warehouse.database.batches import batches, insert_rows, update_rows
 from webominer.warehouse.history.suspicion import ONE_VISIT, REJECTED, holds, suspicion
-from webominer.warehouse.history.timeline import Interval, Sighting, extend, intervals_of
+from webominer.warehouse.history.timeline import Interval, Sighting, extend, history_values, intervals_of
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
 
 _SIGHTING = tuple(field.name for field in fields(Sighting))
 _INTERVAL = tuple(field.name for field in fields(Interval))
-_STATE = ("id", "price", "regular_price", "availability", "price_since", "confirmed_at", "gone_at", "held")
-_STATES = select(*offers.c[(*_STATE, "first_seen", "last_seen")]).where(
-    offers.c.id.in_(bindparam("ids", expanding=True))
-)
+_STATE = ("id", *HISTORY_FIELDS, "price_since", "confirmed_at", "first_seen", "last_seen", "gone_at", "held")
+_STATES = select(*offers.c[_STATE]).where(offers.c.id.in_(bindparam("ids", expanding=True)))
 _SIGHTINGS = select(*sightings.c[_SIGHTING]).order_by(*sightings.c["offer_id", "seen_at", "id"])
 _SIGHTINGS_AROUND = _SIGHTINGS.where(
     sightings.c.offer_id.in_(bindparam("ids", expanding=True)),
@@ -63,7 +62,7 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
 
 
 def sightings_of_visit(connection: Connection, offer_ids: Iterable[int], run_id: int, at: datetime) -> list[Sighting]:
-    """The run's own from around this time. It may span days: an archive's does, and so does a crawl that is resumed."""
+    """The run's sightings of these offers around this time. A run may span days, as an archive or a resumed crawl."""
     span = {"start": at - ONE_VISIT, "stop": at + ONE_VISIT}
     found = (connection.execute(_SIGHTINGS_AROUND, {"ids": ids, **span}) for ids in batches(offer_ids))
     # Given the run in SQL, SQLite would go through all of that run's sightings for every page.
@@ -94,7 +93,7 @@ def _simply_follows(state: Row[*tuple[Any, ...]], sighting: Sighting) -> bool:
 def _open_interval(state: Row[*tuple[Any, ...]]) -> Interval | None:
     if state.price_since is None:
         return None
-    return Interval(state.price_since, None, state.confirmed_at, state.price, state.regular_price, state.availability)
+    return Interval(state.price_since, None, state.confirmed_at, **history_values(state))
 
 
 def _interval_row(offer_id: int, interval: Interval) -> dict[str, Any]:
@@ -102,18 +101,13 @@ def _interval_row(offer_id: int, interval: Interval) -> dict[str, Any]:
 
 
 def _latest_state(history: Sequence[Interval]) -> dict[str, Any]:
-    latest = history[-1] if history else None
-    return {
-        "price": latest and latest.price,
-        "regular_price": latest and latest.regular_price,
-        "availability": latest and latest.availability,
-        "price_since": latest and latest.valid_from,
-        "confirmed_at": latest and latest.last_seen,
-    }
+    if not history:
+        return dict.fromkeys((*HISTORY_FIELDS, "price_since", "confirmed_at"))
+    return {**history_values(history[-1]), "price_since": history[-1].valid_from, "confirmed_at": history[-1].last_seen}
 
 
 def sightings_where(connection: Connection, condition: ColumnElement[bool]) -> list[Sighting]:
-    """In order of offer, time and storing."""
+    """The sightings that meet a condition, in order of offer, time and storing."""
     return [Sighting(*row) for row in connection.execute(_SIGHTINGS.where(condition))]
 
 

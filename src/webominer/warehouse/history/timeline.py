@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
+
+from webominer.model.fields import HISTORY_FIELDS
 
 Ruling = Literal["accepted", "rejected"]
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """`gone` says that the offer was looked for and not found. `id` is 0 until it is stored."""
+    """An offer as one page showed it, or (`gone`) looked for and not found. `id` is 0 until it is stored."""
 
     offer_id: int
     run_id: int
@@ -28,11 +30,8 @@ class Sighting:
     id: int = 0
 
     def contradicts(self, other: "Sighting") -> bool:
-        pairs = zip(
-            (self.price, self.regular_price, self.availability),
-            (other.price, other.regular_price, other.availability),
-            strict=True,
-        )
+        """Whether both know a field, and differ in it."""
+        pairs = ((getattr(self, name), getattr(other, name)) for name in HISTORY_FIELDS)
         return any(ours and theirs and ours != theirs for ours, theirs in pairs)
 
 
@@ -46,6 +45,11 @@ class Interval:
     availability: str | None
 
 
+def history_values(source: object) -> dict[str, Any]:
+    """The fields with a history, of a product, sighting, interval or offer."""
+    return {name: getattr(source, name) for name in HISTORY_FIELDS}
+
+
 def extend(current: Interval | None, seen: Sighting) -> list[Interval]:
     """What takes the place of the open interval after a later sighting: itself, or itself closed and the next."""
     at = seen.seen_at
@@ -54,7 +58,7 @@ def extend(current: Interval | None, seen: Sighting) -> list[Interval]:
     if seen.price is None and seen.availability is None:
         return [current] if current else []
     if current is None:
-        return [Interval(at, None, at, seen.price, seen.regular_price, seen.availability)]
+        return [Interval(at, None, at, **history_values(seen))]
     price = seen.price or current.price
     # A struck-out price belongs to the price beside it: it is kept while that stays, and ends with it.
     regular = seen.regular_price or (current.regular_price if price == current.price else None)
@@ -68,7 +72,7 @@ def extend(current: Interval | None, seen: Sighting) -> list[Interval]:
 
 
 def intervals_of(sightings: Iterable[Sighting]) -> list[Interval]:
-    """`sightings` are in order of time, and then of storing."""
+    """The history that follows from these sightings, which are in order of time and then of storing."""
     found: list[Interval] = []
     for _, together in groupby(sightings, key=lambda sighting: sighting.seen_at):
         current = found.pop() if found and found[-1].valid_to is None else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select
 
-from webominer.model import Product
+from webominer.model.fields import OFFER_FIELDS
 from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import shops
@@ -20,8 +20,7 @@ _ROWS_AT_A_TIME = 2000
 
 def offer_rows(connection: Connection, shop: Shop | None = None) -> Rows:
     """Every offer with its latest price, those that are gone included."""
-    product = offers.c[tuple(Product.__dataclass_fields__)]
-    query = select(_SHOP, *product, *offers.c["category", "first_seen", "last_seen", "gone_at"], *_IDS)
+    query = select(_SHOP, *offers.c[(*OFFER_FIELDS, "category", "first_seen", "last_seen", "gone_at")], *_IDS)
     return _stream(connection, query.join_from(offers, shops).order_by(offers.c.shop_id, offers.c.id), shop)
 
 

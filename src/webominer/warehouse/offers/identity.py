@@ -1,4 +1,4 @@
-"""Which stored offer is a card about?
+"""Identity of offers: which stored offer a card is about, so that each item is stored once.
 
 An offer has any number of keys, and a key may lead to several offers: a link that new and refurbished share, or a SKU
 that every colour carries. Keys therefore only find candidates, and each card takes the one that it agrees with most.
@@ -70,7 +70,7 @@ class Candidate:
 
 
 def distinct(cards: Iterable[Card]) -> list[Card]:
-    """An item that a page shows twice, say once as sponsored, is one card."""
+    """Deduplicate a page's cards: an item that it shows twice, say once as sponsored, is one."""
     first: dict[tuple[object, ...], Card] = {}
     for card in cards:
         item = card.product

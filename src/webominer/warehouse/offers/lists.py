@@ -25,7 +25,7 @@ _SOLD_OUT = select(listings.c.offer_id).where(
 
 
 def has_fallen(count: int, recent: Collection[int]) -> bool:
-    """Nothing at all, or under half the usual, is likelier a broken page than a shop's decision."""
+    """Whether a yield is nothing, or under half the usual: likelier a broken page than a shop's decision."""
     usual = median_high(recent) if recent else 0
     return usual > 0 and (count == 0 or (2 * count < usual and usual - count > _FEW))
 

@@ -17,7 +17,7 @@ from webominer.warehouse.schema.offers import offers
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """`file` is None until it has been fetched; `tied` says that all its offers already name that file."""
+    """A photo and its offers. `file` is None until it is fetched; `tied` says that they all name that file."""
 
     url: str
     offer_ids: Sequence[int]
@@ -26,7 +26,7 @@ class Photo:
 
 
 def photos_of(connection: Connection, run: Run) -> list[Photo]:
-    """Those of the offers that this run has seen."""
+    """The photos of the offers that this run has seen."""
     stored = connection.execute(select(photos).where(photos.c.shop_id == run.shop.id))
     files = {row.url_key: row.file for row in stored}
     shown: defaultdict[str, dict[int, str | None]] = defaultdict(dict)

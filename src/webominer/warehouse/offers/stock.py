@@ -1,4 +1,4 @@
-"""What each shop has in the warehouse."""
+"""Counting a shop's offers, and looking them up by the shop's own names and codes."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +11,7 @@ from webominer.warehouse.schema.offers import offers
 
 @dataclass(frozen=True, slots=True)
 class Stock:
-    """`offers` leaves out those that are `gone`; `held` counts those whose latest price is in quarantine."""
+    """A shop's counts: `offers` leaves out the `gone`; `held` are those whose latest price is in quarantine."""
 
     offers: int = 0
     gone: int = 0

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, RowMapping, bindparam, insert, select
 
 from webominer.model import Product
+from webominer.model.fields import DESCRIPTION_FIELDS, OFFER_FIELDS
 from webominer.values.links import clean_link
 from webominer.warehouse.database.batches import batches, update_rows
 from webominer.warehouse.database.engines import is_sqlite, upsert
@@ -19,19 +20,12 @@ from webominer.warehouse.offers.identity import Candidate, Card, assign, distinc
 from webominer.warehouse.schema.base import MAX_AMOUNT, exact
 from webominer.warehouse.schema.offers import offer_keys, offers
 
-_IDENTIFYING = ("name", "currency", "brand", "sku", "mpn", "gtin", "condition")
-_DESCRIBING = (
-    *_IDENTIFYING,
-    *("url", "image", "description", "rating", "review_count", "seller", "sponsored", "confidence"),
-)
-# An item's own page knows these better than its card does, and the card knows the others better.
-_BEST_IN_DETAIL = frozenset(("brand", "sku", "mpn", "gtin", "description"))
-_BEST_IN_LISTS = frozenset(("name", "url", "image", "sponsored", "confidence"))
+_MATCHED = ("category", *(name for name, field in OFFER_FIELDS.items() if field.matched))
 _MAX_COUNT = 2**31 - 1
 
 # Built once, since building a statement takes longer than running it, and these run for every page.
 _FILED = select(offer_keys.c.offer_id).where(offer_keys.c.key.in_(bindparam("clues", expanding=True)))
-_CANDIDATES = select(*offers.c[("id", "price", "category", "described_at", "detailed_at", *_DESCRIBING)]).where(
+_CANDIDATES = select(*offers.c[("id", "price", "category", "described_at", "detailed_at", *DESCRIPTION_FIELDS)]).where(
     offers.c.id.in_(_FILED)
 )
 _THEIR_KEYS = select(offer_keys).where(offer_keys.c.offer_id.in_(_FILED))
@@ -106,7 +100,7 @@ def _candidates(connection: Connection, cards: Sequence[Card]) -> tuple[dict[int
 def _just_seen(
     connection: Connection, rows: Mapping[int, RowMapping], run_id: int, at: datetime, detail: bool
 ) -> set[int]:
-    """Those that the run last met in this visit, on a page of this kind: lists and items word names differently."""
+    """The offers that the run has just met on a page of this kind: lists and items' pages word names differently."""
     recent = (
         id
         for id, row in rows.items()
@@ -116,22 +110,22 @@ def _just_seen(
 
 
 def _as_product(row: RowMapping) -> Product:
-    return Product(price=row["price"], **{field: row[field] for field in _DESCRIBING})
+    return Product(price=row["price"], **{field: row[field] for field in DESCRIPTION_FIELDS})
 
 
 def _revision(row: RowMapping, seen: Product, category: str | None, at: datetime, detail: bool) -> dict[str, Any]:
     """The columns to change. Unknown never overwrites known, and neither does an older page."""
     is_newest = at >= row["described_at"]
-    better_known = _BEST_IN_LISTS if detail else _BEST_IN_DETAIL if row["detailed_at"] else frozenset()
+    knows_better = "list" if detail else "item_page" if row["detailed_at"] else None
     changes: dict[str, Any] = {}
-    for field in _DESCRIBING:
+    for field in DESCRIPTION_FIELDS:
         value = getattr(seen, field)
-        may_change = row[field] is None or (is_newest and field not in better_known)
+        may_change = row[field] is None or (is_newest and OFFER_FIELDS[field].merge != knows_better)
         if may_change and value is not None and value != row[field]:
             changes[field] = value
     if category and not row["category"]:
         changes["category"] = category
-    if not changes.keys().isdisjoint((*_IDENTIFYING, "category")):
+    if not changes.keys().isdisjoint(_MATCHED):
         changes["needs_matching"] = True
     if at > row["described_at"]:
         changes["described_at"] = at
@@ -152,7 +146,7 @@ def _create(
         return {}
     times = {"described_at": at, "detailed_at": at if detail else None, "first_seen": at, "last_seen": at}
     common = {"shop_id": shop_id, "needs_matching": True, **times}
-    described = ({field: getattr(card.product, field) for field in _DESCRIBING} for card in cards)
+    described = ({field: getattr(card.product, field) for field in DESCRIPTION_FIELDS} for card in cards)
     rows = [{**common, **fields, "category": categories.get(fields["name"])} for fields in described]
     # SQLite numbers rows in the order given. Asked to promise that, SQLAlchemy would insert them one by one.
     inserting = insert(offers).returning(offers.c.id, sort_by_parameter_order=not is_sqlite(connection))

@@ -36,7 +36,7 @@ class RawRecord:
 def store_records(
     connection: Connection, template_id: int, fetch_id: int, at: datetime, origin: Origin, rows: Mapping[str, Cells]
 ) -> None:
-    """`rows` are by their keys. A record seen before is updated, unless this sighting is older than the stored one."""
+    """Store a page's `rows`, which are by their keys. A known record is updated, unless this page is older."""
     own = records.c.template_id == template_id
     known = {
         row.key: row
@@ -66,7 +66,7 @@ def forget_records(connection: Connection, template_ids: Sequence[int], keys: It
 
 
 def raw_records(connection: Connection, template_id: int, keys: Iterable[str] | None = None) -> list[RawRecord]:
-    """By default, all of the template's."""
+    """The template's records with these keys; by default all."""
     query = select(records).where(records.c.template_id == template_id).order_by(records.c.id)
     queries = [query] if keys is None else [query.where(records.c.key.in_(batch)) for batch in batches(keys)]
     return [

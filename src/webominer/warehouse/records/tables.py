@@ -102,7 +102,7 @@ def _tables(schema: TableSchema) -> dict[str | None, Table]:
 
 
 def lock_tables(connection: Connection) -> None:
-    """Call before writing any record: remaking a table waits for every writer of `records`, and could deadlock."""
+    """Take the lock that comes before writing any record; without it, remaking a table could deadlock."""
     if not is_sqlite(connection):
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
 
@@ -113,7 +113,7 @@ def _schema(data: Mapping[str, Any]) -> TableSchema:
 
 
 def table_schemas(connection: Connection) -> dict[str, TableSchema]:
-    """By name, without the prefix."""
+    """The shape of each typed table, by its name without the prefix."""
     rows = connection.execute(select(record_tables).order_by(record_tables.c.name))
     return {name: _schema(json.loads(schema)) for name, schema in rows}
 
@@ -144,7 +144,7 @@ def make_table(connection: Connection, schema: TableSchema) -> None:
 
 
 def put_rows(connection: Connection, schema: TableSchema, rows: Mapping[str | None, Sequence[Row]]) -> None:
-    """Rows under None go to the table, in place of those with their ids; the others to the children of those names."""
+    """Replace rows by id. Those under None go to the table, the others to the children of those names."""
     tables = _tables(schema)
     for ids in batches(row["id"] for row in rows[None]):
         connection.execute(delete(tables[None]).where(tables[None].c.id.in_(ids)))

@@ -15,7 +15,7 @@ from webominer.warehouse.schema.shops import shops
 
 @dataclass(frozen=True, slots=True)
 class StoredTemplate:
-    """`body` is its current wrapper, which is always the latest version. `edited` is whether a user made any."""
+    """A site's template. `body` is its latest wrapper; `edited` is whether a user made any version."""
 
     id: int
     shop_id: int
@@ -61,7 +61,7 @@ def _stored(rows: Result[*tuple[Any, ...]]) -> list[StoredTemplate]:
 
 
 def site_templates(connection: Connection, shop_id: int | None = None) -> list[StoredTemplate]:
-    """By default, those of every site."""
+    """A site's templates; by default those of every site."""
     return _stored(connection.execute(_TEMPLATES.where(true() if shop_id is None else templates.c.shop_id == shop_id)))
 
 
@@ -78,7 +78,7 @@ def table_names(connection: Connection) -> set[str]:
 
 
 def add_template(connection: Connection, shop_id: int, key: str, identity: Sequence[str]) -> int:
-    """Its id. It has no wrapper until `add_version`."""
+    """Add a template and return its id. It has no wrapper until `add_version`."""
     last = connection.scalar(select(func.max(templates.c.number)).where(templates.c.shop_id == shop_id)) or 0
     row = {"shop_id": shop_id, "number": last + 1, "key": key, "identity": json.dumps(list(identity))}
     adding = insert(templates).values(version=0, pinned=False, addresses="[]", **row)
@@ -101,11 +101,11 @@ def change_template(connection: Connection, template_id: int, **values: Any) -> 
 
 
 def remove_template(connection: Connection, template_id: int) -> None:
-    """With its wrappers and its records."""
+    """Delete a template with its wrappers and its records."""
     connection.execute(delete(templates).where(templates.c.id == template_id))
 
 
 def versions(connection: Connection, template_id: int) -> list[Version]:
-    """The oldest first."""
+    """The versions of a template's wrapper, the oldest first."""
     query = select(*wrappers.c[tuple(Version.__dataclass_fields__)]).where(wrappers.c.template_id == template_id)
     return [Version(*row) for row in connection.execute(query.order_by(wrappers.c.version))]

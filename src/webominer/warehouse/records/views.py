@@ -26,7 +26,7 @@ class TableSummary:
 
 @dataclass(frozen=True, slots=True)
 class RecordQuery:
-    """Each of the `words` must be in some column, and each text of `contains` in the column that it is under."""
+    """A filter and an order. Each of the `words` must be in some column, each text of `contains` in its own."""
 
     words: str = ""
     contains: Mapping[str, str] = field(default_factory=dict)
@@ -99,7 +99,7 @@ def _check_names(query: RecordQuery, names: Sequence[str], children: Mapping[str
 
 
 def _contains(column: ColumnElement[Any], text: str) -> ColumnElement[bool]:
-    """SQLite's `lower` knows only ASCII, so the usual spellings of a word in another script are each tried."""
+    """A match in any letter case. SQLite's `lower` knows only ASCII, so the usual spellings are each tried."""
     shown = func.lower(cast(column, Text))
     spellings = dict.fromkeys((text.lower(), text, text.title(), text.upper()))
     return or_(*(shown.icontains(spelling.replace("\0", ""), autoescape=True) for spelling in spellings))

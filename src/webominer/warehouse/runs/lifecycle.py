@@ -37,7 +37,7 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class RunSummary:
-    """`status` is an `Outcome`, `running` or `undone`. `offers` is the run's yield; `errors` counts pages by cause."""
+    """A run's result. `status` is an `Outcome`, `running` or `undone`; `errors` counts lost pages by cause."""
 
     id: int
     shop: str
@@ -60,7 +60,7 @@ class RunSummary:
 def begin_run(
     connection: Connection, shop: Shop, kind: RunKind, at: datetime | None = None, scope: str | None = None
 ) -> Run:
-    """A crawl takes up the shop's unfinished one, if there is any; so hold the shop's lease first."""
+    """Start a run, or resume the shop's unfinished crawl; so hold the shop's lease first."""
     unfinished = select(runs).where(runs.c.shop_id == shop.id, runs.c.kind == "crawl", runs.c.status == "running")
     if kind == "crawl" and (row := connection.execute(unfinished).first()):
         return Run(row.id, shop, kind, row.started_at, resumed=True)
@@ -84,7 +84,7 @@ def finish_run(
     message: str | None = None,
     at: datetime | None = None,
 ) -> RunSummary:
-    """`complete_lists` are the lists read to their end with no page lost. Only a `finished` run can delist by them."""
+    """End a run. A `finished` one delists by its `complete_lists`: those read to their end with no page lost."""
     lock_shop(connection, run.shop.id)
     ended_at = at or now()
     if connection.scalar(select(runs.c.wrapper_repaired).where(runs.c.id == run.id)):
@@ -135,7 +135,7 @@ def _counts(connection: Connection, run: Run) -> dict[str, int]:
 
 
 def _doubt_shop_shift(connection: Connection, run: Run) -> None:
-    """A repaired wrapper that moves most prices has probably taken another column for the price."""
+    """Hold the run's prices if most have moved: a repaired wrapper has then probably taken another column."""
     moved = connection.scalars(_changed(run, price_only=True)).all()
     is_old = select(offers.c.id).where(offers.c.id == sightings.c.offer_id, offers.c.first_seen < sightings.c.seen_at)
     comparable = _count(connection, _sighted(run, is_old.exists(), sightings.c.held.is_(None)))
@@ -147,7 +147,7 @@ def _doubt_shop_shift(connection: Connection, run: Run) -> None:
 def run_summaries(
     connection: Connection, *conditions: ColumnElement[bool], shop: Shop | None = None, limit: int | None = None
 ) -> list[RunSummary]:
-    """The newest first."""
+    """The runs that meet the conditions, the newest first."""
     columns = [shops.c.name if name == "shop" else runs.c[name] for name in RunSummary.__dataclass_fields__]
     query = select(*columns).join_from(runs, shops).where(*conditions).order_by(runs.c.id.desc()).limit(limit)
     return [RunSummary(*row) for row in connection.execute(query.where(shops.c.id == shop.id) if shop else query)]
@@ -171,7 +171,7 @@ def time_span(connection: Connection, run_id: int) -> tuple[datetime, datetime] 
 
 
 def latest_crawl(connection: Connection, shop: Shop) -> RunSummary | None:
-    """Ended or not."""
+    """The shop's newest crawl, ended or not."""
     return next(iter(run_summaries(connection, runs.c.kind == "crawl", shop=shop, limit=1)), None)
 
 

@@ -10,7 +10,7 @@ from webominer.model import Page, Product
 from webominer.values.links import digest
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import LOW_CONFIDENCE, MIN_CONFIDENCE
-from webominer.warehouse.history.timeline import Sighting
+from webominer.warehouse.history.timeline import Sighting, history_values
 from webominer.warehouse.offers.lists import note_listed
 from webominer.warehouse.offers.storing import identify
 from webominer.warehouse.runs.lifecycle import Run
@@ -46,7 +46,7 @@ class Capture:
 
 
 def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -> int:
-    """Returns the fetch's id. Only the products of a product list or a product's page become offers."""
+    """Store a page and return its fetch's id. Only a product list's or an item page's own products become offers."""
     lock_shop(connection, run.shop.id)
     replaced = forget_capture(connection, run.shop, capture)
     fetch_id = add_fetch(connection, run, capture, page.kind)
@@ -90,13 +90,12 @@ def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str) -> 
 def sightings_at(
     run: Run, fetch_id: int, at: datetime, found: Mapping[int, Product], replaced: Mapping[int, Sighting]
 ) -> list[Sighting]:
-    """The user's ruling on a `replaced` sighting carries over when the price is the same."""
+    """A sighting for each offer found. The user's ruling on a `replaced` one carries over if the price is the same."""
     seen = []
     for id, item in found.items():
         doubt = LOW_CONFIDENCE if item.confidence is not None and item.confidence < MIN_CONFIDENCE else None
         ruling = replaced[id].ruling if id in replaced and replaced[id].price == item.price else None
-        prices = (item.price, item.regular_price, item.availability)
-        seen.append(Sighting(id, run.id, fetch_id, at, *prices, doubt=doubt, ruling=ruling))
+        seen.append(Sighting(id, run.id, fetch_id, at, **history_values(item), doubt=doubt, ruling=ruling))
     return seen
 
 

@@ -11,7 +11,7 @@ from webominer.warehouse.schema.shops import shops
 
 
 def all_plans(connection: Connection) -> dict[int, dict[str, Any]]:
-    """By the shop's id."""
+    """The stored crawl settings, by the shop's id."""
     return {row.shop_id: row.settings for row in connection.execute(select(crawl_plans))}
 
 
@@ -22,5 +22,5 @@ def store_plan(connection: Connection, shop_id: int, settings: Mapping[str, Any]
 
 
 def set_interval(connection: Connection, shop_id: int, seconds: int | None) -> None:
-    """None means that the shop is crawled only when someone asks."""
+    """Set how often the shop is crawled; None means only when someone asks."""
     connection.execute(update(shops).where(shops.c.id == shop_id).values(recrawl_seconds=seconds))

@@ -1,12 +1,13 @@
 """The metadata that all tables share, and column types that behave alike on SQLite and PostgreSQL."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, DateTime, Dialect, ForeignKey, Integer, MetaData, Numeric, TypeDecorator
-from sqlalchemy import Text as PlainText
+from sqlalchemy import Column, Dialect, ForeignKey, MetaData, TypeDecorator, types
 
+from webominer.model.fields import OFFER_FIELDS
 from webominer.model.times import in_utc
 
 metadata = MetaData(
@@ -19,7 +20,7 @@ metadata = MetaData(
 )
 
 # SQLite numbers rows by itself only in a column declared INTEGER, which there has 64 bits.
-Id = BigInteger().with_variant(Integer(), "sqlite")
+Id = types.BigInteger().with_variant(types.Integer(), "sqlite")
 
 _CENT = Decimal("0.01")
 _SMALLEST = Decimal("0.0001")
@@ -39,11 +40,11 @@ class Money(TypeDecorator[Decimal]):
     back exactly, and users' SQL can still compare and sort it as a number.
     """
 
-    impl = Numeric(15, 4)
+    impl = types.Numeric(15, 4)
     cache_ok = True
 
     def load_dialect_impl(self, dialect: Dialect) -> Any:
-        return dialect.type_descriptor(Numeric(15, 4, asdecimal=False) if dialect.name == "sqlite" else Numeric(15, 4))
+        return dialect.type_descriptor(types.Numeric(15, 4, asdecimal=dialect.name != "sqlite"))
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Decimal | None:
         return None if value is None else exact(Decimal(str(value)))
@@ -52,7 +53,7 @@ class Money(TypeDecorator[Decimal]):
 class Moment(TypeDecorator[datetime]):
     """A time in UTC. SQLite would drop the zone, so it is converted going in and put back coming out."""
 
-    impl = DateTime(timezone=True)
+    impl = types.DateTime(timezone=True)
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
@@ -65,13 +66,19 @@ class Moment(TypeDecorator[datetime]):
 class Text(TypeDecorator[str]):
     """Text without what a page can hold and a database cannot: NUL and unpaired surrogates."""
 
-    impl = PlainText
+    impl = types.Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
         if value is None or value.isprintable():
             return value
         return value.replace("\0", "").encode(errors="replace").decode()
+
+
+def field_columns(names: Iterable[str]) -> list[Column[Any]]:
+    """A column for each of these offer fields."""
+    sql: dict[str, Any] = {"money": Money, "integer": types.Integer, "number": types.Float, "boolean": types.Boolean}
+    return [Column(name, sql.get(OFFER_FIELDS[name].type, Text), nullable=name != "name") for name in names]
 
 
 def reference(name: str, target: str, *, nullable: bool = False, **options: Any) -> Column[int]:

@@ -1,4 +1,4 @@
-"""What only the crawler needs: the visits of an unfinished run, pages that can be revalidated, and photos."""
+"""The crawler's tables: the visits of an unfinished run, cached pages, photos and stored crawl settings."""
 
 from sqlalchemy import JSON, Column, Integer, LargeBinary, Table
 
@@ -30,4 +30,11 @@ photos = Table(
     reference("shop_id", "shops", primary_key=True),
     Column("url_key", Text, primary_key=True),
     Column("file", Text, nullable=False),
+)
+
+crawl_plans = Table(
+    "crawl_plans",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("settings", JSON, nullable=False),  # keys and values of shops.toml, whose format it follows
 )

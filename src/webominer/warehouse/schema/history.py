@@ -1,11 +1,39 @@
-"""Sightings, which are the stored facts, and the price intervals that are derived from them."""
+"""What was read (fetches, their tuples, and sightings of offers), and the price intervals derived from it."""
 
-from sqlalchemy import Boolean, Column, Index, Table, text
+from sqlalchemy import JSON, Boolean, Column, Index, Table, text
 
-from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
+from webominer.model.fields import HISTORY_FIELDS
+from webominer.warehouse.schema.base import Id, Moment, Text, field_columns, metadata, reference
 
 _HELD = text("held IS NOT NULL")
 _RELEASED = text("released_at IS NOT NULL")
+
+fetches = Table(
+    "fetches",
+    metadata,
+    Column("id", Id, primary_key=True),
+    reference("shop_id", "shops"),
+    reference("run_id", "runs", index=True),
+    Column("url", Text, nullable=False),
+    Column("url_key", Text, nullable=False),  # a digest, since PostgreSQL cannot index a long address
+    Column("fetched_at", Moment, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Index("ix_fetches_capture", "shop_id", "url_key", "fetched_at", "digest", unique=True),
+    sqlite_autoincrement=True,
+)
+
+tuples = Table(
+    "tuples",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("type", Text, nullable=False),
+    Column("zone", Text),
+    Column("content", JSON, nullable=False),
+    Column("url", Text, nullable=False),  # of the page where it was first met
+    Column("first_seen", Moment, nullable=False),
+)
 
 sightings = Table(
     "sightings",
@@ -15,9 +43,7 @@ sightings = Table(
     reference("run_id", "runs", index=True),
     reference("fetch_id", "fetches", nullable=True, index=True),  # null where the offer was found gone
     Column("seen_at", Moment, nullable=False),
-    Column("price", Money),
-    Column("regular_price", Money),
-    Column("availability", Text),
+    *field_columns(HISTORY_FIELDS),
     Column("gone", Boolean, nullable=False),
     Column("doubt", Text),  # what spoke against it when it was read
     Column("ruling", Text),  # the user's: accepted or rejected
@@ -37,8 +63,6 @@ intervals = Table(
     Column("valid_from", Moment, primary_key=True, index=True),
     Column("valid_to", Moment),
     Column("last_seen", Moment, nullable=False),  # nothing was observed between this and `valid_to`
-    Column("price", Money),
-    Column("regular_price", Money),
-    Column("availability", Text),
+    *field_columns(HISTORY_FIELDS),
     sqlite_with_rowid=False,
 )

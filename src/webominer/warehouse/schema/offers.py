@@ -1,8 +1,9 @@
 """Offers, the keys that identify them, and the lists that they are on."""
 
-from sqlalchemy import Boolean, Column, Float, Integer, Table, UniqueConstraint
+from sqlalchemy import Boolean, Column, Index, Integer, Table, UniqueConstraint
 
-from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
+from webominer.model.fields import OFFER_FIELDS
+from webominer.warehouse.schema.base import Id, Moment, Text, field_columns, metadata, reference
 
 offers = Table(
     "offers",
@@ -11,22 +12,12 @@ offers = Table(
     reference("shop_id", "shops", index=True),
     Column("product_id", Id, index=True),
     Column("needs_matching", Boolean, nullable=False, index=True),  # new, or described anew since it was matched
-    Column("name", Text, nullable=False),
-    *(Column(name, Text) for name in ("currency", "url", "image", "brand", "sku", "mpn", "gtin", "description")),
-    Column("rating", Float),
-    Column("review_count", Integer),
-    Column("seller", Text),
-    Column("condition", Text),
-    Column("sponsored", Boolean),
-    Column("confidence", Float),
+    *field_columns(OFFER_FIELDS),  # those with a history repeat the latest interval, so that queries need no join
     Column("category", Text),
     Column("image_file", Text),
     Column("described_at", Moment, nullable=False),  # the newest page that the description comes from
     Column("detailed_at", Moment),  # when its own page was last read
-    # The rest is derived from the sightings, and repeats the latest interval so that queries need no join.
-    Column("price", Money),
-    Column("regular_price", Money),
-    Column("availability", Text),
+    # The rest is derived from the sightings.
     Column("price_since", Moment),
     Column("confirmed_at", Moment),  # how fresh the price is: `last_seen` also counts held sightings
     Column("first_seen", Moment, nullable=False, index=True),
@@ -35,6 +26,10 @@ offers = Table(
     Column("held", Boolean, nullable=False, default=False),  # its latest price waits in quarantine
     sqlite_autoincrement=True,
 )
+Index(None, offers.c.currency, offers.c.confirmed_at)
+# All that products are filtered and ranked by, so that a broad search reads no offer's long row.
+_PRICE = offers.c["price", "regular_price", "currency", "confirmed_at", "availability"]
+Index("ix_offers_ranking", *offers.c["product_id", "gone_at"], *_PRICE, *offers.c["shop_id", "rating", "review_count"])
 
 offer_keys = Table(
     "offer_keys",

@@ -1,8 +1,8 @@
-"""Products, which group offers, and what grouping remembers: its index, its doubts and the user's rulings."""
+"""Products, which group offers; the index, doubts and rulings of matching; and the words that search finds."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Float, Table
 
-from webominer.warehouse.schema.base import Id, Moment, metadata, reference
+from webominer.warehouse.schema.base import Id, Moment, Text, metadata, reference
 
 products = Table(
     "products",
@@ -35,4 +35,15 @@ match_rulings = Table(
     reference("other_id", "offers", primary_key=True, index=True),
     Column("same", Boolean, nullable=False),
     Column("made_at", Moment, nullable=False),
+)
+
+# Its full-text index is the table `offer_search`: FTS5 on SQLite, a tsvector with a GIN index on PostgreSQL. Only the
+# migration knows that. Triggers follow inserts and deletes, so a row here is replaced and never updated.
+offer_terms = Table(
+    "offer_terms",
+    metadata,
+    reference("offer_id", "offers", primary_key=True),
+    Column("brand", Text, nullable=False),
+    # Each holds words with a space around every one, so that LIKE '% word %' finds whole words.
+    *(Column(name, Text, nullable=False) for name in ("subject", "kind", "accessory", "category", "terms")),
 )

@@ -1,6 +1,6 @@
-"""Watches, the alerts that they and others raise, and each alert's way to the user."""
+"""Watches, subscriptions to digests and health alerts, and alerts with their deliveries."""
 
-from sqlalchemy import JSON, Column, Index, Integer, Table, text
+from sqlalchemy import JSON, Column, Index, Integer, Table, UniqueConstraint, text
 
 from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
 
@@ -46,4 +46,22 @@ deliveries = Table(
     Column("claimed_until", Moment),
     Column("sent_at", Moment),
     Index("ix_deliveries_unsent", "id", sqlite_where=_UNSENT, postgresql_where=_UNSENT),
+)
+
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("topic", Text, nullable=False),
+    Column("target", Text, nullable=False),  # an Apprise address, which may hold a secret
+    UniqueConstraint("topic", "target"),
+    sqlite_autoincrement=True,
+)
+
+# The trouble that subscribers were last told of, by shop.
+troubles = Table(
+    "troubles",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("health", Text, nullable=False),
 )
