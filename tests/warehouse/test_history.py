@@ -8,8 +8,7 @@ from tests.support.stocking import day, item, stored_history, stored_offers, vis
 from webominer.model import Form, FormField, Link, LinkList, Page
 from webominer.warehouse.runs.lifecycle import begin_run, usual_yield_if_fallen
 from webominer.warehouse.runs.pages import Capture, store_page
-from webominer.warehouse.schema.fetches import tuples
-from webominer.warehouse.schema.history import sightings
+from webominer.warehouse.schema.history import sightings, tuples
 from webominer.warehouse.shops import ensure_shop
 
 URL = "https://shop.example/all"

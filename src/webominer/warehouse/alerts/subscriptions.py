@@ -8,8 +8,7 @@ from sqlalchemy import Connection, delete, select
 
 from webominer.warehouse.database.engines import upsert
 from webominer.warehouse.database.errors import WarehouseError
-from webominer.warehouse.schema.subscriptions import subscriptions, troubles
-from webominer.warehouse.schema.watches import deliveries
+from webominer.warehouse.schema.watches import deliveries, subscriptions, troubles
 
 Topic = Literal["digest", "health"]
 

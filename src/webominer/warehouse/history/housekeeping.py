@@ -17,8 +17,7 @@ from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import holds
 from webominer.warehouse.history.timeline import Interval, Sighting, intervals_of
 from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
-from webominer.warehouse.schema.fetches import fetches
-from webominer.warehouse.schema.history import sightings
+from webominer.warehouse.schema.history import fetches, sightings
 from webominer.warehouse.schema.offers import list_reads, offers
 from webominer.warehouse.schema.shops import runs, shops
 from webominer.warehouse.shops import Shop, all_shops, find_shop, lock_shop

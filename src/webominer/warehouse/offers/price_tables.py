@@ -12,7 +12,7 @@ from webominer.warehouse.history import sightings as history
 from webominer.warehouse.offers.storing import identify, storable
 from webominer.warehouse.runs.lifecycle import Run
 from webominer.warehouse.runs.pages import Capture, add_fetch, forget_capture, sightings_at
-from webominer.warehouse.schema.fetches import fetches
+from webominer.warehouse.schema.history import fetches
 from webominer.warehouse.shops import lock_shop
 
 _KIND = "price_table"

@@ -27,7 +27,7 @@ from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.database.engines import is_sqlite
 from webominer.warehouse.history.prices import currencies
 from webominer.warehouse.schema.offers import offers
-from webominer.warehouse.schema.search import offer_terms
+from webominer.warehouse.schema.products import offer_terms
 
 Sort = Literal["relevance", "price", "price-desc", "rating", "shops"]
 # The spellings of one word of a query, each a run of terms that must all be there. "monit*" is a prefix.

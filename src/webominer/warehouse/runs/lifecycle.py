@@ -13,8 +13,7 @@ from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import SHOP_SHIFT
 from webominer.warehouse.history.timeline import Sighting
 from webominer.warehouse.offers.lists import RECENT_YIELDS, count_lists, has_fallen, missing_offers, note_complete_reads
-from webominer.warehouse.schema.fetches import fetches
-from webominer.warehouse.schema.history import intervals, sightings
+from webominer.warehouse.schema.history import fetches, intervals, sightings
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import runs, shops
 from webominer.warehouse.shops import Shop, lock_shop

@@ -15,8 +15,7 @@ from webominer.warehouse.offers.lists import note_listed
 from webominer.warehouse.offers.storing import identify
 from webominer.warehouse.runs.lifecycle import Run
 from webominer.warehouse.runs.tuples import store_tuples
-from webominer.warehouse.schema.fetches import fetches
-from webominer.warehouse.schema.history import sightings
+from webominer.warehouse.schema.history import fetches, sightings
 from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.shops import Shop, lock_shop
 

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, select, update
 
 from webominer.warehouse.database.engines import upsert
-from webominer.warehouse.schema.plans import crawl_plans
+from webominer.warehouse.schema.crawls import crawl_plans
 from webominer.warehouse.schema.shops import shops
 
 

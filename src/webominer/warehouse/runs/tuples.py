@@ -12,7 +12,7 @@ from webominer.model import Form, Page
 from webominer.model.plain import plain
 from webominer.values.links import clean_link, digest
 from webominer.warehouse.database.batches import batches, insert_rows
-from webominer.warehouse.schema.fetches import tuples
+from webominer.warehouse.schema.history import tuples
 
 _TYPES = {
     "list": "lists",
