@@ -15,11 +15,7 @@ from webominer.warehouse.schema.shops import shops
 
 ChangeKind = Literal["price_drop", "price_rise", "out_of_stock", "back_in_stock", "new", "gone", "returned"]
 
-_OFFER = (
-    shops.c.name.label("shop"),
-    *offers.c["name", "currency", "url", "product_id"],
-    offers.c.id.label("offer_id"),
-)
+_OFFER = (shops.c.name.label("shop"), *offers.c["name", "currency", "url", "product_id"], offers.c.id.label("offer_id"))
 
 
 @dataclass(frozen=True, slots=True)

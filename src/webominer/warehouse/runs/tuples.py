@@ -14,15 +14,8 @@ from webominer.values.links import clean_link, digest
 from webominer.warehouse.database.batches import batches, insert_rows
 from webominer.warehouse.schema.history import tuples
 
-_TYPES = {
-    "list": "lists",
-    "form": "forms",
-    "text": "texts",
-    "ad": "ads",
-    "singleton": "singletons",
-    "media": "media",
-    "review": "reviews",
-}
+# The field of `Page` that holds each type.
+_TYPES = {type: f"{type}s" for type in ("list", "form", "text", "ad", "singleton", "review")} | {"media": "media"}
 
 
 def _steady(value: Any, key: str = "") -> Any:
