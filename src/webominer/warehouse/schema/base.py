@@ -44,7 +44,9 @@ class Money(TypeDecorator[Decimal]):
     cache_ok = True
 
     def load_dialect_impl(self, dialect: Dialect) -> Any:
-        return dialect.type_descriptor(types.Numeric(15, 4, asdecimal=dialect.name != "sqlite"))
+        return dialect.type_descriptor(
+            types.Numeric(15, 4, asdecimal=False) if dialect.name == "sqlite" else types.Numeric(15, 4)
+        )
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Decimal | None:
         return None if value is None else exact(Decimal(str(value)))
