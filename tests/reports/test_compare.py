@@ -10,7 +10,8 @@ import webominer
 from tests.support.comparing import crawled, found, loaded, sqlite_only
 from tests.support.stocking import day, item, visit
 from webominer.reports.compare import compare
-from webominer.search.query import Query, parse_amount
+from webominer.search.query import Query
+from webominer.values.amounts import parse_amount
 from webominer.warehouse.products import search
 
 SMALL = 'Samsung S17D310 17" Monitor'

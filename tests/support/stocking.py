@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from sqlalchemy import select
 
-from webominer.model import Page, Product
+from webominer.model import Capture, Page, Product
 from webominer.warehouse.runs.lifecycle import begin_run, finish_run
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.shops import ensure_shop

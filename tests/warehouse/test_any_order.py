@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from tests.support.stocking import day, item
-from webominer.model import Page
+from webominer.model import Capture, Page
 from webominer.warehouse.history.housekeeping import thin
 from webominer.warehouse.runs.lifecycle import begin_run
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import shops

@@ -5,9 +5,9 @@ from sqlalchemy import func, select
 
 from tests.support.comparing import sqlite_only
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
-from webominer.model import Form, FormField, Link, LinkList, Page
+from webominer.model import Capture, Form, FormField, Link, LinkList, Page
 from webominer.warehouse.runs.lifecycle import begin_run, usual_yield_if_fallen
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.schema.history import sightings, tuples
 from webominer.warehouse.shops import ensure_shop
 

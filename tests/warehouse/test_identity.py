@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
-from webominer.model import Page
+from webominer.model import Capture, Page
 from webominer.values.links import clean_link
 from webominer.warehouse import Warehouse
 from webominer.warehouse.runs.lifecycle import begin_run, finish_run
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.shops import ensure_shop
 
 LINK = "https://shop.example/item?id=7"

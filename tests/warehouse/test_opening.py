@@ -14,14 +14,15 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from tests.support.stocking import day, item, stored_offers, visit
-from webominer.model import Page, UsageError
+from webominer.model import Capture, Page, UsageError
+from webominer.values.links import shop_name
 from webominer.warehouse import LeaseError, Warehouse, WarehouseError, schema
 from webominer.warehouse.database import engines
 from webominer.warehouse.database.leases import lease
 from webominer.warehouse.runs.lifecycle import begin_run
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.schema.base import metadata
-from webominer.warehouse.shops import ensure_shop, shop_called, shop_name
+from webominer.warehouse.shops import ensure_shop, shop_called
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -5,12 +5,12 @@ import pytest
 
 from tests.support.comparing import sqlite_only
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
-from webominer.model import Page
+from webominer.model import Capture, Page
 from webominer.warehouse.history.quarantine import held_prices
 from webominer.warehouse.history.suspicion import holds
 from webominer.warehouse.history.timeline import Sighting
 from webominer.warehouse.runs.lifecycle import begin_run, finish_run, note_repair
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.shops import ensure_shop
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from webominer.alerts.delivery import check_targets
-from webominer.model import UsageError
+from webominer.model import MAX_AMOUNT, UsageError
 from webominer.model.times import now
 from webominer.reports.history import ProductHistory, product_history, product_name
 from webominer.reports.offers import ShopOffer
@@ -15,7 +15,6 @@ from webominer.warehouse.alerts.outbox import raise_alert
 from webominer.warehouse.alerts.watches import Watch, WatchKind, all_watches, delete_watch, insert_watch, update_watch
 from webominer.warehouse.history.prices import offers_by_product
 from webominer.warehouse.products.grouping import current_product
-from webominer.warehouse.schema.base import MAX_AMOUNT
 
 
 @dataclass(frozen=True, slots=True)

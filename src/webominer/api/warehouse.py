@@ -14,7 +14,8 @@ from webominer.reports.compare import Comparison, compare, find_product
 from webominer.reports.history import ProductHistory, product_history
 from webominer.search.corrections import merge_products, split_offers
 from webominer.search.grouping import group_offers
-from webominer.search.query import Query, parse_amount
+from webominer.search.query import Query
+from webominer.values.amounts import parse_amount
 from webominer.warehouse import Warehouse
 from webominer.warehouse.database import queries
 from webominer.warehouse.products.search import Sort

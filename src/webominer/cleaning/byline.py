@@ -10,7 +10,7 @@ from webominer.document import NONE, Document, Tree, facts
 from webominer.document.tree import within
 from webominer.mining.embedded.schema_org import json_ld
 from webominer.mining.embedded.values import listed, text_of
-from webominer.mining.records.dates import find_date, puts_day_first
+from webominer.values.dates import find_date, puts_day_first
 from webominer.vocabulary import articles
 
 _TITLE_PARTS = re.compile(r" [|–—·•»-] | :: ")

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from webominer.search.query import Query, parse_amount
+from webominer.search.query import Query
+from webominer.values.amounts import parse_amount
 
 
 def amount_option(name: str, help: str, **settings: Any) -> Any:

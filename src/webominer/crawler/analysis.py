@@ -13,10 +13,9 @@ from webominer.crawler.visits import Task, Visit
 from webominer.document import Document
 from webominer.fetching.politeness import PoliteClient
 from webominer.loading.session_ids import session_key, without_key
-from webominer.model import Link, Page
+from webominer.model import Capture, Link, Page
 from webominer.values.addresses import address_of, next_by_number
 from webominer.values.links import clean_link, digest, link_identity
-from webominer.warehouse.runs.pages import Capture
 
 _MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 

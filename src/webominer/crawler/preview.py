@@ -16,9 +16,10 @@ from webominer.mining.page import assemble
 from webominer.mining.products import Context
 from webominer.model import MissingExtraError, Page
 from webominer.sources.documents import read_document
+from webominer.values.links import shop_name
 from webominer.warehouse import Warehouse
 from webominer.warehouse.records.templates import site_templates
-from webominer.warehouse.shops import shop_called, shop_name
+from webominer.warehouse.shops import shop_called
 from webominer.wrappers import Wrapper, WrapperError
 from webominer.wrappers.applying import Outcome, fit, whole_page
 

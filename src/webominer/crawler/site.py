@@ -16,8 +16,9 @@ from webominer.fetching.messages import FetchError
 from webominer.fetching.rules import Access, Auth, OneOrMore, Rule
 from webominer.model import UsageError
 from webominer.model.times import parse_span
+from webominer.values.links import shop_name
 from webominer.warehouse import Connection
-from webominer.warehouse.shops import Shop, shop_called, shop_name
+from webominer.warehouse.shops import Shop, shop_called
 
 DEFAULT_MAX_PAGES = 10_000  # so that even a site which invents products for ever comes to an end
 _NAMED_SPANS = {"hourly": "1h", "daily": "1d", "weekly": "1w"}

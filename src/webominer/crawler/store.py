@@ -11,6 +11,7 @@ from webominer.crawler.visits import FORMAT, Visit
 from webominer.document import Document
 from webominer.fetching.messages import Response
 from webominer.loading.site_miner import Mined, SiteMiner
+from webominer.model import Capture
 from webominer.values.links import digest
 from webominer.warehouse import Warehouse
 from webominer.warehouse.database.leases import lease
@@ -18,7 +19,6 @@ from webominer.warehouse.offers.photos import Photo, photos_of, tie_photo
 from webominer.warehouse.runs import cached_pages, frontier
 from webominer.warehouse.runs.cached_pages import Validators
 from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_run, finish_run, usual_yield_if_fallen
-from webominer.warehouse.runs.pages import Capture
 from webominer.warehouse.shops import ensure_shop
 
 _PLANNING = {"start", "urls", "search", "depth", "include", "exclude"}

@@ -16,11 +16,12 @@ from webominer.loading.runs import LoadRuns
 from webominer.model import InputError, MissingExtraError, Page, Product
 from webominer.model.times import now
 from webominer.sources import sheets
-from webominer.sources.price_tables import DateOrder, PriceRow, TableDefaults, read_price_table
+from webominer.sources.price_tables import PriceRow, TableDefaults, read_price_table
 from webominer.sources.saved_pages import SavedPage, page_of_file, pages_of_archive
+from webominer.values.dates import DateOrder
+from webominer.values.links import shop_name
 from webominer.warehouse.offers.price_tables import store_prices
 from webominer.warehouse.runs.lifecycle import RunSummary
-from webominer.warehouse.shops import shop_name
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
 _SUFFIXES = (*_PAGE_SUFFIXES, *warc_reader.SUFFIXES, *sheets.SUFFIXES)

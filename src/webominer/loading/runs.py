@@ -8,10 +8,12 @@ from pathlib import Path
 
 from webominer.loading.parallel import MOST_AHEAD
 from webominer.loading.site_miner import SiteMiner
+from webominer.model import Capture
+from webominer.values.links import shop_name
 from webominer.warehouse import Connection, Warehouse, WarehouseError
 from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_run, finish_run
-from webominer.warehouse.runs.pages import Capture, unfinished_load_of
-from webominer.warehouse.shops import Shop, shop_for, shop_name
+from webominer.warehouse.runs.pages import unfinished_load_of
+from webominer.warehouse.shops import Shop, shop_for
 
 # Sites whose wrappers stay in memory; another's are read again from the warehouse. There are more than pages are ever
 # read ahead, so all that a miner learned is stored before it is dropped.

@@ -9,12 +9,12 @@ from webominer.loading.session_ids import without_session
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.page import assemble
 from webominer.mining.products import Context
-from webominer.model import Page
+from webominer.model import Capture, Page
 from webominer.warehouse import Connection
 from webominer.warehouse.records.raw import Origin
 from webominer.warehouse.records.templates import site_templates
 from webominer.warehouse.runs.lifecycle import Run, note_repair
-from webominer.warehouse.runs.pages import Capture, store_page
+from webominer.warehouse.runs.pages import store_page
 from webominer.wrappers.applying import whole_page
 from webominer.wrappers.offers import FIELD_TYPES
 

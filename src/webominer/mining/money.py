@@ -1,7 +1,6 @@
 """What a page's amounts mean: its decimal mark and its currency, read once from all the evidence."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,14 +10,13 @@ from urllib.parse import urlsplit
 
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
-from babel.numbers import get_currency_precision, get_decimal_symbol, get_territory_currencies
+from babel.numbers import get_decimal_symbol, get_territory_currencies
 
 from webominer.document import Document, PriceMark
 from webominer.document.prices import find_price
+from webominer.values.amounts import LAST_GROUP, ascii_digits, precision, read_digits
 from webominer.vocabulary.currencies import SIGNS
 
-_LAST_GROUP = re.compile(r"([.,])(\d+)\Z")
-_OTHER_MARKS = str.maketrans("٫．，", "..,")
 _NOT_DIGITS = re.compile(r"\D")
 _KANA, _HAN = re.compile("[\u3041-\u30fa]{2}"), re.compile("[\u4e00-\u9fff]{5}")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
@@ -47,22 +45,13 @@ class MoneyFormat:
         return next((code for code in self.currencies if code in candidates), candidates[0])
 
     def amount(self, digits: str, currency: str | None = None) -> Decimal:
-        """Only a lone mark before exactly three digits is ambiguous, and then the currency decides."""
-        digits = _ascii(digits)
-        last = _LAST_GROUP.search(digits)
-        if not last:
-            return Decimal(_NOT_DIGITS.sub("", digits))
-        whole, (mark, tail) = digits[: last.start()], last.groups()
-        if len(tail) == 3 and whole.isdigit() and len(whole) <= 3 and int(whole):
-            is_decimal = mark == self.decimal_mark and _precision(currency) == 3
-        else:
-            is_decimal = len(tail) != 3 or (mark not in whole and not _is_grouped_by_spaces_only(whole, mark, self))
-        return Decimal((_NOT_DIGITS.sub("", whole) or "0") + ("." if is_decimal else "") + tail)
+        """A lone mark before exactly three digits groups thousands, unless the currency has three decimals."""
+        return read_digits(digits, self.decimal_mark if " " in digits or precision(currency) == 3 else None)
 
     def read_mark(self, mark: PriceMark) -> tuple[Decimal, str | None]:
         currency = self.currency(mark.sign)
         if mark.cents:
-            return Decimal(f"{_NOT_DIGITS.sub('', _ascii(mark.digits))}.{_ascii(mark.cents)}"), currency
+            return Decimal(f"{_NOT_DIGITS.sub('', mark.digits)}.{mark.cents}"), currency
         return self.amount(mark.digits, currency), currency
 
     def read(self, text: str) -> tuple[Decimal, str | None] | None:
@@ -71,21 +60,6 @@ class MoneyFormat:
             return None
         currency = self.currency(found[0])
         return self.amount(found[1], currency), currency
-
-
-def _is_grouped_by_spaces_only(whole: str, mark: str, money: MoneyFormat) -> bool:
-    return " " in whole and mark != money.decimal_mark
-
-
-def _ascii(digits: str) -> str:
-    if digits.isascii():
-        return digits
-    return "".join(str(unicodedata.decimal(char, char)) for char in digits).translate(_OTHER_MARKS)
-
-
-@cache
-def _precision(currency: str | None) -> int:
-    return get_currency_precision(currency) if currency else 2
 
 
 @cache
@@ -119,7 +93,7 @@ def _likely_country(language: str) -> str:
 
 
 def _shown_decimal_mark(amounts: Iterable[str]) -> str | None:
-    votes = Counter(last[1] for digits in amounts if (last := _LAST_GROUP.search(digits)) and len(last[2]) < 3)
+    votes = Counter(last[1] for digits in amounts if (last := LAST_GROUP.search(digits)) and len(last[2]) < 3)
     return votes.most_common(1)[0][0] if votes else None
 
 
@@ -176,5 +150,5 @@ def page_money_format(document: Document, language: str | None = None, currency:
     address = document.base_url
     if not known or any(len(SIGNS[sign]) > 1 and known[0] not in SIGNS[sign] for sign in signs):
         known, address = known + _declared_currency(document.html), _localised_address(document)
-    digits = (_ascii(mark.digits) for mark in document.prices)
+    digits = (ascii_digits(mark.digits) for mark in document.prices)
     return money_format(address, language or document.language or _script_language(document), known, digits)

@@ -2,14 +2,16 @@
 
 from webominer.model.errors import InputError, MissingExtraError, UsageError, WebOMinerError
 from webominer.model.objects import ContentObject, ObjectKind, Zone
-from webominer.model.page import Obstacle, Page, PageKind
-from webominer.model.product import Availability, Condition, Product, Review
+from webominer.model.page import Capture, Obstacle, Page, PageKind
+from webominer.model.product import MAX_AMOUNT, Availability, Condition, Product, Review
 from webominer.model.records import Cell, Column, ColumnType, RecordSet
 from webominer.model.tuples import Ad, Form, FormField, Link, LinkList, Media, Singleton, TextBlock
 
 __all__ = [
+    "MAX_AMOUNT",
     "Ad",
     "Availability",
+    "Capture",
     "Cell",
     "Column",
     "ColumnType",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 
 from webominer.model.plain import plain_fields
@@ -79,3 +80,16 @@ def amended(page: Page, **changes: Any) -> Page:
         object.__setattr__(copy, name, value)
         copy._deferred.pop(name, None)
     return copy
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """One reading of one address. Address, time and `digest` (of the bytes) together identify it.
+
+    `list_url` is the first page of the list that this page belongs to. Only a crawl knows it.
+    """
+
+    url: str
+    at: datetime
+    digest: str = ""
+    list_url: str | None = None

@@ -8,6 +8,7 @@ from webominer.model.plain import plain_fields
 
 Availability = Literal["InStock", "OutOfStock"]
 Condition = Literal["new", "used", "refurbished"]
+MAX_AMOUNT = Decimal(10**11)  # every amount is below it: the warehouse has eleven digits before the point
 
 
 @dataclass(frozen=True, slots=True)

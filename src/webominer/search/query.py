@@ -8,24 +8,23 @@ from decimal import Decimal
 
 from webominer.matching.quantities import split_quantities
 from webominer.matching.words import chunks, fold
-from webominer.model import UsageError
+from webominer.model import MAX_AMOUNT, UsageError
 from webominer.model.times import now
 from webominer.search.rates import convert, currency_code, rate_on
 from webominer.search.terms import chunk_spellings, names_accessory, quantity_spellings, stems
+from webominer.values.amounts import TYPED_NUMBER, parse_amount
 from webominer.vocabulary import questions
 from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
 from webominer.vocabulary.variants import FOR_WORDS
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import price_days
 from webominer.warehouse.products.search import Selection, currencies_by_use
-from webominer.warehouse.schema.base import MAX_AMOUNT
 from webominer.warehouse.shops import Shop, all_shops, find_shop
 
 LONGEST_QUERY = 300
 
 _SIGN = "|".join(map(re.escape, sorted(SIGNS.keys() - DOUBTFUL_SIGNS.keys(), key=len, reverse=True))) + "|dollars?"
-_NUMBER = r"\d{1,3}(?:[.,]\d{3})+(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?"
-_AMOUNT = rf"({_SIGN})? ?({_NUMBER})(?: ?({_SIGN}))?(?![\w\"]|[.,]\d)"
+_AMOUNT = rf"({_SIGN})? ?({TYPED_NUMBER})(?: ?({_SIGN}))?(?![\w\"]|[.,]\d)"
 _LIMIT = re.compile(rf"(?<!\w)(?:({questions.AT_MOST})|{questions.AT_LEAST}) ?{_AMOUNT}", re.IGNORECASE)
 _RANGE = re.compile(rf"\bbetween {_AMOUNT} and {_AMOUNT}", re.IGNORECASE)
 _NEAR = re.compile(rf"\b(?:{questions.NEAR}) ([^\W\d][^,;?]*)", re.IGNORECASE)
@@ -63,14 +62,6 @@ class Query:
             raise UsageError(f"No price is over {self.min_price} and under {self.max_price}; swap the two limits.")
         if self.min_rating is not None and not 0 <= self.min_rating <= 5:
             raise UsageError(f"Ratings run from 0 to 5, so {self.min_rating:g} cannot be one; try 4 or 4.5.")
-
-
-def parse_amount(typed: str) -> Decimal:
-    """An amount as people type it: 1299.5, 1,299.50, 1.299,50 or 199,99."""
-    if not re.fullmatch(_NUMBER, text := typed.strip()):
-        raise UsageError(f"{typed!r} is not an amount; write it as 199.99, and give its currency with --currency.")
-    whole, cents = parts.groups() if (parts := re.fullmatch(r"(.*)[.,](\d{1,2})", text)) else (text, "")
-    return Decimal(re.sub("[.,]", "", whole) + (cents and f".{cents}"))
 
 
 def display_currency(connection: Connection, typed: str | None = None) -> str | None:

@@ -11,11 +11,9 @@ from webominer.document import Document
 from webominer.document.limits import MAX_PAGE_BYTES
 from webominer.fetching.messages import Response
 from webominer.fetching.warc_reader import Damage, read_archive
-from webominer.model import InputError, UsageError
+from webominer.model import Capture, InputError, UsageError
 from webominer.sources.documents import parse_named, read_content
-from webominer.values.links import digest
-from webominer.warehouse.runs.pages import Capture
-from webominer.warehouse.shops import shop_name
+from webominer.values.links import digest, shop_name
 
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(https?://\S+)")
 _END_OF_HEAD = re.compile(rb"</head>", re.IGNORECASE)

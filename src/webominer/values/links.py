@@ -1,14 +1,16 @@
-"""Links without their tracking, and the digests under which links and names are looked up."""
+"""Links without their tracking, a link's shop, and the digests under which links and names are looked up."""
 
 import re
 from hashlib import blake2b
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
+from webominer.model import UsageError
 from webominer.vocabulary.tracking import MAYBE_PLACEMENT, SESSION_IF_TOKEN, TRACKING_PARAMETERS, TRACKING_PREFIXES
 
 _PATH_TRACKING = re.compile(r";jsessionid=[^/?#]*|/ref=[^/]*\Z", re.IGNORECASE)
 # A folder with no digit is taken for a category. A language's or a country's is too short for one.
 _CATEGORY_FOLDER = re.compile(r"(?<=/)(?![a-z]{2}(?:[-_][a-z]{2})?/)[^/\d]+/", re.IGNORECASE)
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 _TOKEN = re.compile(r"[0-9A-Za-z]{24,}")
 _ORIGIN = re.compile(r"\Ahttps?://(?:www\.)?([^/?]*?)(?::80|:443)?(?=[/?]|\Z)", re.IGNORECASE)
 
@@ -44,6 +46,19 @@ def link_core(url: str) -> str:
     query, _, route = rest.partition("#")
     kept = (pair for pair in query.split("&") if pair and pair.partition("=")[0].lower() not in MAYBE_PLACEMENT)
     return f"{_CATEGORY_FOLDER.sub('', path)}?{'&'.join(kept)}#{route}"
+
+
+def shop_name(url: str) -> str:
+    """The host without `www.`, with the port if it is not the default."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host or parts.scheme not in _DEFAULT_PORTS:
+        raise UsageError(f"{url!r} is not a web address; give it whole, as in https://shop.example/monitors.")
+    host = f"[{host}]" if ":" in host else host.removeprefix("www.")
+    return host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
 
 
 def digest(content: str | bytes) -> str:

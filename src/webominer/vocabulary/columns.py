@@ -94,5 +94,6 @@ _STARS = """
 STARS = frozenset(_STARS.split())
 OUT_OF = ("out of", "of", "von", "sur", "de", "su", "van", "из")
 O_CLOCK = ("h", "uhr", "uur", "hrs")
-# Month names are Babel's. These languages are tried when the page's own does not know a word.
-MONTH_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "sv", "ru", "tr")
+# Names of months and weekdays are Babel's. These languages are tried when the text's own does not know a word.
+DATE_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl", "pl", "sv", "ru", "tr", "da", "nb")
+DATE_FILLERS = ("st", "nd", "rd", "th", "of", "at", "de", "er", "um", "uhr", "г", "年", "月", "日", "년", "월", "일")

@@ -38,6 +38,3 @@ YES = "yes, y, true, x, ja, oui, sí, sim, wahr, vrai"
 NO = "no, n, false, nein, non, não, falsch, faux"
 NEW = "new, neu, neuf, nuevo, nuovo, novo"
 UNKNOWN = "n/a, na, #n/a, null, none, nan, unknown, -, –, —, ?"
-
-# The languages whose names of months and weekdays are understood; the names themselves come from Babel.
-DATE_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr")

@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
-from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, func, select, update
 
-from webominer.model import UsageError
+from webominer.values.links import shop_name
 from webominer.warehouse.database.engines import is_sqlite, upsert
 from webominer.warehouse.database.errors import WarehouseError
 from webominer.warehouse.schema.shops import shops
 
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAMES_SHOWN = 10
 
 
@@ -30,19 +28,6 @@ class Shop:
     tax_rate: Decimal | None = None
     recrawl_seconds: int | None = None
     own: bool = False
-
-
-def shop_name(url: str) -> str:
-    """The host without `www.`, with the port if it is not the default."""
-    try:
-        parts = urlsplit(url)
-        host, port = parts.hostname, parts.port
-    except ValueError:
-        host = port = None
-    if not host or parts.scheme not in _DEFAULT_PORTS:
-        raise UsageError(f"{url!r} is not a web address; give it whole, as in https://shop.example/monitors.")
-    host = f"[{host}]" if ":" in host else host.removeprefix("www.")
-    return host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
 
 
 def ensure_shop(connection: Connection, name: str, **settings: Any) -> Shop:

@@ -11,7 +11,8 @@ from pydantic import BeforeValidator, Field
 
 from webominer.model import UsageError
 from webominer.model.times import parse_time
-from webominer.search.query import Query, parse_amount
+from webominer.search.query import Query
+from webominer.values.amounts import parse_amount
 from webominer.warehouse.products.grouping import LARGEST_ID
 from webominer.warehouse.records.views import RecordQuery
 

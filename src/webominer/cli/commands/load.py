@@ -12,8 +12,8 @@ from webominer.cli.load_display import showing_progress
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.loading.pools import usable_cores
 from webominer.model import UsageError
-from webominer.sources.price_tables import DateOrder
-from webominer.sources.price_tables.amounts import currency_named
+from webominer.values.amounts import currency_named
+from webominer.values.dates import DateOrder
 from webominer.warehouse.runs.lifecycle import RunSummary
 
 _TABLES, _MANY = "Price tables", "Many pages"

@@ -13,10 +13,11 @@ from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.loading.records import managing
 from webominer.loading.records.tables import stored_wrapper
 from webominer.model import UsageError
+from webominer.values.links import shop_name
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.records.tables import PREFIX
 from webominer.warehouse.records.templates import StoredTemplate, site_templates, versions
-from webominer.warehouse.shops import Shop, ensure_shop, find_shop, lock_shop, shop_called, shop_name
+from webominer.warehouse.shops import Shop, ensure_shop, find_shop, lock_shop, shop_called
 from webominer.wrappers import Wrapper
 
 command = typer.Typer(no_args_is_help=True, help="See and steer the wrappers that crawl and load keep for each site.")

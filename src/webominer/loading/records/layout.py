@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from webominer.mining.records.dates import find_time
 from webominer.mining.records.naming import meaning_of, name_of_type
 from webominer.model import ColumnType
 from webominer.model.schema import TableColumn, TableSchema
+from webominer.values.dates import find_time
 from webominer.warehouse.records.tables import OWN_COLUMNS, child_name, identifier
 from webominer.wrappers.pairing import pair_columns
 from webominer.wrappers.wrapper import WrapperColumn

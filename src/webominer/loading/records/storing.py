@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from webominer.loading.records.tables import rebuild, refresh
 from webominer.loading.records.templates import Template
-from webominer.model import Cell
+from webominer.model import Capture, Cell
 from webominer.values.links import clean_link, digest
 from webominer.warehouse import Connection
 from webominer.warehouse.records.raw import Cells, Origin, forget_records, store_records
@@ -22,7 +22,6 @@ from webominer.warehouse.records.templates import (
     template_by_key,
     versions,
 )
-from webominer.warehouse.runs.pages import Capture
 from webominer.warehouse.shops import Shop
 from webominer.wrappers.reading import Extraction
 from webominer.wrappers.wrapper import WrapperColumn, to_json

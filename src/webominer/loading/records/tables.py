@@ -12,13 +12,12 @@ from typing import Any
 from webominer.loading.records.layout import Shared, lay_out, schema_of
 from webominer.mining.money import MoneyFormat
 from webominer.mining.records.typed import ColumnReader, counts_hours
-from webominer.model import Cell
+from webominer.model import MAX_AMOUNT, Cell
 from webominer.model.schema import TableSchema
 from webominer.warehouse import Connection
 from webominer.warehouse.records.raw import Cells, Origin, RawRecord, raw_records
 from webominer.warehouse.records.tables import Row, drop_table, make_table, put_rows, table_schema
 from webominer.warehouse.records.templates import StoredTemplate, table_templates
-from webominer.warehouse.schema.base import MAX_AMOUNT
 from webominer.wrappers.profiles import texts_in
 from webominer.wrappers.wrapper import Wrapper, from_json
 

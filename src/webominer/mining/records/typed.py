@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 from webominer.document.prices import find_price
 from webominer.mining.money import MoneyFormat, money_format
-from webominer.mining.records import dates
 from webominer.mining.records.values import QUANTITY, RATING, shared_label, without_label
 from webominer.model import Cell, ColumnType, RecordSet
+from webominer.values import dates
 
 Value: TypeAlias = str | int | float | Decimal | date | time | None
 

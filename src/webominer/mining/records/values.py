@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from webominer.document.prices import find_price
-from webominer.mining.records import dates
 from webominer.model import ColumnType
+from webominer.values import dates
 from webominer.vocabulary.columns import OUT_OF, STARS
 
 _LONGEST_TYPED = 48  # characters; anything longer is text

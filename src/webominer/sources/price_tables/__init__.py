@@ -1,6 +1,5 @@
 """A user's own catalogue or past prices, in CSV or a spreadsheet, as they really save it."""
 
-from webominer.sources.price_tables.dates import DateOrder
 from webominer.sources.price_tables.table import PriceRow, PriceTable, TableDefaults, read_price_table
 
-__all__ = ["DateOrder", "PriceRow", "PriceTable", "TableDefaults", "read_price_table"]
+__all__ = ["PriceRow", "PriceTable", "TableDefaults", "read_price_table"]

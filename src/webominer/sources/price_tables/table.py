@@ -8,14 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from webominer.model import InputError, Product, UsageError
-from webominer.sources.price_tables.amounts import currency_named, read_amount, shown_decimal_mark, split_amount
+from webominer.model import MAX_AMOUNT, InputError, Product, UsageError
 from webominer.sources.price_tables.columns import find_columns, is_header, sign_in_heading
-from webominer.sources.price_tables.dates import DateOrder, read_date, shown_date_order
 from webominer.sources.price_tables.fields import is_unknown, optional_fields
 from webominer.sources.sheets import Sheet, cell_text, read_sheets
-from webominer.warehouse.schema.base import MAX_AMOUNT
-from webominer.warehouse.shops import shop_name
+from webominer.values.amounts import currency_named, read_amount, shown_decimal_mark, split_amount
+from webominer.values.dates import DateOrder, read_date, shown_date_order
+from webominer.values.links import shop_name
 
 _FAULTS_NAMED = 5
 _AMOUNTS = ("price", "regular_price")

@@ -6,12 +6,12 @@ from operator import attrgetter
 
 from sqlalchemy import Connection, select
 
-from webominer.model import Product
+from webominer.model import Capture, Product
 from webominer.values.links import digest
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.offers.storing import identify, storable
 from webominer.warehouse.runs.lifecycle import Run
-from webominer.warehouse.runs.pages import Capture, add_fetch, forget_capture, sightings_at
+from webominer.warehouse.runs.pages import add_fetch, forget_capture, sightings_at
 from webominer.warehouse.schema.history import fetches
 from webominer.warehouse.shops import lock_shop
 

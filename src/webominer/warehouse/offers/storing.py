@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, RowMapping, bindparam, insert, select
 
-from webominer.model import Product
+from webominer.model import MAX_AMOUNT, Product
 from webominer.model.fields import DESCRIPTION_FIELDS, OFFER_FIELDS
 from webominer.values.links import clean_link
 from webominer.warehouse.database.batches import batches, update_rows
@@ -17,7 +17,7 @@ from webominer.warehouse.database.engines import is_sqlite, upsert
 from webominer.warehouse.history.sightings import sightings_of_visit
 from webominer.warehouse.history.suspicion import ONE_VISIT
 from webominer.warehouse.offers.identity import Candidate, Card, assign, distinct
-from webominer.warehouse.schema.base import MAX_AMOUNT, exact
+from webominer.warehouse.schema.base import exact
 from webominer.warehouse.schema.offers import offer_keys, offers
 
 _MATCHED = ("category", *(name for name, field in OFFER_FIELDS.items() if field.matched))

@@ -1,12 +1,11 @@
 """Storing a mined page: its fetch, its offers and their sightings, and its other tuples."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from webominer.model import Page, Product
+from webominer.model import Capture, Page, Product
 from webominer.values.links import digest
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import LOW_CONFIDENCE, MIN_CONFIDENCE
@@ -29,19 +28,6 @@ _UNFINISHED_LOAD_OF_CAPTURE = (
     .join_from(fetches, runs)
     .where(runs.c.kind == "load", runs.c.status.in_(("running", "limited")))
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Capture:
-    """One reading of one address. Address, time and `digest` (of the bytes) together identify it.
-
-    `list_url` is the first page of the list that this page belongs to. Only a crawl knows it.
-    """
-
-    url: str
-    at: datetime
-    digest: str = ""
-    list_url: str | None = None
 
 
 def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -> int:

@@ -24,7 +24,6 @@ Id = types.BigInteger().with_variant(types.Integer(), "sqlite")
 
 _CENT = Decimal("0.01")
 _SMALLEST = Decimal("0.0001")
-MAX_AMOUNT = Decimal(10**11)
 
 
 def exact(amount: Decimal) -> Decimal:

@@ -1,6 +1,10 @@
-"""Amounts in a table. Unlike a page's, they are the user's own, so what is ambiguous is asked and never guessed."""
+"""Amounts from text. `read_digits` is the one parser; its callers differ in what they do with an ambiguous amount.
+
+A page's is guessed, a table's is settled by the other rows or refused, and a typed one has at most two decimals.
+"""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -8,19 +12,52 @@ from typing import Any
 
 from babel.numbers import get_currency_precision, is_currency
 
+from webominer.model import UsageError
 from webominer.vocabulary.currencies import SIGNS
 
+TYPED_NUMBER = r"\d{1,3}(?:[.,]\d{3})+(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?"
+LAST_GROUP = re.compile(r"([.,])(\d+)\Z")
+_OTHER_MARKS = str.maketrans("٫．，", "..,")
+_NOT_DIGITS = re.compile(r"\D")
 _SIGNED = re.compile(r"(\D*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,](?:--?|–)?(?!\d))?\s*(\D*)")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE][+-]\d\d?")
-_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _GROUP_MARKS = re.compile(r"['’\s]")
-# Digits grouped by thousands or, as in India, by lakhs; or not grouped at all.
-_NUMBER = {
-    ".": re.compile(r"([1-9]\d{0,2}(?:[, ]\d\d)*(?:[, ]\d{3})+|\d*)(?:\.(\d+))?"),
-    ",": re.compile(r"([1-9]\d{0,2}(?:[. ]\d{3})+|\d*)(?:,(\d+))?"),
+# By decimal mark: digits grouped by thousands or, as in India, by lakhs; or not grouped at all.
+_WELL_FORMED = {
+    ".": re.compile(r"(?:[1-9]\d{0,2}(?:[, ]\d\d)*(?:[, ]\d{3})+|\d*)(?:\.\d+)?"),
+    ",": re.compile(r"(?:[1-9]\d{0,2}(?:[. ]\d{3})+|\d*)(?:,\d+)?"),
 }
-_NOT_DIGITS = re.compile(r"\D")
 _USUAL_MEANING = frozenset("$£")  # other shared signs, such as kr and ¥, have no safe default
+
+
+def ascii_digits(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(str(unicodedata.decimal(char, char)) for char in text).translate(_OTHER_MARKS)
+
+
+def read_digits(digits: str, decimal_mark: str | None = None) -> Decimal:
+    """The number that digits and marks spell. `1.299` is over a thousand unless its mark is `decimal_mark`."""
+    digits = ascii_digits(digits)
+    if not (last := LAST_GROUP.search(digits)):
+        return Decimal(_NOT_DIGITS.sub("", digits))
+    whole, (mark, tail) = digits[: last.start()], last.groups()
+    may_group = " " in whole or (whole.isdigit() and len(whole) <= 3 and int(whole))
+    groups = len(tail) == 3 and (mark in whole or (may_group and mark != decimal_mark))
+    return Decimal((_NOT_DIGITS.sub("", whole) or "0") + ("" if groups else ".") + tail)
+
+
+@cache
+def precision(currency: str | None) -> int:
+    """How many decimals the currency has."""
+    return get_currency_precision(currency) if currency else 2
+
+
+def parse_amount(typed: str) -> Decimal:
+    """An amount as people type it: 1299.5, 1,299.50, 1.299,50 or 199,99."""
+    if not re.fullmatch(TYPED_NUMBER, typed.strip()):
+        raise UsageError(f"{typed!r} is not an amount; write it as 199.99, and give its currency with --currency.")
+    return read_digits(typed.strip())
 
 
 @cache
@@ -37,8 +74,8 @@ def currency_named(text: str, expected: str | None = None) -> str:
 
 
 def split_amount(text: str) -> tuple[str, str]:
-    """The digits, and the currency sign beside them or ""."""
-    text = text.translate(_FULL_WIDTH)
+    """A cell's digits, and the currency sign beside them or ""."""
+    text = ascii_digits(text)
     if _SCIENTIFIC.fullmatch(text):
         return f"{Decimal(text.replace(',', '.')):.4f}", ""
     found = _SIGNED.fullmatch(text)
@@ -51,8 +88,7 @@ def split_amount(text: str) -> tuple[str, str]:
 @lru_cache(maxsize=4096)  # a history repeats its amounts day after day
 def _readings(digits: str) -> dict[str, Decimal]:
     """What the digits mean with each decimal mark that they allow."""
-    found = ((mark, pattern.fullmatch(digits)) for mark, pattern in _NUMBER.items())
-    return {mark: Decimal(f"0{_NOT_DIGITS.sub('', number[1])}.{number[2] or ''}") for mark, number in found if number}
+    return {mark: read_digits(digits, mark) for mark, pattern in _WELL_FORMED.items() if pattern.fullmatch(digits)}
 
 
 def shown_decimal_mark(cells: Iterable[Any]) -> str | None:
@@ -66,13 +102,9 @@ def shown_decimal_mark(cells: Iterable[Any]) -> str | None:
 
 
 def read_amount(digits: str, decimal_mark: str | None, currency: str) -> Decimal:
-    readings = _readings(digits)
-    if not readings:
+    """A cell's amount. Raises `ValueError` for one that is malformed or, with no `decimal_mark`, ambiguous."""
+    if not (amounts := set(_readings(digits).values())):
         raise ValueError(f"{digits!r} is not a price; write a positive amount, such as 1299.00")
-    if len(amounts := set(readings.values())) == 1:
-        return amounts.pop()
-    if get_currency_precision(currency) == 0 and decimal_mark is None:
-        return max(amounts)
-    if decimal_mark is None:
+    if len(amounts) > 1 and decimal_mark is None and precision(currency):
         raise ValueError(f"{digits!r} could be {max(amounts)} or {min(amounts)}; name the decimal mark with --decimal")
-    return readings[decimal_mark]
+    return amounts.pop() if len(amounts) == 1 else read_digits(digits, decimal_mark)
