@@ -2,7 +2,7 @@ import json
 
 from tests.support.comparing import crawled, sqlite_only
 from tests.support.stocking import day, item, visit
-from webominer.api.after_run import after_run
+from webominer.api.runs import match_and_alert
 from webominer.reports.changes import changes
 
 LAMP, DESK, SOFA, RUG = item("Lamp", 20), item("Desk", 150), item("Sofa", 700), item("Rug", 90)
@@ -81,7 +81,7 @@ def test_a_trouble_is_reported_once_each_time_it_begins(run, db, warehouse, webh
     run("notify", "health", webhook.url, "--db", db)
 
     for number, outcome in enumerate(["blocked", "blocked", "finished", "blocked"], 1):
-        after_run(warehouse, [visit(warehouse, day(number), LAMP, shop="a.example", outcome=outcome)])
+        match_and_alert(warehouse, [visit(warehouse, day(number), LAMP, shop="a.example", outcome=outcome)])
 
     assert [message["title"] for message in webhook.received] == ["a.example: blocked"] * 2
 

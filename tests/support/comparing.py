@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.stocking import day, item, visit
-from webominer.api.after_run import after_run
+from webominer.api.runs import match_and_alert
 from webominer.reports.compare import compare
 from webominer.search.query import Query
 from webominer.warehouse.offers.price_tables import store_prices
@@ -16,7 +16,7 @@ sqlite_only = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 
 def crawled(warehouse, number, shop, *products):
     """A whole crawl of one shop on `day(number)`, with all that follows it. Returns the messages for the user."""
-    return after_run(warehouse, [visit(warehouse, day(number), *products, shop=shop)])
+    return match_and_alert(warehouse, [visit(warehouse, day(number), *products, shop=shop)])
 
 
 def loaded(warehouse, shop, products_by_day, categories=None, **settings):
@@ -25,7 +25,7 @@ def loaded(warehouse, shop, products_by_day, categories=None, **settings):
         prices = {day(number): products for number, products in products_by_day.items()}
         store_prices(connection, run, "prices.csv", prices, categories)
         summary = finish_run(connection, run)
-    return after_run(warehouse, [summary])
+    return match_and_alert(warehouse, [summary])
 
 
 def daily(name, prices, **fields):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from webominer.alerts.delivery import check_targets
-from webominer.model import MAX_AMOUNT, UsageError
+from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.model.times import now
 from webominer.reports.history import ProductHistory, product_history, product_name
 from webominer.reports.offers import ShopOffer
@@ -76,7 +76,7 @@ def _identity(watch: Watch) -> tuple[object, ...]:
 
 def remove_watch(connection: Connection, watch_id: int) -> None:
     if not delete_watch(connection, watch_id):
-        raise UsageError(f"There is no watch {watch_id}; `webominer watch list` shows each one's number.")
+        raise NotFoundError("watch", watch_id, "`webominer watch list` shows each one's number")
 
 
 def describe(watch: Watch) -> str:

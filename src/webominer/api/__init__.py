@@ -1,1 +1,1 @@
-"""The public Python calls, re-exported by `webominer`."""
+"""Each use case once, with its transaction. The command line, the dashboard and `webominer` itself call these."""

@@ -1,21 +1,31 @@
-"""Connections for work on products, which needs every offer to be matched first."""
+"""Opening a warehouse, and the transactions for work on products, which needs every offer to be matched first."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from webominer.search.grouping import catch_up, group_offers
 from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse.database.engines import map_into_memory
+
+
+def prepare_to_serve(warehouse: Warehouse) -> None:
+    """Ready a warehouse for many quick questions. From now on, the caller's `CrawlQueue` has new offers matched."""
+    catch_up(warehouse)
+    map_into_memory(warehouse.engine)
+    warehouse.matches_in_background = True
 
 
 @contextmanager
 def reading_products(warehouse: Warehouse) -> Iterator[Connection]:
-    catch_up(warehouse)
+    if not warehouse.matches_in_background:
+        catch_up(warehouse)
     with warehouse.read() as connection:
         yield connection
 
 
 @contextmanager
 def changing_products(warehouse: Warehouse) -> Iterator[Connection]:
-    group_offers(warehouse)
+    if not warehouse.matches_in_background:
+        group_offers(warehouse)
     with warehouse.write() as connection:
         yield connection

@@ -4,7 +4,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from webominer.api.pages import checked_html
-from webominer.document import parse
+from webominer.document import Document, parse
 from webominer.mining import mine
 from webominer.mining.collector import collector_paused
 from webominer.model import Page
@@ -20,7 +20,11 @@ def extract(html: bytes | str, url: str | None = None, wrapper: "Wrapper | str |
     With a `wrapper`, or the path of a saved one, only its records are read. If the page has changed, the wrapper is
     repaired for this call and `warnings` says so; if it cannot be, a `WebOMinerError` is raised.
     """
-    document = parse(checked_html(html), url)
+    return mine_document(parse(checked_html(html), url), wrapper)
+
+
+@collector_paused()
+def mine_document(document: Document, wrapper: "Wrapper | str | PathLike[str] | None" = None) -> Page:
     if wrapper is None:
         return mine(document)
     from webominer.wrappers import Wrapper, apply  # plain mining starts faster without them

@@ -7,17 +7,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from webominer.alerts.delivery import deliver_alerts
-from webominer.alerts.watches import Conditions, add_watches, check_watches, remove_watch
-from webominer.api.connections import changing_products, reading_products
+from webominer.alerts.watches import Conditions
+from webominer.api import alerts, products, tables
 from webominer.model.times import parse_time
-from webominer.reports.compare import Comparison, compare, find_product
-from webominer.reports.history import ProductHistory, product_history
-from webominer.search.corrections import merge_products, split_offers
-from webominer.search.grouping import group_offers
+from webominer.reports.compare import Comparison
+from webominer.reports.history import ProductHistory
 from webominer.search.query import Query
 from webominer.values.amounts import parse_amount
 from webominer.warehouse import Warehouse
-from webominer.warehouse.database import queries
 from webominer.warehouse.products.search import Sort
 
 Amount = Decimal | int | float | str
@@ -52,8 +49,7 @@ class PriceWarehouse:
         """
         filters |= {name: _decimal(filters.get(name)) for name in ("min_price", "max_price")}
         filters["shops"] = _several(filters.get("shops") or ())
-        with reading_products(self._warehouse) as connection:
-            return list(compare(connection, Query(query, **filters), sort=sort, limit=limit, offset=offset).products)
+        return list(products.search(self._warehouse, Query(query, **filters), sort, limit, offset).products)
 
     def history(
         self, product: int | str, *, currency: str | None = None, since: date | str | None = None
@@ -62,25 +58,20 @@ class PriceWarehouse:
 
         `since` is a date, a datetime, or a text as on the command line, such as "90d".
         """
-        start = parse_time(str(since)) if since else None
-        with reading_products(self._warehouse) as connection:
-            product_id = find_product(connection, product)
-            return product_history(connection, product_id, currency=currency, since=start)
+        return products.history(self._warehouse, product, currency, parse_time(str(since)) if since else None)
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """The rows of one query, which cannot change the warehouse. Values are as the database gives them."""
-        with queries.query(self._warehouse, query) as (_, rows):
+        with tables.sql(self._warehouse, query) as (_, rows):
             return list(rows)
 
     def merge(self, product: int | str, *others: int | str) -> int:
         """Make one product of several for good, and return its id."""
-        with changing_products(self._warehouse) as connection:
-            return merge_products(connection, [find_product(connection, each) for each in (product, *others)])
+        return products.merge(self._warehouse, (product, *others))
 
     def split(self, offer_id: int, *other_ids: int) -> int:
         """Move offers out of their product for good, and return their new product's id."""
-        with changing_products(self._warehouse) as connection:
-            return split_offers(connection, [offer_id, *other_ids])
+        return products.split(self._warehouse, [offer_id, *other_ids])
 
     def watch(
         self,
@@ -95,18 +86,15 @@ class PriceWarehouse:
     ) -> list[int]:
         """Add a watch for each condition, and return their ids. `drop` is in percent; `notify` is Apprise addresses."""
         conditions = Conditions(_decimal(below), _decimal(drop), new_low, back_in_stock)
-        with changing_products(self._warehouse) as connection:
-            product_id = find_product(connection, product)
-            return [watch.id for watch in add_watches(connection, product_id, conditions, _several(notify), currency)]
+        added = alerts.add_watches(self._warehouse, product, conditions, _several(notify), currency)
+        return [watch.id for watch in added]
 
     def unwatch(self, watch_id: int) -> None:
-        with changing_products(self._warehouse) as connection:
-            remove_watch(connection, watch_id)
+        alerts.remove_watches(self._warehouse, [watch_id])
 
     def check_watches(self) -> list[str]:
         """Check the watches now and send what is unsent. Returns the new alerts' titles."""
-        group_offers(self._warehouse)
-        titles = check_watches(self._warehouse)
+        titles = alerts.raise_alerts(self._warehouse)
         deliver_alerts(self._warehouse)
         return titles
 

@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from webominer.cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, say
 from webominer.model import UsageError, WebOMinerError
 
+_HELP = ["--help", "-h"]
 _TOPICS = {
     "Start here": ("demo", "serve"),
     "Read a page, and store nothing": ("extract", "learn", "clean", "segment"),
@@ -42,7 +43,7 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["--help", "-h"]},
+        context_settings={"help_option_names": _HELP},
     )
     app.callback()(_root)
     for name in names:
@@ -54,12 +55,22 @@ def build_app(names: Iterable[str]) -> typer.Typer:
     return app
 
 
+def _hide_flag_types(command: Any) -> Any:
+    """Keep Typer from printing `<bool>` beside flags in the help."""
+    for parameter in command.get_params(typer.Context(command, help_option_names=_HELP)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _hide_flag_types(inner)
+    return command
+
+
 def main(argv: Sequence[str] | None = None) -> None:
     args = list(sys.argv[1:] if argv is None else argv)
     try:
         # Importing only the command in use keeps database and web libraries out of `extract`'s start-up.
         app = build_app(args[:1] if args and args[0] in COMMANDS else COMMANDS)
-        app(args, prog_name="webominer")
+        _hide_flag_types(typer.main.get_command(app))(args, prog_name="webominer")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except WebOMinerError as error:

@@ -3,29 +3,20 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import AbstractContextManager, contextmanager
 
 from rich import progress as bars
 from rich.console import Console
 
 from webominer.cli.console import FAILURE, PARTLY_FAILED, counted, printable, say
-from webominer.crawler import CrawlOptions, CrawlReport, Progress, Site, SiteReport, crawl_sites
-from webominer.crawler.cluster import crawl_on_cluster
-from webominer.fetching.blocking import run_blocking
-from webominer.warehouse import Warehouse
+from webominer.crawler import CrawlReport, Progress, SiteReport
 
 # Where there is no terminal, as under cron, progress lines come at doubling intervals between these.
 _LOG_SECONDS = (15, 600)
 
 
-def crawl_with_progress(
-    warehouse: Warehouse, sites: Sequence[Site], options: CrawlOptions | None = None, scheduler: str | None = None
-) -> list[SiteReport]:
-    with _on_terminal() if sys.stderr.isatty() else _in_log() as show:
-        if scheduler:
-            return crawl_on_cluster(scheduler, warehouse, sites, show, say)
-        return run_blocking(crawl_sites(warehouse, sites, replace(options or CrawlOptions(), on_progress=show)))
+def showing_progress() -> AbstractContextManager[Callable[[Progress], None]]:
+    return _on_terminal() if sys.stderr.isatty() else _in_log()
 
 
 @contextmanager

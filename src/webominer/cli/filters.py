@@ -1,4 +1,4 @@
-"""The options by which commands narrow offers; each is a field of `comparison.query.Query`."""
+"""The options by which commands narrow offers; each is a field of `search.query.Query`."""
 
 from collections.abc import Callable
 from decimal import Decimal

@@ -10,7 +10,6 @@ from webominer.model import UsageError
 from webominer.model.times import parse_span, parse_time
 
 DEFAULT_DB = "webominer.db"
-MAX_ID = 2**63 - 1
 
 DbOption = Annotated[
     str,

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
 
+from webominer.api.connections import Warehouse
+from webominer.api.loading import load_prices
 from webominer.demo.catalogue import ShopItem
 from webominer.demo.shops import DemoShop
 from webominer.model import Product
-from webominer.warehouse import Warehouse
-from webominer.warehouse.offers.price_tables import store_prices
-from webominer.warehouse.runs.lifecycle import begin_run, finish_run
-from webominer.warehouse.shops import ensure_shop
 
 # Each counts days before today. Nobody looked during the holiday, so that the charts have a gap to show.
 _VISITS = range(363, 0, -3)
@@ -30,10 +28,7 @@ def add_past(warehouse: Warehouse, shop: DemoShop, today: datetime) -> None:
         for days_ago, price, regular_price in _year(shop, listing):
             seen = Product(listing.name, price, regular_price, shop.currency, shop.item_url(listing))
             prices[today - timedelta(days=days_ago)].append(seen)
-    with warehouse.write() as connection:
-        run = begin_run(connection, ensure_shop(connection, shop.name), "load")
-        store_prices(connection, run, "made-up history", prices)
-        finish_run(connection, run)
+    load_prices(warehouse, shop.name, "made-up history", prices)
 
 
 def _year(shop: DemoShop, listing: ShopItem) -> Iterator[tuple[int, Decimal, Decimal | None]]:

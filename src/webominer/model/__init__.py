@@ -1,6 +1,6 @@
 """The data that passes between packages, and the error types."""
 
-from webominer.model.errors import InputError, MissingExtraError, UsageError, WebOMinerError
+from webominer.model.errors import InputError, MissingExtraError, NotFoundError, UsageError, WebOMinerError
 from webominer.model.objects import ContentObject, ObjectKind, Zone
 from webominer.model.page import Capture, Obstacle, Page, PageKind
 from webominer.model.product import MAX_AMOUNT, Availability, Condition, Product, Review
@@ -24,6 +24,7 @@ __all__ = [
     "LinkList",
     "Media",
     "MissingExtraError",
+    "NotFoundError",
     "ObjectKind",
     "Obstacle",
     "Page",

@@ -9,6 +9,14 @@ class UsageError(WebOMinerError):
     """Arguments that cannot work, whatever the data."""
 
 
+class NotFoundError(UsageError):
+    """An id or name that the warehouse does not know. The dashboard words its own cure for each `kind`."""
+
+    def __init__(self, kind: str, key: object, cure: str) -> None:
+        super().__init__(f"There is no {kind} {key}; {cure}.")
+        self.kind, self.key = kind, key
+
+
 class InputError(WebOMinerError):
     """A page or file that cannot be read as what it should be."""
 

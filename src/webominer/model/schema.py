@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from webominer.model.records import ColumnType
 
+MAX_ID = 2**63 - 1  # the largest that a key column holds
+
 
 @dataclass(frozen=True, slots=True)
 class TableColumn:

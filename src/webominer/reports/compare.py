@@ -127,7 +127,9 @@ def find_product(connection: Connection, wanted: int | str) -> int:
     number = typed.removeprefix("#")
     if number.isdecimal() and len(number) < 20 and (current := current_product(connection, int(number))):
         return current
-    if isinstance(wanted, int) or (number.isdecimal() and number != typed):
+    if isinstance(wanted, int):
+        return existing_product(connection, wanted)
+    if number.isdecimal() and number != typed:
         return existing_product(connection, int(number[:20]))
     selection = select_offers(connection, Query(typed), include_gone=True)
     hits, total = ranked_products(connection, selection, "relevance", _CHOICES_WEIGHED, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from itertools import product as all_pairs
 
-from webominer.model import UsageError
+from webominer.model import NotFoundError, UsageError
 from webominer.warehouse import Connection
 from webominer.warehouse.products import grouping as products
 from webominer.warehouse.products.grouping import Member
@@ -57,7 +57,7 @@ def existing_product(connection: Connection, product_id: int) -> int:
     """The id under which a product is now kept. An unknown product is an error."""
     if current := products.current_product(connection, product_id):
         return current
-    raise UsageError(f"There is no product {product_id}; `webominer compare WORDS` shows each product's number.")
+    raise NotFoundError("product", product_id, "`webominer compare WORDS` shows each product's number")
 
 
 def _existing_offers(connection: Connection, offer_ids: Collection[int]) -> list[Member]:

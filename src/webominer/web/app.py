@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from webominer.fetching.messages import FetchError
-from webominer.model import InputError, UsageError, WebOMinerError
+from webominer.model import InputError, NotFoundError, UsageError, WebOMinerError
 from webominer.web import api, pages
 from webominer.web.access import HEADERS
 from webominer.web.dashboard import Dashboard
@@ -22,6 +22,12 @@ _DESCRIPTION = (
     "Amounts are decimal strings and times are in UTC. A list comes as `items` with their `total`, and takes `limit` "
     "and `offset`. Where the dashboard has a token, send it as `Authorization: Bearer TOKEN`."
 )
+_CURES = {
+    "product": "search for it by its name",
+    "shop": "choose one under Shops",
+    "table": "choose one under Records",
+    "watch": "it may have been removed already",
+}
 
 
 def create_app(dashboard: Dashboard) -> FastAPI:
@@ -75,6 +81,8 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
             first = error.errors()[0]
             name = next((step for step in first["loc"][1:] if isinstance(step, str)), "The request")
             return 422, f"{name}: {first['msg'].removeprefix('Value error, ')}."
+        case NotFoundError(kind=kind):
+            return 404, f"There is no {kind} {error.key}; {_CURES[kind]}." if kind in _CURES else str(error)
         case FetchError(cause="private address"):
             return 403, "That is a private network address, which this dashboard does not fetch; give a public one."
         case UsageError() | InputError() | WrapperError() | FetchError():

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from webominer.warehouse import Warehouse
+from webominer.api.connections import Warehouse
+from webominer.api.crawl_queue import CrawlQueue
 from webominer.web.access import Access
-from webominer.web.crawls import Crawls
 from webominer.web.previews import Drafts
 
 
@@ -17,7 +17,7 @@ class Dashboard:
 
     warehouse: Warehouse
     access: Access
-    crawls: Crawls
+    crawls: CrawlQueue
     notify: tuple[str, ...] = ()
     drafts: Drafts = field(default_factory=Drafts)
 

@@ -9,17 +9,17 @@ import fastapi
 from fastapi import Depends
 from pydantic import BeforeValidator, Field
 
+from webominer.api.tables import RecordQuery
 from webominer.model import UsageError
+from webominer.model.schema import MAX_ID
 from webominer.model.times import parse_time
 from webominer.search.query import Query
 from webominer.values.amounts import parse_amount
-from webominer.warehouse.products.grouping import LARGEST_ID
-from webominer.warehouse.records.views import RecordQuery
 
 _LONGEST_PAGE = 500
 _FURTHEST = 10**9
 
-Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
+Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 Blank = BeforeValidator(lambda value: None if isinstance(value, str) and not value.strip() else value)
 Words = Annotated[str | None, Blank]
 Format = Annotated[Literal["csv", "xlsx"] | None, Blank]

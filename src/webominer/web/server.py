@@ -11,15 +11,13 @@ from urllib.parse import quote
 import uvicorn
 
 from webominer.alerts.delivery import check_targets
+from webominer.api.connections import Warehouse, prepare_to_serve
+from webominer.api.crawl_queue import CrawlQueue
 from webominer.crawler import read_config
 from webominer.crawler.plans import Planner
 from webominer.model import WebOMinerError
-from webominer.search.grouping import catch_up
-from webominer.warehouse import Warehouse
-from webominer.warehouse.database.engines import map_into_memory
 from webominer.web.access import Access, is_loopback
 from webominer.web.app import create_app
-from webominer.web.crawls import Crawls
 from webominer.web.dashboard import Dashboard
 
 DEFAULT_HOST = "127.0.0.1"
@@ -80,9 +78,8 @@ def listening(warehouse: Warehouse, settings: Settings) -> Iterator[Server]:
     with _bound(settings.host, settings.port) as listener:
         is_private = is_loopback(listener.getsockname()[0])
         access = Access((settings.token or "").strip() or (None if is_private else secrets.token_urlsafe(24)))
-        catch_up(warehouse)
-        map_into_memory(warehouse.engine)
-        with Crawls(warehouse, Planner(settings.config), access.is_local) as crawls:
+        prepare_to_serve(warehouse)
+        with CrawlQueue(warehouse, Planner(settings.config), access.is_local) as crawls:
             yield Server(Dashboard(warehouse, access, crawls, tuple(settings.notify)), listener)
 
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.connections import Warehouse
+from webominer.api.runs import back_up
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
-from webominer.warehouse import Warehouse
-from webominer.warehouse.database.backups import back_up
 
 
 def command(

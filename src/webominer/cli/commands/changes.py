@@ -7,15 +7,14 @@ from typing import Annotated
 
 import typer
 
-from webominer.api.connections import reading_products
+from webominer.api.connections import Warehouse
+from webominer.api.reports import Change, list_changes
 from webominer.cli.filters import with_filters
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model.times import now
-from webominer.reports.changes import KINDS, changes
+from webominer.reports.changes import KINDS
 from webominer.search.query import Query
-from webominer.warehouse import Warehouse
-from webominer.warehouse.history.changes import Change
 
 _Kind = StrEnum("_Kind", KINDS)  # type: ignore[misc]
 _BRIEF = ("kind", "shop", "name", "old_price", "price", "percent", "currency", "at")
@@ -37,7 +36,7 @@ def command(
     out = Output.choose(format, output)
     query = replace(filters, text=" ".join(words or ()), currency=currency)
     since = since or now() - timedelta(days=1)
-    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
-        found = changes(connection, since, until, query, [known for known in KINDS if known in (kind or ())])
+    with Warehouse.open(db) as warehouse:
+        found = list_changes(warehouse, query, since, until, [known for known in KINDS if known in (kind or ())])
     nothing = "Nothing that matches" if kind or until or query != Query() else "Nothing"
     out.records(Change, found, brief=_BRIEF, if_none=f"{nothing} has changed since {since:%Y-%m-%d %H:%M} UTC.")

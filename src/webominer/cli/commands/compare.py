@@ -5,16 +5,15 @@ from typing import Annotated
 
 import typer
 
-from webominer.api.connections import reading_products
+from webominer.api.connections import Warehouse
+from webominer.api.products import Sort, search
 from webominer.cli.console import say
 from webominer.cli.filters import CurrencyOption, with_filters
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of
 from webominer.cli.price_display import results_parts
-from webominer.reports.compare import OFFER_COLUMNS, Comparison, Results, compare, offer_rows
+from webominer.reports.compare import OFFER_COLUMNS, Comparison, Results, offer_rows
 from webominer.search.query import Query
-from webominer.warehouse import Warehouse
-from webominer.warehouse.products.search import Sort
 
 _SCREENFUL = 20
 _MOST_PRODUCTS = 10**9
@@ -45,8 +44,8 @@ def command(
     out = Output.choose(format, output)
     query = replace(filters, text=" ".join(words or ()), currency=currency)
     limit = limit or (_SCREENFUL if out.format is Format.TABLE else None)
-    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
-        results = compare(connection, query, sort=sort, limit=limit)
+    with Warehouse.open(db) as warehouse:
+        results = search(warehouse, query, sort, limit)
     _write(out, results, brief)
     for remark in results.remarks:
         say(remark)

@@ -1,29 +1,27 @@
 """`webominer crawl`."""
 
 import os
-import tempfile
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from webominer.api.after_run import match_and_alert
+from webominer.api import crawling, tables
+from webominer.api.connections import Warehouse
 from webominer.cli.console import INTERRUPTED, say
-from webominer.cli.crawl_display import crawl_with_progress, exit_code, tell
+from webominer.cli.crawl_display import exit_code, showing_progress, tell
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, Output, columns_of, row_of
 from webominer.crawler import CrawlOptions, CrawlReport, Site, SiteReport
 from webominer.crawler.cluster import check_warehouse
 from webominer.crawler.schedule import due_sites
 from webominer.crawler.selection import Selection
-from webominer.model import UsageError, WebOMinerError
-from webominer.warehouse import Warehouse
-from webominer.warehouse.offers.exports import offer_rows
+from webominer.model import UsageError
 
-_LONGEST_NAP_SECONDS = 60  # so that --forever soon notices a changed shops.toml
 _REPORT_COLUMNS = [name for name in columns_of(SiteReport) if name != "run"]
 _OFFER_COLUMNS = ("shop", "name", "price", "regular_price", "currency", "availability", "url")
 
@@ -104,7 +102,7 @@ def command(
         crawl = partial(_crawl, warehouse, options, scheduler, out)
         try:
             if forever:
-                _keep_crawling(warehouse, selection, crawl)
+                crawling.keep_crawling(warehouse, selection, crawl, say)
             sites = due_sites(warehouse, sites)[0] if due else sites
             if not sites:
                 say("No shop is due.")
@@ -117,34 +115,19 @@ def command(
 def _crawl(
     warehouse: Warehouse, options: CrawlOptions, scheduler: str | None, out: Output | None, sites: Sequence[Site]
 ) -> int:
-    report = match_and_alert(warehouse, crawl_with_progress(warehouse, sites, options, scheduler))
+    with showing_progress() as show:
+        report = crawling.crawl_into(warehouse, sites, replace(options, on_progress=show), scheduler, say)
     tell(report)
     if out:
         out.rows(_REPORT_COLUMNS, map(row_of, report.sites))
     return exit_code(report.sites)
 
 
-def _keep_crawling(warehouse: Warehouse, selection: Selection, crawl: Callable[[Sequence[Site]], int]) -> None:
-    tried: dict[str, float] = {}
-    while True:
-        wait: float = _LONGEST_NAP_SECONDS
-        try:
-            sites, until_next = due_sites(warehouse, selection.sites(), tried)
-            if sites:
-                tried |= {site.shop: time.time() for site in sites}
-                crawl(sites)
-            wait = 0 if sites else min(wait, until_next)
-        except WebOMinerError as error:  # a half-edited file or a database restart should not end the service
-            say(f"Error: {error}")
-        time.sleep(wait)
-
-
 def _rehearse(sites: Sequence[Site], out: Output) -> int:
-    """A real crawl into a warehouse that is thrown away, so that what is shown is exactly what would be stored."""
-    with tempfile.TemporaryDirectory() as folder, Warehouse.open(Path(folder, "dry-run.db"), create=True) as scratch:
-        reports = crawl_with_progress(scratch, [site.with_settings({"images": False}) for site in sites])
+    with ExitStack() as stack:
+        with showing_progress() as show:
+            scratch, reports = stack.enter_context(crawling.dry_run(sites, CrawlOptions(on_progress=show)))
         if any(report.offers for report in reports):
-            with scratch.read() as connection:
-                out.rows(*offer_rows(connection, None), brief=_OFFER_COLUMNS)
+            out.rows(*stack.enter_context(tables.export(scratch, "offers")), brief=_OFFER_COLUMNS)
     tell(CrawlReport(tuple(reports), ("This was a dry run: nothing was stored.",)))
     return exit_code(reports)

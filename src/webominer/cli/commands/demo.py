@@ -9,21 +9,20 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
-from webominer.api.after_run import match_and_alert
+from webominer.api.connections import Warehouse
+from webominer.api.crawling import crawl_into
+from webominer.api.products import history, search
 from webominer.cli.commands.serve import PortOption, run_dashboard
 from webominer.cli.console import say
-from webominer.cli.crawl_display import crawl_with_progress, tell
+from webominer.cli.crawl_display import showing_progress, tell
 from webominer.cli.output import Format, Output
 from webominer.cli.price_display import history_parts, results_parts
-from webominer.crawler import Site
+from webominer.crawler import CrawlOptions, Site
 from webominer.demo import DemoShop, running_shops
 from webominer.demo.past import add_past
 from webominer.model import UsageError
 from webominer.model.times import now
-from webominer.reports.compare import compare
-from webominer.reports.history import product_history
 from webominer.search.query import Query
-from webominer.warehouse import Connection, Warehouse
 from webominer.web.server import DEFAULT_PORT, Settings
 
 PRICE_QUESTION = "Samsung monitors under $200"
@@ -52,8 +51,7 @@ def command(
         if serve:
             run_dashboard(warehouse, Settings(port=port))
         else:
-            with warehouse.read() as connection:
-                Output(Format.TABLE).show(*_answers(connection))
+            Output(Format.TABLE).show(*_answers(warehouse))
     if keep:
         say(f"Ask it more, as in: webominer compare '27-inch monitors' --db {keep}")
     elif not serve:
@@ -64,21 +62,23 @@ def _stock(warehouse: Warehouse, shops: list[DemoShop]) -> None:
     say("Crawling three made-up shops, served on this machine:")
     started = now()
     sites = [Site(name=shop.name, start=(shop.url,), region=shop.region, delay=0, details=True) for shop in shops]
-    tell(match_and_alert(warehouse, crawl_with_progress(warehouse, sites)))
+    with showing_progress() as show:
+        report = crawl_into(warehouse, sites, CrawlOptions(on_progress=show))
+    tell(report)
     say("Adding a year of made-up prices.")
     for shop in shops:
         add_past(warehouse, shop, started)
 
 
-def _answers(connection: Connection) -> Iterator[RenderableType]:
+def _answers(warehouse: Warehouse) -> Iterator[RenderableType]:
     yield _prompt(f"compare '{PRICE_QUESTION}' --brief")
-    yield from results_parts(compare(connection, Query(PRICE_QUESTION)).products, brief=True)
+    yield from results_parts(search(warehouse, Query(PRICE_QUESTION)).products, brief=True)
     yield _prompt(f"compare '{FULL_QUESTION}'")
-    products = compare(connection, Query(FULL_QUESTION)).products
+    products = search(warehouse, Query(FULL_QUESTION)).products
     yield from results_parts(products)
     for product in products[:1]:
         yield _prompt(f"history {product.product_id}")
-        yield from history_parts(product_history(connection, product.product_id))
+        yield from history_parts(history(warehouse, product.product_id))
     yield ""
 
 

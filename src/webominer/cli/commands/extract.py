@@ -7,13 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
+from webominer.api.extraction import mine_document
 from webominer.cli.console import FAILURE, PARTLY_FAILED, say
 from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.cli.tables import table
 from webominer.document import Document
-from webominer.mining import mine
-from webominer.mining.collector import collector_paused
 from webominer.mining.explanation import explain as explanation
 from webominer.mining.products import Context
 from webominer.mining.records.typed import typed_rows
@@ -41,13 +40,12 @@ def command(
     JSON holds everything found on the page; the other formats hold its main records.
     """
     out = Output.choose(format, output, piped=Format.JSON)
-    read = _reader(wrapper, main_records_only=out.format is not Format.JSON) if wrapper else mine
+    read = _reader(wrapper, main_records_only=out.format is not Format.JSON) if wrapper else mine_document
     pages = []
     for source in sources:
         try:
             document = read_document(source, url=url, render=render)
-            with collector_paused():
-                page = read(document)
+            page = read(document)
         except WebOMinerError as error:
             if len(sources) == 1 or isinstance(error, UsageError):
                 raise
@@ -65,12 +63,12 @@ def command(
 
 
 def _reader(path: Path, *, main_records_only: bool) -> Callable[[Document], Page]:
-    from webominer.wrappers import Wrapper, apply  # loads pydantic, which plain extraction can do without
+    from webominer.wrappers import Wrapper  # loads pydantic, which plain extraction can do without
 
     saved = Wrapper.load(path)
 
     def read(document: Document) -> Page:
-        page = apply(saved, document)
+        page = mine_document(document, saved)
         # Columns that the user named are the main records, even on a shop's page.
         return replace(page, products=()) if main_records_only and saved.gives_own_table else page
 

@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Annotated
 
-from webominer.api.connections import reading_products
+from webominer.api import products
+from webominer.api.connections import Warehouse
 from webominer.cli.console import say
 from webominer.cli.filters import CurrencyOption
 from webominer.cli.options import DEFAULT_DB, DbOption, ProductArgument, time_option
@@ -11,9 +12,7 @@ from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.price_display import history_parts
 from webominer.model import UsageError, WebOMinerError
 from webominer.reports.chart import svg_chart
-from webominer.reports.compare import find_product
-from webominer.reports.history import SPAN_COLUMNS, product_history, span_rows
-from webominer.warehouse import Warehouse
+from webominer.reports.history import SPAN_COLUMNS, span_rows
 
 _OTHER_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 
@@ -32,9 +31,8 @@ def command(
         raise UsageError("The chart is drawn only as SVG; name it so, as in -o chart.svg.")
     as_picture = extension == ".svg"
     out = Output.choose(Format.TABLE if as_picture else format, output)
-    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
-        product_id = find_product(connection, " ".join(product))
-        history = product_history(connection, product_id, currency=currency, since=since)
+    with Warehouse.open(db) as warehouse:
+        history = products.history(warehouse, " ".join(product), currency, since)
     if not history.statistics:
         unseen = f"No price of it in {history.currency or 'any currency'} was seen" + " in that time" * bool(since)
         if as_picture:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from webominer.api.loading import LoadOptions, load
+from webominer.api.runs import RunSummary
 from webominer.cli.console import FAILURE, INTERRUPTED, PARTLY_FAILED, counted, say
 from webominer.cli.load_display import showing_progress
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
@@ -14,7 +15,6 @@ from webominer.loading.pools import usable_cores
 from webominer.model import UsageError
 from webominer.values.amounts import currency_named
 from webominer.values.dates import DateOrder
-from webominer.warehouse.runs.lifecycle import RunSummary
 
 _TABLES, _MANY = "Price tables", "Many pages"
 _MOST_WORKERS = 60  # about the most that Windows allows, and far more than one process can store for

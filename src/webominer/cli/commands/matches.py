@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from webominer.api.connections import reading_products
+from webominer.api.connections import Warehouse
 from webominer.api.match_corrections import apply_corrections
+from webominer.api.review import list_decided_matches, list_doubtful_matches
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.search.review import Pair, decided_pairs, doubtful_pairs
-from webominer.warehouse import Warehouse
+from webominer.search.review import Pair
 
 command = typer.Typer(help="List the matches in doubt. Write them to a sheet, fill in `same`, and apply it.")
 
@@ -30,8 +30,8 @@ def list_pairs(
         context.default_map = {context.invoked_subcommand: {"db": db}}
         return
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, reading_products(warehouse) as connection:
-        pairs = decided_pairs(connection) if decided else doubtful_pairs(connection)
+    with Warehouse.open(db) as warehouse:
+        pairs = list_decided_matches(warehouse) if decided else list_doubtful_matches(warehouse)[0]
     out.records(
         Pair, pairs, brief=_BRIEF, if_none="No match has been corrected." if decided else "No match is in doubt."
     )

@@ -1,16 +1,16 @@
 """`webominer notify`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from webominer.alerts.delivery import check_targets, shown_target
+from webominer.alerts.delivery import shown_target
+from webominer.api import alerts
+from webominer.api.connections import Warehouse
 from webominer.cli.console import say
-from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
+from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.warehouse import Warehouse
-from webominer.warehouse.alerts.subscriptions import Subscription, Topic, all_subscriptions, subscribe, unsubscribe
+from webominer.model.schema import MAX_ID
 
 command = typer.Typer(no_args_is_help=True, help="Be sent a digest after each run, or an alert about a shop's health.")
 
@@ -29,11 +29,9 @@ def health(targets: _Targets, db: DbOption = DEFAULT_DB) -> None:
     _subscribe(db, "health", targets)
 
 
-def _subscribe(db: str, topic: Topic, targets: list[str]) -> None:
-    check_targets(targets)
-    with Warehouse.open(db) as warehouse, warehouse.write() as connection:
-        for target in targets:
-            subscribe(connection, topic, target)
+def _subscribe(db: str, topic: alerts.Topic, targets: list[str]) -> None:
+    with Warehouse.open(db) as warehouse:
+        alerts.subscribe(warehouse, topic, targets)
     say(f"{topic.capitalize()} messages will go to {', '.join(map(shown_target, targets))}.")
 
 
@@ -41,9 +39,8 @@ def _subscribe(db: str, topic: Topic, targets: list[str]) -> None:
 def list_subscriptions(format: FormatOption = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:
     """List the subscriptions."""
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        shown = [replace(each, target=shown_target(each.target)) for each in all_subscriptions(connection)]
-    out.records(Subscription, shown, if_none="There is no subscription.")
+    with Warehouse.open(db) as warehouse:
+        out.records(alerts.Subscription, alerts.list_subscriptions(warehouse), if_none="There is no subscription.")
 
 
 @command.command()
@@ -52,6 +49,5 @@ def remove(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """End subscriptions."""
-    with Warehouse.open(db) as warehouse, warehouse.write() as connection:
-        for id in set(ids):
-            unsubscribe(connection, id)
+    with Warehouse.open(db) as warehouse:
+        alerts.unsubscribe(warehouse, ids)

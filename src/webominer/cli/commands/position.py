@@ -9,7 +9,9 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
-from webominer.api.connections import reading_products
+from webominer.api.connections import Warehouse
+from webominer.api.reports import own_position
+from webominer.api.shops import change_shop
 from webominer.cli import filters
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
@@ -17,11 +19,9 @@ from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.tables import cell, table
 from webominer.exporting.workbook import write_xlsx
 from webominer.model.times import now
-from webominer.reports.position import USUAL_MARGIN, Position, position
+from webominer.reports.position import USUAL_MARGIN, Position
 from webominer.reports.position_sheet import PositionSheet
 from webominer.search.query import Query
-from webominer.warehouse import Warehouse
-from webominer.warehouse.shops import ensure_shop, find_shop
 
 _USUAL_MARGIN = Decimal(str(USUAL_MARGIN))
 _SHOWN = ("name", "price", "standing", "rank", "rival", "gap", "gap %", "age")
@@ -46,10 +46,8 @@ def command(
     query = Query(" ".join(words or ()), category=category, brand=brand, shops=tuple(shops or ()), region=region)
     with Warehouse.open(db) as warehouse:
         if own:
-            with warehouse.write() as connection:
-                ensure_shop(connection, find_shop(connection, own).name, own=True)
-        with reading_products(warehouse) as connection:
-            report = position(connection, query, margin=float(margin), max_age=max_age)
+            change_shop(warehouse, own, own=True)
+        report = own_position(warehouse, query, float(margin), max_age)
     _write(out, report)
     standings = Counter(product.standing for product in report.products)
     summary = ", ".join(f"{count:,} {standing}" for standing, count in standings.items())

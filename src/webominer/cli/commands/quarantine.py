@@ -4,15 +4,14 @@ from typing import Annotated
 
 import typer
 
-from webominer.api.after_run import after_run
+from webominer.api.connections import Warehouse
+from webominer.api.review import HeldPrice, Ruling, list_held_prices, settle_prices
+from webominer.api.runs import match_and_alert
 from webominer.cli.console import counted, say
-from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
+from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
-from webominer.warehouse import Warehouse
-from webominer.warehouse.history.quarantine import HeldPrice, held_prices, rule
-from webominer.warehouse.history.timeline import Ruling
-from webominer.warehouse.shops import find_shop
+from webominer.model.schema import MAX_ID
 
 command = typer.Typer(help="List the prices that are held as likely misreadings, and accept or reject them.")
 
@@ -34,8 +33,8 @@ def list_held(
         context.default_map = {context.invoked_subcommand: {"db": db, "shop": shop}}
         return
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        held = held_prices(connection, shop=find_shop(connection, shop) if shop else None, settled=all)
+    with Warehouse.open(db) as warehouse:
+        held = list_held_prices(warehouse, shop, settled=all)
     out.records(HeldPrice, held, brief=(*_BRIEF, "waiting") if all else _BRIEF, if_none="No price is held.")
 
 
@@ -55,9 +54,6 @@ def _settle(db: str, ids: list[int], shop: str | None, ruling: Ruling) -> None:
     if bool(ids) == bool(shop):
         raise UsageError("Give either the ids of held prices or --shop; `webominer quarantine` lists them.")
     with Warehouse.open(db) as warehouse:
-        with warehouse.write() as connection:
-            chosen = [held.id for held in held_prices(connection, shop=find_shop(connection, shop))] if shop else ids
-            rule(connection, chosen, ruling)
-        say(f"{counted(len(set(chosen)), 'price')} {ruling}.")
-        for message in after_run(warehouse, []):
+        say(f"{counted(settle_prices(warehouse, ruling, ids, shop), 'price')} {ruling}.")
+        for message in match_and_alert(warehouse, []):
             say(message)

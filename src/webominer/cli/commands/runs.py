@@ -4,11 +4,10 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.connections import Warehouse
+from webominer.api.runs import RunSummary, list_runs
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import FormatOption, Output, OutputOption
-from webominer.warehouse import Warehouse
-from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
-from webominer.warehouse.shops import find_shop
 
 _BRIEF = ("id", "shop", "kind", "status", "started_at", "offers", "new", "changed", "gone", "held", "pages", "message")
 
@@ -22,6 +21,5 @@ def command(
 ) -> None:
     """List crawls and loads, the newest first. Each shop has a run of its own."""
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        runs = run_summaries(connection, shop=find_shop(connection, shop) if shop else None, limit=limit)
-    out.records(RunSummary, runs, brief=_BRIEF, if_none="There has been no run.")
+    with Warehouse.open(db) as warehouse:
+        out.records(RunSummary, list_runs(warehouse, shop, limit), brief=_BRIEF, if_none="There has been no run.")

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.connections import Warehouse
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.crawler.selection import DEFAULT_CONFIG
-from webominer.warehouse import Warehouse
 from webominer.web.server import DEFAULT_HOST, DEFAULT_PORT, Settings, listening
 
 PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The dashboard's; 0 takes any free one.")]

@@ -3,17 +3,16 @@
 import sys
 from datetime import timedelta
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from webominer.api import shops
+from webominer.api.connections import Warehouse
 from webominer.cli.console import counted, printable, say
 from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
-from webominer.warehouse import Warehouse
-from webominer.warehouse.history.housekeeping import remove_shop
-from webominer.warehouse.shops import Shop, all_shops, ensure_shop, find_shop
 
 command = typer.Typer(no_args_is_help=True, help="List the shops, change one's settings, or remove one.")
 
@@ -25,8 +24,8 @@ _Name = Annotated[str, typer.Argument(metavar="SHOP", help="Its name, or its add
 def list_shops(format: FormatOption = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:
     """Show every shop's settings."""
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        out.records(Shop, all_shops(connection), if_none="There is no shop.")
+    with Warehouse.open(db) as warehouse:
+        out.records(shops.Shop, shops.list_shops(warehouse), if_none="There is no shop.")
 
 
 @command.command("set")
@@ -41,18 +40,19 @@ def set_shop(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Change a shop's settings. What shops.toml says of a shop replaces them at its next crawl."""
-    settings = {
+    seconds = None if every is None else min(round(every.total_seconds()), _MOST_SECONDS)
+    settings: dict[str, Any] = {
         "tax_included": tax_included,
         "tax_rate": tax_rate,
         "region": region,
-        "recrawl_seconds": None if every is None else min(round(every.total_seconds()), _MOST_SECONDS),
+        "recrawl_seconds": seconds,
     }
     if all(value is None for value in settings.values()):
         raise UsageError("Nothing to set; give a setting, as in --tax-included --tax-rate 19.")
     if tax_rate and tax_rate < 1:
         raise UsageError(f"The tax rate is in percent; for 19%, write 19 and not {tax_rate:g}.")
-    with Warehouse.open(db) as warehouse, warehouse.write() as connection:
-        shop = ensure_shop(connection, find_shop(connection, name).name, **settings)
+    with Warehouse.open(db) as warehouse:
+        shop = shops.change_shop(warehouse, name, **settings)
     say(f"The settings of {shop.name} are saved.")
 
 
@@ -64,9 +64,8 @@ def remove(
 ) -> None:
     """Delete a shop with its offers and their whole history."""
     with Warehouse.open(db) as warehouse:
-        with warehouse.read() as connection:
-            shop = find_shop(connection, name)
+        shop = shops.get_shop(warehouse, name)
         if not yes and not sys.stdin.isatty():
             raise UsageError(f"Removing {shop.name} cannot be undone; add --yes to go ahead.")
         if yes or typer.confirm(f"Delete {printable(shop.name)} and its whole price history?", err=True):
-            say(f"{shop.name} is removed, with {counted(remove_shop(warehouse, shop), 'offer')}.")
+            say(f"{shop.name} is removed, with {counted(shops.remove_shop(warehouse, shop.id), 'offer')}.")

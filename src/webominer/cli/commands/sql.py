@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.connections import Warehouse
+from webominer.api.tables import list_sql_tables, sql
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
-from webominer.warehouse import Warehouse
-from webominer.warehouse.database import queries
 
 
 def command(
@@ -21,9 +21,8 @@ def command(
     out = Output.choose(format, output, piped=Format.CSV)
     with Warehouse.open(db) as warehouse:
         if query is None:
-            with warehouse.read() as connection:
-                tables = queries.readable_tables(connection)
+            tables = list_sql_tables(warehouse)
             out.rows(("table", "columns"), ({"table": name, "columns": ", ".join(own)} for name, own in tables.items()))
             return
-        with queries.query(warehouse, sys.stdin.read() if query == "-" else query) as (columns, rows):
+        with sql(warehouse, sys.stdin.read() if query == "-" else query) as (columns, rows):
             out.rows(columns, rows)

@@ -4,13 +4,13 @@ from typing import Any
 
 from rich.text import Text
 
+from webominer.api.connections import Warehouse
+from webominer.api.reports import status
 from webominer.cli.console import counted
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.cli.tables import table
-from webominer.reports.health import ShopHealth, shop_health
-from webominer.warehouse import Warehouse
-from webominer.warehouse.offers.stock import count_products
+from webominer.reports.health import ShopHealth
 
 _SHOWN = ("shop", "health", "offers", "gone", "held", "last_seen", "last_run")
 _COLOURS = {"ok": "green", "empty": "dim", "stale": "yellow", "yielding less": "yellow"}
@@ -19,13 +19,11 @@ _COLOURS = {"ok": "green", "empty": "dim", "stale": "yellow", "yielding less": "
 def command(format: FormatOption = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:
     """Show what the warehouse holds, and which shops are stale, blocked or yielding less."""
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        shops, products = shop_health(connection), count_products(connection)
-    offers, held = sum(shop.offers for shop in shops), sum(shop.held for shop in shops)
+    with Warehouse.open(db) as warehouse:
+        found = status(warehouse)
+    shops, offers, products, held = found.shops, found.offers, found.products, found.held
     if out.format is Format.JSON:
-        out.document(
-            {"warehouse": warehouse.name, "offers": offers, "products": products, "held": held, "shops": shops}
-        )
+        out.document(found)
     elif out.format is Format.TABLE:
         totals = f"{counted(len(shops), 'shop')}, {counted(offers, 'offer')}, {counted(products, 'product')}"
         notes = [f"{shop.shop}: {shop.problem}" for shop in shops if shop.problem]

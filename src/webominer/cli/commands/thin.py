@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 from typing import Annotated
 
+from webominer.api.connections import Warehouse
+from webominer.api.runs import thin
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption, time_option
 from webominer.model.times import now
-from webominer.warehouse import Warehouse
-from webominer.warehouse.history.housekeeping import thin
 
 _KEPT_WHOLE = timedelta(days=90)
 

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
+from webominer.api.connections import Warehouse
+from webominer.api.runs import undo_runs
 from webominer.cli.console import counted, say
-from webominer.cli.options import DEFAULT_DB, MAX_ID, DbOption
-from webominer.warehouse import Warehouse
-from webominer.warehouse.history.housekeeping import undo_runs
+from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.model.schema import MAX_ID
 
 
 def command(

@@ -1,43 +1,22 @@
 """`webominer wrapper`: the wrappers that the warehouse keeps for its sites."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from webominer.api import wrappers
+from webominer.api.connections import Warehouse
 from webominer.cli.console import say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
-from webominer.loading.records import managing
-from webominer.loading.records.tables import stored_wrapper
 from webominer.model import UsageError
-from webominer.values.links import shop_name
-from webominer.warehouse import Connection, Warehouse
-from webominer.warehouse.records.tables import PREFIX
-from webominer.warehouse.records.templates import StoredTemplate, site_templates, versions
-from webominer.warehouse.shops import Shop, ensure_shop, find_shop, lock_shop, shop_called
 from webominer.wrappers import Wrapper
 
 command = typer.Typer(no_args_is_help=True, help="See and steer the wrappers that crawl and load keep for each site.")
 
 Site = Annotated[str, typer.Argument(metavar="SITE", help="The site's name, or an address on it.")]
 Number = Annotated[int | None, typer.Option("--template", metavar="N", help="Which one, if the site has several.")]
-
-
-@contextmanager
-def _changing(db: str, site: str) -> Iterator[tuple[Connection, Shop]]:
-    with Warehouse.open(db) as warehouse, warehouse.write() as connection:
-        shop = find_shop(connection, site)
-        lock_shop(connection, shop.id)
-        yield connection, shop
-
-
-@contextmanager
-def _changing_one(db: str, site: str, number: int | None) -> Iterator[tuple[Connection, StoredTemplate]]:
-    with _changing(db, site) as (connection, shop):
-        yield connection, managing.one_template(connection, shop, number)
 
 
 @command.command("list")
@@ -49,31 +28,18 @@ def list_(
 ) -> None:
     """List each site's templates with their current wrappers, or one site's with their history."""
     out = Output.choose(format, output)
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        rows = [
-            {
-                "site": template.site,
-                "template": template.number,
-                "version": version.version,
-                "state": "" if version.version < template.version else "pinned" if template.pinned else "current",
-                "created_at": version.created_at,
-                "reason": version.reason,
-                "table": template.table_name and PREFIX + template.table_name,
-                "pattern": stored_wrapper(version.body).pattern,
-            }
-            for template in site_templates(connection, find_shop(connection, site).id if site else None)
-            for version in versions(connection, template.id)[0 if site else -1 :]
-        ]
-    columns = ("site", "template", "version", "state", "created_at", "reason", "table", "pattern")
-    out.listing(columns, rows, if_none="There is no wrapper; crawl and load learn them from list pages.")
+    with Warehouse.open(db) as warehouse:
+        found = wrappers.list_wrappers(warehouse, site)
+    out.records(
+        wrappers.WrapperVersion, found, if_none="There is no wrapper; crawl and load learn them from list pages."
+    )
 
 
 @command.command()
 def show(site: Site, template: Number = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:
     """Print a site's current wrapper as a file that extract --wrapper and wrapper save read."""
-    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
-        body = managing.one_template(connection, find_shop(connection, site), template).body
-    Output.choose(Format.JSON, output).write(body)
+    with Warehouse.open(db) as warehouse:
+        Output.choose(Format.JSON, output).write(wrappers.wrapper_file(warehouse, site, template))
 
 
 @command.command()
@@ -85,11 +51,9 @@ def save(
 ) -> None:
     """Have the site's later crawls use this wrapper."""
     wrapper = Wrapper.load(file)
-    with Warehouse.open(db, create=True) as warehouse, warehouse.write() as connection:
-        known = shop_called(connection, site)
-        shop = known or ensure_shop(connection, shop_name(site) if "://" in site else site)
-        number = managing.save_wrapper(connection, shop, wrapper, template)
-    say(f"Saved as template {number} of {shop.name}" + ("." if known else ", a site that is new to this warehouse."))
+    with Warehouse.open(db, create=True) as warehouse:
+        saved, is_new = wrappers.save_wrapper(warehouse, site, wrapper, template)
+    say(f"Saved as template {saved.number} of {saved.site}" + ", a site that is new to this warehouse" * is_new + ".")
 
 
 @command.command()
@@ -105,11 +69,10 @@ def unpin(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> Non
 
 
 def _pin(db: str, site: str, template: int | None, *, pinned: bool) -> None:
-    with _changing(db, site) as (connection, shop):
-        for chosen in managing.chosen_templates(connection, shop, template):
-            managing.pin(connection, chosen, pinned=pinned)
+    with Warehouse.open(db) as warehouse:
+        for chosen in wrappers.pin(warehouse, site, template, pinned=pinned):
             state = f"pinned at version {chosen.version}" if pinned else "not pinned"
-            say(f"Template {chosen.number} of {shop.name} is {state}.")
+            say(f"Template {chosen.number} of {chosen.site} is {state}.")
 
 
 @command.command()
@@ -120,9 +83,9 @@ def rollback(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Go back to an earlier version of a site's wrapper, and pin it."""
-    with _changing_one(db, site, template) as (connection, chosen):
-        version = managing.roll_back(connection, chosen, to)
-    say(f"{chosen.site} is back at the wrapper of version {version}, and pinned there.")
+    with Warehouse.open(db) as warehouse:
+        site, version = wrappers.roll_back(warehouse, site, template, to)
+    say(f"{site} is back at the wrapper of version {version}, and pinned there.")
 
 
 @command.command()
@@ -139,12 +102,10 @@ def override(
     """Read a field from the first match of a CSS selector in each record, from the next crawl on."""
     if remove == bool(selector):
         raise UsageError("Give either a selector, as in: wrapper override SITE price span.now, or --remove.")
-    with _changing_one(db, site, template) as (connection, chosen):
-        managing.override_field(connection, chosen, field, selector or "")
-    say(
-        f"From the next crawl, {field} of {chosen.site} is "
-        + (f"read from {selector}." if selector else "mined again.")
-    )
+    with Warehouse.open(db) as warehouse:
+        chosen = wrappers.override_field(warehouse, site, template, field, selector or "")
+    how = f"read from {selector}" if selector else "mined again"
+    say(f"From the next crawl, {field} of {chosen.site} is {how}.")
 
 
 @command.command()
@@ -155,14 +116,14 @@ def table(
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Move a site's records, now and later, to the table of this name."""
-    with _changing_one(db, site, template) as (connection, chosen):
-        name = managing.set_table(connection, chosen, name)
-    say(f"The records of {chosen.site} are in {PREFIX}{name}.")
+    with Warehouse.open(db) as warehouse:
+        site, name = wrappers.set_table(warehouse, site, template, name)
+    say(f"The records of {site} are in {name}.")
 
 
 @command.command()
 def forget(site: Site, template: Number = None, db: DbOption = DEFAULT_DB) -> None:
     """Delete a template with its wrappers and records, so that the next crawl learns it afresh. Offers stay."""
-    with _changing_one(db, site, template) as (connection, chosen):
-        managing.forget(connection, chosen)
+    with Warehouse.open(db) as warehouse:
+        chosen = wrappers.forget(warehouse, site, template)
     say(f"Template {chosen.number} of {chosen.site} is forgotten.")

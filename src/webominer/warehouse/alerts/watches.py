@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from webominer.warehouse.products.grouping import LARGEST_ID
+from webominer.model.schema import MAX_ID
 from webominer.warehouse.schema.watches import watches
 
 WatchKind = Literal["below", "drop", "new_low", "back_in_stock"]
@@ -52,4 +52,4 @@ def all_watches(connection: Connection, *, locking: bool = False) -> list[Watch]
 def delete_watch(connection: Connection, watch_id: int) -> bool:
     """Delete a watch. False when there is none of that id."""
     deleting = delete(watches).where(watches.c.id == watch_id)
-    return 0 < watch_id <= LARGEST_ID and connection.execute(deleting).rowcount > 0
+    return 0 < watch_id <= MAX_ID and connection.execute(deleting).rowcount > 0

@@ -20,6 +20,7 @@ class Warehouse:
         self.url = url
         self.name = display_name(url)
         self.engine = new_engine(url)
+        self.matches_in_background = False  # in a server, where no request should wait for new offers to be matched
 
     @classmethod
     def open(cls, location: str | Path, *, create: bool = False) -> Self:

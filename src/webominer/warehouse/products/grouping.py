@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
 
 from webominer.model import Product
+from webominer.model.schema import MAX_ID
 from webominer.warehouse.database.batches import batches, insert_rows, update_rows
 from webominer.warehouse.database.engines import is_sqlite
 from webominer.warehouse.schema.offers import offers
@@ -16,7 +17,6 @@ from webominer.warehouse.schema.products import match_keys, products
 _GROUPING_LOCK = 0x5765624F47  # any number that other programs are unlikely to lock
 _DESCRIBING = ("name", "price", "currency", "brand", "sku", "mpn", "gtin", "description", "condition")
 _MEMBER = select(*offers.c["id", "shop_id", "product_id", "category", "gone_at"], *offers.c[_DESCRIBING])
-LARGEST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ def unmatched(connection: Connection, limit: int) -> list[Member]:
 
 
 def members_by_id(connection: Connection, offer_ids: Iterable[int]) -> dict[int, Member]:
-    queries = (_MEMBER.where(offers.c.id.in_(ids)) for ids in batches(id for id in offer_ids if 0 < id <= LARGEST_ID))
+    queries = (_MEMBER.where(offers.c.id.in_(ids)) for ids in batches(id for id in offer_ids if 0 < id <= MAX_ID))
     return {member.id: member for query in queries for member in _members(connection, query)}
 
 
@@ -91,7 +91,7 @@ def redirect(connection: Connection, emptied: int, successor: int) -> None:
 
 def current_product(connection: Connection, product_id: int) -> int | None:
     """The product that has this one's offers now. None for an unknown id, or when its offers were all removed."""
-    if not 0 < product_id <= LARGEST_ID:
+    if not 0 < product_id <= MAX_ID:
         return None
     current = select(func.coalesce(products.c.merged_into, products.c.id)).where(products.c.id == product_id)
     stocked: Select[int] = select(offers.c.product_id).where(offers.c.product_id.in_(current))

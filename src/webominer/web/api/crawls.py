@@ -3,10 +3,10 @@
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
+from webominer.api.crawl_queue import Crawl
 from webominer.model import UsageError
 from webominer.web.api.shapes import Body, Items, within
-from webominer.web.api.shops import Interval, known_shop
-from webominer.web.crawls import Crawl
+from webominer.web.api.shops import Interval
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Id, Paging
 
@@ -33,13 +33,8 @@ def start_crawl(board: Board, body: NewCrawl) -> Crawl:
     """Begin a crawl. Its address and settings are kept for the shop's later crawls."""
     if bool(body.url) == bool(body.shop_id):
         raise UsageError("Say what to crawl with either url or shop_id.")
-    planner, settings = board.crawls.planner, body.model_dump(exclude={"url", "shop_id"}, exclude_none=True)
-    with board.warehouse.read() as connection:
-        if body.shop_id:
-            site = planner.site_of(connection, known_shop(connection, body.shop_id)).with_settings(settings)
-        else:
-            site = planner.site_at(connection, body.url or "", settings)
-    return board.crawls.start(site)
+    settings = body.model_dump(exclude={"url", "shop_id"}, exclude_none=True)
+    return board.crawls.start_shop(body.shop_id or body.url or "", settings)
 
 
 @router.post("/{id}/stop")

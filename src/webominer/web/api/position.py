@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
-from webominer.reports.position import USUAL_MARGIN, ProductPosition, position
+from webominer.api.reports import own_position
+from webominer.reports.position import USUAL_MARGIN, ProductPosition
 from webominer.web.api.shapes import Items
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Filters, Paging, described
@@ -16,6 +17,5 @@ Margin = Annotated[float, described("Further below all rivals, in percent, is ne
 @router.get("/position")
 def get_position(board: Board, query: Filters, window: Paging, margin: Margin = USUAL_MARGIN) -> Items[ProductPosition]:
     """Each product of the own shop against its rivals, the most urgent first. `shop` and `region` choose the rivals."""
-    with board.warehouse.read() as connection:
-        found = position(connection, query, margin=margin)
+    found = own_position(board.warehouse, query, margin)
     return Items(found.products[window.slice], len(found.products), found.remarks)

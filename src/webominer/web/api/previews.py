@@ -6,11 +6,10 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from webominer.api.wrappers import save_wrapper
 from webominer.crawler.preview import preview
-from webominer.loading.records.managing import save_wrapper
 from webominer.model import Column, Product, UsageError
 from webominer.model.page import PageKind
-from webominer.warehouse.shops import ensure_shop, shop_for
 from webominer.web.api.shapes import Body
 from webominer.web.dashboard import Board
 from webominer.web.previews import Draft
@@ -142,9 +141,6 @@ def undo_edit(board: Board, id: str) -> ShownPreview:
 def save(board: Board, id: str) -> ShownPreview:
     """Keep the wrapper for the site's later crawls."""
     with (draft := board.drafts.get(id)).lock:
-        with board.warehouse.write() as connection:
-            shop = shop_for(connection, draft.current.address)
-            shop = ensure_shop(connection, shop.name, url=shop.url or draft.current.address)
-            save_wrapper(connection, shop, _wrapper(draft))
+        save_wrapper(board.warehouse, draft.current.address, _wrapper(draft), start=draft.current.address)
         draft.saved = draft.current
         return shown(draft)

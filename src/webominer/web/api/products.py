@@ -3,18 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from pydantic import Field
 
-from webominer.model import UsageError
+from webominer.api import products
+from webominer.api.products import Sort
 from webominer.model.times import parse_time
-from webominer.reports.compare import Comparison, compare
-from webominer.reports.history import ProductHistory, product_history
-from webominer.search.corrections import merge_products, split_offers
-from webominer.warehouse import Connection
-from webominer.warehouse.history.prices import offers_by_product
-from webominer.warehouse.products.grouping import current_product
-from webominer.warehouse.products.search import Sort
+from webominer.reports.compare import Comparison
+from webominer.reports.history import ProductHistory
 from webominer.web.api.shapes import Body, Items
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Filters, Id, Paging, Words, described
@@ -35,17 +31,10 @@ class ProductId:
     product_id: int
 
 
-def known_product(connection: Connection, id: int) -> int:
-    if current := current_product(connection, id):
-        return current
-    raise HTTPException(404, f"There is no product {id}; search for it by its name.")
-
-
 @router.get("")
 def search_products(board: Board, query: Filters, window: Paging, sort: Sort = "relevance") -> Items[Comparison]:
     """Matched products, each with every shop's offer, the cheapest first."""
-    with board.warehouse.read() as connection:
-        found = compare(connection, query, sort=sort, limit=window.limit, offset=window.offset)
+    found = products.search(board.warehouse, query, sort, window.limit, window.offset)
     return Items(found.products, found.total, found.remarks)
 
 
@@ -57,24 +46,16 @@ def get_product(
     since: Annotated[Words, described("Leave out earlier prices; the advice still rests on all.")] = None,
 ) -> ProductHistory:
     """Its offers, each shop's price history, and the advice. The id of a merged product leads to its successor."""
-    start = parse_time(since) if since else None
-    with board.warehouse.read() as connection:
-        return product_history(connection, known_product(connection, id), currency=currency, since=start)
+    return products.history(board.warehouse, id, currency, parse_time(since) if since else None)
 
 
 @router.post("/{id}/merge")
 def merge(board: Board, id: int, body: Merge) -> ProductId:
     """Join other products to this one."""
-    with board.warehouse.write() as connection:
-        ids = [known_product(connection, each) for each in (id, *body.product_ids)]
-        return ProductId(merge_products(connection, ids))
+    return ProductId(products.merge(board.warehouse, (id, *body.product_ids)))
 
 
 @router.post("/{id}/split")
 def split(board: Board, id: int, body: Split) -> ProductId:
     """Move some of its offers to a new product, whose id is returned."""
-    with board.warehouse.write() as connection:
-        id = known_product(connection, id)
-        if strangers := set(body.offer_ids) - {offer.id for offer in offers_by_product(connection, [id])[id]}:
-            raise UsageError(f"Offer {min(strangers)} is not one of product {id}'s; look at the product again.")
-        return ProductId(split_offers(connection, set(body.offer_ids)))
+    return ProductId(products.split(board.warehouse, set(body.offer_ids), of_product=id))

@@ -2,10 +2,9 @@
 
 from fastapi import APIRouter, BackgroundTasks
 
-from webominer.search.corrections import rule_on_pair
-from webominer.search.review import Pair, doubtful_pairs
-from webominer.warehouse.history.quarantine import HeldPrice, held_prices, rule
-from webominer.warehouse.products.rulings import open_doubts
+from webominer.api import review
+from webominer.api.review import HeldPrice
+from webominer.search.review import Pair
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.api.watches import raise_alerts
 from webominer.web.dashboard import Board
@@ -28,27 +27,23 @@ class MatchRuling(Body):
 @router.get("/held-prices")
 def list_held_prices(board: Board, window: Paging) -> Items[HeldPrice]:
     """The prices that wait in quarantine as likely misreadings, the newest first."""
-    with board.warehouse.read() as connection:
-        return within(window, held_prices(connection))
+    return within(window, review.list_held_prices(board.warehouse))
 
 
 @router.post("/held-prices/settle", status_code=204)
 def settle_price(board: Board, body: PriceRuling, afterwards: BackgroundTasks) -> None:
     """Let a held price into the history, or keep it out for good."""
-    with board.warehouse.write() as connection:
-        rule(connection, [body.id], "accepted" if body.accept else "rejected")
+    review.settle_prices(board.warehouse, "accepted" if body.accept else "rejected", [body.id])
     raise_alerts(board, afterwards)
 
 
 @router.get("/doubtful-matches")
 def list_doubtful_matches(board: Board, window: Paging) -> Items[Pair]:
     """Pairs of offers that may or may not be one product, the least certain first."""
-    with board.warehouse.read() as connection:
-        return Items(doubtful_pairs(connection, limit=window.limit, offset=window.offset), len(open_doubts(connection)))
+    return Items(*review.list_doubtful_matches(board.warehouse, window.limit, window.offset))
 
 
 @router.post("/doubtful-matches/settle", status_code=204)
 def settle_match(board: Board, body: MatchRuling) -> None:
     """Say that two offers are, or are not, one product."""
-    with board.warehouse.write() as connection:
-        rule_on_pair(connection, body.offer_id, body.other_id, same=body.same)
+    review.settle_match(board.warehouse, body.offer_id, body.other_id, same=body.same)

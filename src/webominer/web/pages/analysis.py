@@ -6,12 +6,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from webominer.reports.position import USUAL_MARGIN, Standing, position
+from webominer.api import products
+from webominer.api.reports import own_position
+from webominer.api.review import HeldPrice
+from webominer.api.shops import list_shops
+from webominer.reports.position import USUAL_MARGIN, Standing
 from webominer.reports.position_sheet import PositionSheet
 from webominer.search.review import Pair
-from webominer.warehouse.history.prices import offers_by_id
-from webominer.warehouse.history.quarantine import HeldPrice
-from webominer.warehouse.shops import all_shops
 from webominer.web.api.position import Margin
 from webominer.web.api.review import list_doubtful_matches, list_held_prices
 from webominer.web.api.shapes import within
@@ -35,11 +36,10 @@ def position_table(
     page: PageNumber = 1,
     format: Format = None,
 ) -> Response:
-    with board.warehouse.read() as connection:
-        shops = all_shops(connection)
-        if not format and not any(shop.own for shop in shops):
-            return render(request, "own_shop", shops=shops)
-        report = position(connection, query, margin=margin)
+    shops = list_shops(board.warehouse)
+    if not format and not any(shop.own for shop in shops):
+        return render(request, "own_shop", shops=shops)
+    report = own_position(board.warehouse, query, margin)
     counts = Counter(product.standing for product in report.products)
     report = replace(report, products=tuple(one for one in report.products if standing in (None, one.standing)))
     if format:
@@ -65,6 +65,5 @@ def doubtful_matches(request: Request, board: Board, page: PageNumber = 1, forma
         return download_records("doubtful-matches", format, Pair, list_doubtful_matches(board, Window()).items)
     window = Window.of_page(page, _QUESTIONS)
     held, doubts = list_held_prices(board, Window(1)), list_doubtful_matches(board, window)
-    with board.warehouse.read() as connection:
-        offers = offers_by_id(connection, {id for pair in doubts.items for id in (pair.offer_id, pair.other_id)})
+    offers = products.offers(board.warehouse, {id for pair in doubts.items for id in (pair.offer_id, pair.other_id)})
     return render(request, "doubtful_matches", held=held, doubts=doubts, window=window, offers=offers)

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
-from webominer.reports.health import shop_health
-from webominer.warehouse.alerts.outbox import recent_alerts
-from webominer.warehouse.history.changes import Change, ChangeKind
-from webominer.warehouse.records.tables import table_schemas
+from webominer.api import alerts
+from webominer.api.alerts import ShownWatch
+from webominer.api.reports import Change, ChangeKind
+from webominer.api.shops import shop_summaries
+from webominer.api.tables import list_record_tables
 from webominer.web.api.changes import get_highlights, list_changes
-from webominer.web.api.watches import ShownWatch, list_alerts, list_watches
+from webominer.web.api.watches import list_alerts, list_watches
 from webominer.web.dashboard import Board
 from webominer.web.downloads import download_records
 from webominer.web.parameters import Blank, Filters, Format, PageNumber, Since, Window
@@ -22,12 +23,11 @@ _HIGHLIGHTS = 5
 
 @router.get("/")
 def home(request: Request, board: Board, since: Since) -> Response:
-    with board.warehouse.read() as connection:
-        shops, has_records = shop_health(connection), bool(table_schemas(connection))
-        alerts = recent_alerts(connection, since=since, limit=_HIGHLIGHTS)
+    shops = [shop.status for shop in shop_summaries(board.warehouse)]
     if not any(shop.offers or shop.gone for shop in shops):
-        return render(request, "welcome", has_shops=bool(shops), has_records=has_records)
-    return render(request, "home", news=get_highlights(board, since, _HIGHLIGHTS), shops=shops, alerts=alerts)
+        return render(request, "welcome", has_shops=bool(shops), has_records=bool(list_record_tables(board.warehouse)))
+    recent = alerts.list_alerts(board.warehouse, since, _HIGHLIGHTS)
+    return render(request, "home", news=get_highlights(board, since, _HIGHLIGHTS), shops=shops, alerts=recent)
 
 
 @router.get("/changes")

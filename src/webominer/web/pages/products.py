@@ -4,21 +4,17 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from webominer.model import UsageError
+from webominer.api.alerts import list_watches
+from webominer.api.products import Sort, currencies_in_use
+from webominer.api.shops import list_shops
+from webominer.model import WebOMinerError
 from webominer.model.times import now
 from webominer.reports.compare import OFFER_COLUMNS, offer_rows
 from webominer.reports.history import SPAN_COLUMNS, ProductHistory, span_rows
 from webominer.reports.offers import pooled_rating
 from webominer.search.query import Query
-from webominer.warehouse import WarehouseError
-from webominer.warehouse.alerts.watches import all_watches
-from webominer.warehouse.history.prices import currencies
-from webominer.warehouse.products.grouping import current_product
-from webominer.warehouse.products.search import Sort
-from webominer.warehouse.shops import all_shops
 from webominer.web.api.products import get_product, search_products
 from webominer.web.api.shapes import Items
-from webominer.web.api.watches import shown_watches
 from webominer.web.dashboard import Board
 from webominer.web.downloads import download
 from webominer.web.parameters import Filters, Format, PageNumber, Window, Words
@@ -44,10 +40,9 @@ def search(
     window, problem = Window.of_page(page, _RESULTS), None
     try:
         found = search_products(board, query, window, sort)
-    except (UsageError, WarehouseError) as error:  # such as a town with no shop; the filters stay, to put it right
+    except WebOMinerError as error:  # such as a town with no shop; the filters stay, to put it right
         found, problem = Items((), 0), str(error)
-    with board.warehouse.read() as connection:
-        shops, in_use = all_shops(connection), currencies(connection)
+    shops, in_use = list_shops(board.warehouse), currencies_in_use(board.warehouse)
     regions = sorted({shop.region for shop in shops if shop.region})
     choices = {"shops": shops, "regions": regions, "currencies": in_use}
     response = render(request, "search", found=found, window=window, problem=problem, **choices)
@@ -70,9 +65,6 @@ def product(
     id = history.product_id
     if format:
         return download(f"product-{id}", format, SPAN_COLUMNS, span_rows(history))
-    with board.warehouse.read() as connection:
-        own = [watch for watch in all_watches(connection) if current_product(connection, watch.product_id) == id]
-        watches = shown_watches(connection, own)
     found = search_products(board, Query(merge), Window(_MERGE_CHOICES)).items if merge else ()
     return render(
         request,
@@ -80,7 +72,7 @@ def product(
         product=history,
         chart=_chart(history),
         rating=pooled_rating(history.offers),
-        watches=watches,
+        watches=list_watches(board.warehouse, id),
         merge_choices=[choice for choice in found if choice.product_id != id],
         may_notify=board.access.is_local,
         notifies=bool(board.notify),

@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Request, Response
 
+from webominer.api.runs import RunSummary
+from webominer.api.shops import shop_at
 from webominer.crawler.schedule import DEFAULT_INTERVAL_SECONDS
 from webominer.document.facsimile import facsimile_html
 from webominer.model.plain import plain
-from webominer.warehouse.runs.lifecycle import RunSummary
-from webominer.warehouse.shops import shop_called
 from webominer.web.access import MINED_PAGE_POLICY
 from webominer.web.api.previews import get_preview, shown
 from webominer.web.api.shops import get_shop, list_shops
@@ -42,8 +42,7 @@ def shop(request: Request, board: Board, id: int, format: Format = None) -> Resp
 @router.get("/previews/{id}")
 def preview(request: Request, board: Board, id: str) -> Response:
     found = get_preview(board, id)
-    with board.warehouse.read() as connection:
-        known = shop_called(connection, found.address)
+    known = shop_at(board.warehouse, found.address)
     interval = known.recrawl_seconds if known else DEFAULT_INTERVAL_SECONDS
     return render(request, "preview", preview=found, interval=interval)
 

@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection as Pipe
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from webominer.api.after_run import match_and_alert
+from webominer.api.crawling import finish_crawl
 from webominer.crawler import CrawlOptions, Progress, Site, crawl_sites
 from webominer.crawler.plans import remember
 from webominer.model import WebOMinerError
@@ -82,7 +82,7 @@ def crawl(warehouse: Warehouse, pipe: Pipe, stop: threading.Event, site: Site, a
     reports = asyncio.run(crawl_sites(warehouse, [site], options))
     if reports[0].pages:
         remember_once()
-    pipe.send(match_and_alert(warehouse, reports))
+    pipe.send(finish_crawl(warehouse, reports))
 
 
 def match(warehouse: Warehouse, _pipe: Pipe, _stop: threading.Event) -> None:

@@ -3,14 +3,17 @@
 import logging
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
 from multiprocessing.connection import Connection as Pipe
 from multiprocessing.process import BaseProcess
-from typing import Literal
+from typing import Any, Literal
 
+from webominer.api import jobs
+from webominer.api.shops import known_shop
 from webominer.crawler import CrawlReport, Progress, Site
 from webominer.crawler.plans import Planner
 from webominer.crawler.schedule import due_sites
@@ -18,7 +21,6 @@ from webominer.model import WebOMinerError
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
 from webominer.warehouse.products.grouping import has_unmatched
-from webominer.web import jobs
 
 MOST_AT_ONCE = 4  # each is a process; further crawls wait their turn
 _ENDED_KEPT = 20
@@ -46,8 +48,8 @@ class Crawl:
         return self.status in ("waiting", "running", "stopping")
 
 
-class Crawls:
-    """Threads may share it."""
+class CrawlQueue:
+    """Runs crawls in the background, a few at a time. Threads may share it."""
 
     def __init__(self, warehouse: Warehouse, planner: Planner, allow_private: bool) -> None:
         self.planner = planner
@@ -63,7 +65,7 @@ class Crawls:
         self._closed = threading.Event()
         self._upkeep = threading.Thread(target=self._keep_up, daemon=True)
 
-    def __enter__(self) -> "Crawls":
+    def __enter__(self) -> "CrawlQueue":
         self._upkeep.start()
         return self
 
@@ -82,6 +84,15 @@ class Crawls:
         """The newest first."""
         with self._lock:
             return list(reversed(self._crawls.values()))
+
+    def start_shop(self, shop: int | str, settings: Mapping[str, Any]) -> Crawl:
+        """Crawl a known shop, by its id, or any shop from an address of it."""
+        with self._warehouse.read() as connection:
+            if isinstance(shop, int):
+                site = self.planner.site_of(connection, known_shop(connection, shop)).with_settings(settings)
+            else:
+                site = self.planner.site_at(connection, shop, settings)
+        return self.start(site)
 
     def start(self, site: Site) -> Crawl:
         with self._lock:

@@ -1,0 +1,111 @@
+"""Shops: their settings, health, runs and wrapper changes. A `shop` is an id, a name or an address."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from webominer.crawler.plans import Planner
+from webominer.model import NotFoundError
+from webominer.reports.health import ShopHealth, shop_health
+from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse.history import housekeeping
+from webominer.warehouse.records.templates import site_templates, versions
+from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
+from webominer.warehouse.runs.plans import all_plans
+from webominer.warehouse.shops import Shop, all_shops, ensure_shop, find_shop, shop_called
+
+_RUNS_SHOWN = 60
+
+
+@dataclass(frozen=True, slots=True)
+class ShopSummary:
+    """`scheduled` says that this dashboard crawls the shop again whenever its interval has passed."""
+
+    id: int
+    settings: Shop
+    status: ShopHealth
+    scheduled: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WrapperChange:
+    template: int
+    version: int
+    reason: str
+    by_user: bool
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ShopDetail(ShopSummary):
+    """Its latest runs, and every change to its wrappers; the newest first."""
+
+    runs: list[RunSummary]
+    wrapper_changes: list[WrapperChange]
+
+
+def known_shop(connection: Connection, shop: int | str) -> Shop:
+    if isinstance(shop, str):
+        return find_shop(connection, shop)
+    if found := next((each for each in all_shops(connection) if each.id == shop), None):
+        return found
+    raise NotFoundError("shop", shop, "`webominer shop list` shows them")
+
+
+def get_shop(warehouse: Warehouse, shop: int | str) -> Shop:
+    with warehouse.read() as connection:
+        return known_shop(connection, shop)
+
+
+def shop_at(warehouse: Warehouse, address: str) -> Shop | None:
+    with warehouse.read() as connection:
+        return shop_called(connection, address)
+
+
+def list_shops(warehouse: Warehouse) -> list[Shop]:
+    with warehouse.read() as connection:
+        return all_shops(connection)
+
+
+def _summaries(connection: Connection) -> list[ShopSummary]:
+    planned = all_plans(connection)
+    return [
+        ShopSummary(shop.id, shop, health, bool(shop.recrawl_seconds) and shop.id in planned)
+        for shop, health in zip(all_shops(connection), shop_health(connection), strict=True)
+    ]
+
+
+def shop_summaries(warehouse: Warehouse) -> list[ShopSummary]:
+    with warehouse.read() as connection:
+        return _summaries(connection)
+
+
+def shop_detail(warehouse: Warehouse, shop: int | str) -> ShopDetail:
+    with warehouse.read() as connection:
+        found = known_shop(connection, shop)
+        summary = next(summary for summary in _summaries(connection) if summary.id == found.id)
+        changes = [
+            WrapperChange(template.number, version.version, version.reason, version.by_user, version.created_at)
+            for template in site_templates(connection, found.id)
+            for version in versions(connection, template.id)
+        ]
+        runs = run_summaries(connection, shop=found, limit=_RUNS_SHOWN)
+    changes.sort(key=lambda change: (change.at, change.version), reverse=True)
+    return ShopDetail(found.id, found, summary.status, summary.scheduled, runs, changes)
+
+
+def change_shop(warehouse: Warehouse, shop: int | str, planner: Planner | None = None, **settings: Any) -> Shop:
+    """Store each setting (a field of `Shop`) that is not None.
+
+    With a `planner`, `recrawl_seconds` also schedules the shop in the dashboard, and there None ends its re-crawls.
+    """
+    with warehouse.write() as connection:
+        changed = ensure_shop(connection, known_shop(connection, shop).name, **settings)
+        if planner:
+            planner.schedule(connection, changed, settings.get("recrawl_seconds"))
+        return changed
+
+
+def remove_shop(warehouse: Warehouse, shop: int | str) -> int:
+    """Delete a shop with its whole history, and return how many offers it had."""
+    return housekeeping.remove_shop(warehouse, get_shop(warehouse, shop))

@@ -1,0 +1,43 @@
+"""Rows of the warehouse: exports, the user's own SQL, and the tables of records."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from webominer.model import NotFoundError, UsageError
+from webominer.warehouse import Warehouse
+from webominer.warehouse.database.queries import query as sql
+from webominer.warehouse.database.queries import readable_tables, table_rows
+from webominer.warehouse.offers.exports import Rows, history_rows, offer_rows
+from webominer.warehouse.records.tables import table_schemas
+from webominer.warehouse.records.views import RecordQuery, RecordView, TableSummary, table_summaries, view_records
+from webominer.warehouse.shops import find_shop
+
+__all__ = ["sql"]
+_EXPORTS = {"offers": offer_rows, "history": history_rows}
+
+
+@contextmanager
+def export(warehouse: Warehouse, name: str, shop: str | None = None) -> Iterator[Rows]:
+    """The columns and rows of `offers`, `history`, a view or a table of records."""
+    if shop and name not in _EXPORTS:
+        raise UsageError("--shop narrows only offers and history; for another table, use `webominer sql`.")
+    with warehouse.read() as connection:
+        chosen = find_shop(connection, shop) if shop else None
+        yield _EXPORTS[name](connection, chosen) if name in _EXPORTS else table_rows(connection, name)
+
+
+def list_sql_tables(warehouse: Warehouse) -> dict[str, list[str]]:
+    with warehouse.read() as connection:
+        return readable_tables(connection)
+
+
+def list_record_tables(warehouse: Warehouse) -> list[TableSummary]:
+    with warehouse.read() as connection:
+        return table_summaries(connection)
+
+
+def records(warehouse: Warehouse, name: str, query: RecordQuery, limit: int | None, offset: int) -> RecordView:
+    with warehouse.read() as connection:
+        if not (schema := table_schemas(connection).get(name)):
+            raise NotFoundError("table", repr(name), "`webominer sql` lists them")
+        return view_records(connection, schema, query, limit, offset)
