@@ -27,7 +27,9 @@ import psutil
 from webominer.loading.parallel import mine_in_order
 from webominer.loading.pools import LocalPool
 from webominer.loading.runs import LoadRuns
-from webominer.sources.saved_pages import pages_of_archive
+from webominer.model.times import now
+from webominer.sources.saved_pages import read_archived_pages
+from webominer.sources.source import Source
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -62,7 +64,7 @@ def only_mine(archive: Path, workers: int, db: str) -> None:
     with ExitStack() as stack:
         runs = stack.enter_context(closing(LoadRuns(db, None, None)))
         pool = stack.enter_context(closing(LocalPool(workers))) if workers > 1 else None
-        jobs = ((runs.miner_for(page.shop, page.capture), page) for page in pages_of_archive(archive, None))
+        jobs = ((runs.miner_for(page.shop, page.capture), page) for page in read_archived_pages(Source(archive, now())))
         for _, mined in mine_in_order(jobs, pool):
             assert not isinstance(mined, str), mined
 

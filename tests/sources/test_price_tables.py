@@ -5,7 +5,8 @@ import pytest
 import xlsxwriter
 
 from webominer.model import InputError, Product
-from webominer.sources.price_tables import TableDefaults, read_price_table
+from webominer.sources.price_tables import read_price_table
+from webominer.sources.source import Source
 
 SAVED = datetime(2025, 6, 1, tzinfo=UTC)
 MARCH_14 = datetime(2025, 3, 14, tzinfo=UTC)
@@ -18,7 +19,7 @@ def read(tmp_path):
     def rows(content, **defaults):
         path = tmp_path / "prices.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_price_table(path, TableDefaults(SAVED, **defaults)).rows
+        return next(read_price_table(Source(path, SAVED, **defaults))).rows
 
     return rows
 
@@ -145,7 +146,7 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_typed_cells(tmp_path):
         sheet.write_row("B5", [date(2025, 3, 14), "a", "Petrol", 1.299, "EUR", 4006381333931])
         sheet.write_row("B6", [date(2025, 3, 14), "a", "Lamp", 0.1 + 0.2, "EUR"])
 
-    petrol, lamp = read_price_table(path, TableDefaults(SAVED)).rows
+    petrol, lamp = next(read_price_table(Source(path, SAVED))).rows
 
     assert (petrol.at, petrol.product.price, petrol.product.gtin) == (MARCH_14, Decimal("1.299"), "4006381333931")
     assert lamp.product.price == Decimal("0.3")

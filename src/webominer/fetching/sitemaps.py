@@ -2,8 +2,9 @@
 
 import html
 import re
-import zlib
 from dataclasses import dataclass
+
+from webominer.fetching.compression import unpacked_start
 
 _MAX_BYTES = 50 * 2**20  # the protocol's own limits
 _MAX_ADDRESSES = 50_000
@@ -24,12 +25,7 @@ class Sitemap:
 
 
 def read_sitemap(body: bytes) -> Sitemap:
-    if body.startswith(b"\x1f\x8b"):
-        try:
-            body = zlib.decompressobj(wbits=31).decompress(body, _MAX_BYTES)
-        except zlib.error:
-            body = b""
-    text = body.decode("utf-8-sig", errors="replace")
+    text = unpacked_start(body, _MAX_BYTES).decode("utf-8-sig", errors="replace")
     found = _LOCATION.findall(text) if text.lstrip().startswith("<") else _LINE.findall(text)
     return Sitemap(tuple(_unescaped(address) for address in found[:_MAX_ADDRESSES]), bool(_INDEX.search(text)))
 

@@ -7,7 +7,8 @@ import re
 import zlib
 from typing import BinaryIO
 
-_GZIP = b"\x1f\x8b\x08"
+from webominer.fetching.compression import is_gzip, unpacked_start
+
 _START = re.compile(rb"\x1f\x8b\x08|WARC/1\.[01]\r\n")
 _LENGTH = re.compile(rb"\r\nContent-Length: *(\d{1,18}) *(?:\r\n|\Z)", re.IGNORECASE)
 _BLANK_LINE = b"\r\n\r\n"
@@ -17,16 +18,12 @@ _OVERLAP = 16  # longer than either mark, so that none is lost between two chunk
 
 def is_packed(file: BinaryIO, offset: int) -> bool:
     file.seek(offset)
-    return file.read(len(_GZIP)) == _GZIP
+    return is_gzip(file.read(_OVERLAP))
 
 
 def is_framed(file: BinaryIO, offset: int) -> bool:
     file.seek(offset)
-    head = file.read(_CHUNK)
-    try:
-        return (zlib.decompressobj(31).decompress(head, 8) if head.startswith(_GZIP) else head).startswith(b"WARC/")
-    except zlib.error:
-        return False
+    return unpacked_start(file.read(_CHUNK), 8).startswith(b"WARC/")
 
 
 def next_record(file: BinaryIO, offset: int) -> int | None:
@@ -46,7 +43,7 @@ def end_of_record(file: BinaryIO, offset: int) -> int | None:
     """None when the framed record at `offset` is not whole."""
     file.seek(offset)
     head = file.read(_CHUNK)
-    if head.startswith(_GZIP):
+    if is_gzip(head):
         file.seek(offset)
         return _end_of_member(file)
     fields, blank, _ = head.partition(_BLANK_LINE)

@@ -7,24 +7,22 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
+from typing import cast
 
-from webominer.fetching import warc_reader
 from webominer.loading.cluster import Cluster
 from webominer.loading.parallel import Job, mine_in_order
 from webominer.loading.pools import LocalPool, Pool
 from webominer.loading.runs import LoadRuns
-from webominer.model import InputError, MissingExtraError, Page, Product
+from webominer.model import Page, Product
 from webominer.model.times import now
-from webominer.sources import sheets
-from webominer.sources.price_tables import PriceRow, TableDefaults, read_price_table
-from webominer.sources.saved_pages import SavedPage, page_of_file, pages_of_archive
+from webominer.sources.price_tables import PriceRow, PriceTable
+from webominer.sources.readers import loadable_files, read_source
+from webominer.sources.saved_pages import SavedPage
+from webominer.sources.source import Source
 from webominer.values.dates import DateOrder
 from webominer.values.links import shop_name
 from webominer.warehouse.offers.price_tables import store_prices
 from webominer.warehouse.runs.lifecycle import RunSummary
-
-_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".html.gz", ".htm.gz")
-_SUFFIXES = (*_PAGE_SUFFIXES, *warc_reader.SUFFIXES, *sheets.SUFFIXES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,15 +72,15 @@ def load(
     """
     if options.url:
         shop_name(options.url)  # refuses what is no address, before anything is stored
-    files = [file for named in paths for file in _files(named)]
+    files = [file for named in paths for file in loadable_files(named)]
     with closing(LoadRuns(db, options.currency, options.table)) as runs:
         loader = _Loader(runs, options, tell, _Gauge(files, on_progress))
         with _pool(options, tell) as pool, runs.ending_on_error():
-            for are_tables, group in groupby(files, lambda path: path.name.lower().endswith(sheets.SUFFIXES)):
+            for are_tables, group in groupby(loader.read(files), lambda found: isinstance(found, PriceTable)):
                 if are_tables:
-                    loader.load_tables(group)
+                    loader.load_tables(cast(Iterable[PriceTable], group))
                 else:
-                    loader.load_pages(group, pool)
+                    loader.load_pages(cast(Iterable[SavedPage], group), pool)
         return LoadResult(runs.finish(), loader.failures)
 
 
@@ -90,17 +88,6 @@ def _pool(options: LoadOptions, tell: Callable[[str], None]) -> AbstractContextM
     if options.scheduler:
         return closing(Cluster(options.scheduler, tell))
     return closing(LocalPool(options.workers)) if options.workers > 1 else nullcontext()
-
-
-def _files(path: Path) -> Iterator[Path]:
-    """What can be loaded in a folder, by name, without the `_files` folders that browsers save beside a page."""
-    found = []
-    for file in sorted(path.rglob("*")) if path.is_dir() else ():
-        *folders, name = file.relative_to(path).parts
-        is_aside = any(folder.endswith("_files") or folder[0] == "." for folder in folders) or name[0] in ".~"
-        if not is_aside and name.lower().endswith(_SUFFIXES) and file.is_file():
-            found.append(file)
-    return iter(found or [path])
 
 
 class _Gauge:
@@ -123,9 +110,20 @@ class _Loader:
         self._runs, self._options, self._tell, self._gauge = runs, options, tell, gauge
         self.failures: list[str] = []
 
-    def load_pages(self, paths: Iterable[Path], pool: Pool | None) -> None:
+    def read(self, paths: Iterable[Path]) -> Iterator[SavedPage | PriceTable]:
+        given = self._options
+        for path in paths:
+            at = given.at or (datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else now())
+            source = Source(path, at, given.url, given.shop, given.currency, given.date_order, given.decimal_mark)
+            for found in read_source(source):
+                if isinstance(found, str):
+                    self.failures.append(found)
+                else:
+                    yield found
+
+    def load_pages(self, pages: Iterable[SavedPage], pool: Pool | None) -> None:
         archived = with_products = 0
-        for (miner, saved), mined in mine_in_order(self._jobs(paths), pool):
+        for (miner, saved), mined in mine_in_order(self._jobs(pages), pool):
             self._gauge.count(saved)
             if isinstance(mined, str):
                 self.failures.append(mined)
@@ -141,9 +139,9 @@ class _Loader:
         if archived:
             self._tell(f"Archived pages mined: {archived:,}, of which {with_products:,} had products.")
 
-    def _jobs(self, paths: Iterable[Path]) -> Iterator[Job]:
+    def _jobs(self, pages: Iterable[SavedPage]) -> Iterator[Job]:
         passed_over = 0
-        for saved in (saved for path in paths for saved in self._pages_in(path)):
+        for saved in pages:
             if miner := self._runs.miner_for(saved.shop, saved.capture):
                 yield miner, saved
             else:
@@ -152,38 +150,11 @@ class _Loader:
         if passed_over:
             self._tell(f"Resumed; pages stored before the interruption: {passed_over:,}.")
 
-    def _pages_in(self, path: Path) -> Iterator[SavedPage]:
-        given = self._options
-        try:
-            _check_path(path)
-            if not path.name.lower().endswith(warc_reader.SUFFIXES):
-                yield page_of_file(path, given.url, given.shop, self._time_of(path))
-                return
-            for found in pages_of_archive(path, given.shop):
-                if isinstance(found, str):
-                    self.failures.append(found)
-                else:
-                    yield found
-        except (InputError, MissingExtraError) as error:
-            self.failures.append(str(error))
+    def load_tables(self, tables: Iterable[PriceTable]) -> None:
+        for table in tables:
+            self._load_table(table)
 
-    def _time_of(self, path: Path) -> datetime:
-        saved = datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else now()
-        return self._options.at or saved
-
-    def load_tables(self, paths: Iterable[Path]) -> None:
-        for path in paths:
-            try:
-                _check_path(path)
-                self._load_table(path)
-            except InputError as error:
-                self.failures.append(str(error))
-
-    def _load_table(self, path: Path) -> None:
-        given = self._options
-        shop = given.shop or given.url
-        defaults = TableDefaults(self._time_of(path), shop, given.currency, given.date_order, given.decimal_mark)
-        table = read_price_table(path, defaults)
+    def _load_table(self, table: PriceTable) -> None:
         by_shop: dict[str, list[PriceRow]] = defaultdict(list)
         for row in table.rows:
             by_shop[row.shop.casefold()].append(row)
@@ -195,16 +166,9 @@ class _Loader:
                 for row in rows:
                     prices[row.at].append(row.product)
                 categories = {row.product.name: row.category for row in rows if row.category}
-                store_prices(connection, run, path.name, prices, categories)
+                store_prices(connection, run, table.path.name, prices, categories)
         if table.unused_columns:
-            self._tell(f"{path}: these columns were not used: {', '.join(table.unused_columns)}.")
-
-
-def _check_path(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} holds nothing to load; name a folder with .html, .warc, .csv or .xlsx files.")
-    if str(path).startswith(("http:/", "https:/")):
-        raise InputError("A web address cannot be loaded; crawl it, or save the page and load the file.")
+            self._tell(f"{table.path}: these columns were not used: {', '.join(table.unused_columns)}.")
 
 
 def _has_offers(page: Page) -> bool:

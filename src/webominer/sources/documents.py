@@ -9,6 +9,7 @@ from pathlib import Path
 
 from webominer.document import Document, parse
 from webominer.document.limits import MAX_PAGE_BYTES
+from webominer.fetching.compression import is_gzip
 from webominer.model import InputError
 
 STANDARD_INPUT = "-"
@@ -27,16 +28,34 @@ def read_document(source: str, *, url: str | None = None, render: bool = False, 
     `allow_private=False` refuses a private address even when it is the source itself.
     """
     if is_address(source) or render:
-        # asyncio and aiohttp take longer to import than a saved page takes to mine.
-        from webominer.sources import live_sources
+        from webominer.fetching.blocking import run_blocking
 
-        if is_address(source):
-            return live_sources.fetch_document(source, url, render, allow_private)
-        return live_sources.render_offline(read_document(source, url=url))
+        return run_blocking(_live_document(source, url, render, allow_private))
     if source == STANDARD_INPUT:
         content = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)
         return parse_named("standard input", _unzipped("standard input", content, MAX_PAGE_BYTES), url)
     return parse_named(source, read_content(source), url)
+
+
+async def _live_document(source: str, url: str | None, rendered: bool, allow_private: bool) -> Document:
+    # These take longer to import than a saved page takes to mine.
+    from webominer.fetching.browser import Browser
+    from webominer.fetching.http import HttpClient
+    from webominer.fetching.messages import Fetch, Request
+    from webominer.fetching.rendering import render
+
+    async def run_scripts(document: Document, address: str | None, fetch: Fetch | None) -> Document:
+        async with Browser() as browser:
+            return parse((await render(browser, document.html, address, fetch)).html, document.url)
+
+    if not is_address(source):
+        document = read_document(source, url=url)
+        return await run_scripts(document, document.url, None)
+    async with HttpClient([source] if allow_private else []) as client:
+        response = await client.fetch(Request(source))
+        response.raise_for_status()
+        document = parse_named(source, response.body, url or response.url, response.content_type)
+        return await run_scripts(document, response.url, client.fetch) if rendered else document
 
 
 def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:
@@ -67,7 +86,7 @@ def _read_file(source: str, size: int) -> bytes:
 
 
 def _unzipped(name: str, content: bytes, largest: int) -> bytes:
-    is_packed = content.startswith(b"\x1f\x8b") and len(content) <= largest
+    is_packed = is_gzip(content) and len(content) <= largest
     try:
         content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(largest + 1) if is_packed else content
     except (OSError, EOFError, zlib.error) as error:

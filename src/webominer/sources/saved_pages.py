@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from http import HTTPStatus
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from webominer.fetching.messages import Response
 from webominer.fetching.warc_reader import Damage, read_archive
 from webominer.model import Capture, InputError, UsageError
 from webominer.sources.documents import parse_named, read_content
+from webominer.sources.source import Source
 from webominer.values.links import digest, shop_name
 
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(https?://\S+)")
@@ -31,7 +31,8 @@ class SavedPage:
     offset: int | None = None
 
 
-def page_of_file(path: Path, url: str | None, shop: str | None, at: datetime) -> SavedPage:
+def read_saved_page(source: Source) -> Iterator[SavedPage]:
+    path, url = source.path, source.url
     content = read_content(str(path))
     # The head alone tells a page from other files, and nearly always has the address. A worker parses the rest.
     head = content[: found.end()] if (found := _END_OF_HEAD.search(content)) else content
@@ -39,10 +40,10 @@ def page_of_file(path: Path, url: str | None, shop: str | None, at: datetime) ->
     if b"<" not in head:
         raise InputError(f"{path} is no page, archive or price table; give .html, .warc, .csv or .xlsx files.")
     url = url or _own_address(document) or _own_address(parse_named(str(path), content, None))
-    if not (shop := shop or url):
+    if not (shop := source.shop or url):
         raise InputError(f"{path} does not say which shop it is from; give its address with --url.")
-    capture = Capture(url or path.name, at, digest(content))
-    return SavedPage(path, str(path), shop, Response(url or "", HTTPStatus.OK, body=content), capture)
+    capture = Capture(url or path.name, source.at, digest(content))
+    yield SavedPage(path, str(path), shop, Response(url or "", HTTPStatus.OK, body=content), capture)
 
 
 def _own_address(document: Document) -> str | None:
@@ -58,9 +59,9 @@ def _is_address(url: str) -> bool:
         return False
 
 
-def pages_of_archive(path: Path, shop: str | None) -> Iterator[SavedPage | str]:
+def read_archived_pages(source: Source) -> Iterator[SavedPage | str]:
     """A sentence stands for each record that cannot be used."""
-    is_barren = True
+    path, is_barren = source.path, True
     for found in read_archive(path, MAX_PAGE_BYTES):
         is_barren = False
         where = f"{path}, byte {found.offset:,}"
@@ -71,6 +72,6 @@ def pages_of_archive(path: Path, shop: str | None) -> Iterator[SavedPage | str]:
         elif found.response.body.strip():
             capture = Capture(url, found.at, digest(found.response.body))
             name = f"{where} ({url})"
-            yield SavedPage(path, name, shop or found.shop or url, found.response, capture, found.offset)
+            yield SavedPage(path, name, source.shop or found.shop or url, found.response, capture, found.offset)
     if is_barren:
         raise InputError(f"{path} holds no web pages; give an archive with HTML responses of status 200.")

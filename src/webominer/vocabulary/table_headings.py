@@ -1,6 +1,7 @@
 """How people head the columns of a price table, and what they write in them. Case and punctuation do not count."""
 
 # By field, the best heading first: a table that has both `name` and `product` takes its names from `name`.
+# A field that is not here is headed by its own name.
 HEADINGS = {
     "date": "date, datetime, timestamp, seen at, valid from, last seen, price date, as of, day, datum, fecha, data, "
     "dato, дата, 日付, 日期, 날짜",
@@ -29,8 +30,6 @@ HEADINGS = {
     "review_count": "review count, reviews, number of reviews",
     "seller": "seller, sold by, verkäufer, vendeur, vendedor",
     "condition": "condition, zustand, état",
-    "sponsored": "sponsored",
-    "confidence": "confidence",
     "category": "category, product category, kategorie, catégorie, categoría, categoria",
 }
 

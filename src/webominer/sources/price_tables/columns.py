@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from webominer.model.fields import OFFER_FIELDS
 from webominer.sources.sheets import heading_key
 from webominer.vocabulary.currencies import SIGNS
 from webominer.vocabulary.table_headings import HEADINGS
@@ -16,7 +17,7 @@ _WORDS = re.compile(r"[^\s_()\[\],]+")
 def _fields_by_heading() -> dict[str, tuple[str, int]]:
     return {
         heading_key(heading): (field, rank)
-        for field, headings in HEADINGS.items()
+        for field, headings in ({name: name for name in OFFER_FIELDS} | HEADINGS).items()
         for rank, heading in enumerate(headings.split(","))
     }
 

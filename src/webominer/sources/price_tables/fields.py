@@ -1,4 +1,4 @@
-"""The optional product fields of a price table's row."""
+"""The cells of a price table's row as product fields."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,6 +6,7 @@ from typing import Any
 
 from webominer.mining.phrases import Phrases
 from webominer.model import Availability, Condition
+from webominer.model.fields import OFFER_FIELDS
 from webominer.sources.sheets import heading_key, yes_or_no
 from webominer.vocabulary.shop_words import BRAND_NEW, IN_STOCK, REFURBISHED, SOLD_OUT, USED
 from webominer.vocabulary.table_headings import NEW, UNKNOWN
@@ -88,24 +89,24 @@ def _count(text: str) -> int:
     return int(digits)
 
 
-_READERS: dict[str, Callable[[str], Any]] = {
-    "url": _link,
-    "image": _link,
-    "brand": str,
+_BY_TYPE: dict[str, Callable[[str], Any]] = {
+    "text": str,
+    "link": _link,
+    "integer": _count,
+    "number": float,
+    "boolean": yes_or_no,
+}
+_OPTIONAL = [field for field in OFFER_FIELDS.values() if field.type != "money" and field.name != "name"]
+_READERS = {field.name: _BY_TYPE[field.type] for field in _OPTIONAL} | {
     "sku": _code,
-    "mpn": str,
     "gtin": _gtin,
-    "description": str,
     "availability": _availability,
     "rating": _number_up_to(5, "rating"),
-    "review_count": _count,
-    "seller": str,
     "condition": _condition,
-    "sponsored": yes_or_no,
     "confidence": _number_up_to(1, "confidence"),
 }
 
 
-def optional_fields(row: Mapping[str, str]) -> dict[str, Any]:
-    """Keyword arguments for `Product`."""
+def product_fields(row: Mapping[str, str]) -> dict[str, Any]:
+    """Keyword arguments for `Product`, but for its name and amounts."""
     return {field: _READERS[field](text) for field, text in row.items() if field in _READERS and not is_unknown(text)}

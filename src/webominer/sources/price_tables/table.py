@@ -9,26 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from webominer.model import MAX_AMOUNT, InputError, Product, UsageError
+from webominer.model.fields import OFFER_FIELDS
 from webominer.sources.price_tables.columns import find_columns, is_header, sign_in_heading
-from webominer.sources.price_tables.fields import is_unknown, optional_fields
+from webominer.sources.price_tables.fields import is_unknown, product_fields
 from webominer.sources.sheets import Sheet, cell_text, read_sheets
+from webominer.sources.source import Source
 from webominer.values.amounts import currency_named, read_amount, shown_decimal_mark, split_amount
-from webominer.values.dates import DateOrder, read_date, shown_date_order
+from webominer.values.dates import read_date, shown_date_order
 from webominer.values.links import shop_name
 
 _FAULTS_NAMED = 5
-_AMOUNTS = ("price", "regular_price")
-
-
-@dataclass(frozen=True, slots=True)
-class TableDefaults:
-    """What the user says of a table: values for columns that it lacks, and how to read what is ambiguous."""
-
-    at: datetime
-    shop: str | None = None
-    currency: str | None = None
-    date_order: DateOrder | None = None
-    decimal_mark: str | None = None
+_AMOUNTS = tuple(name for name, field in OFFER_FIELDS.items() if field.type == "money")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +32,15 @@ class PriceRow:
 
 @dataclass(frozen=True, slots=True)
 class PriceTable:
+    path: Path
     rows: Sequence[PriceRow]
     unused_columns: Sequence[str]
 
 
-def read_price_table(path: Path, defaults: TableDefaults) -> PriceTable:
+def read_price_table(source: Source) -> Iterator[PriceTable]:
     """Raises an `InputError` that names the first bad row, and the places of some more."""
-    readers = [_SheetReader(path, sheet, defaults) for sheet in read_sheets(path, is_header)]
+    path = source.path
+    readers = [_SheetReader(source, sheet) for sheet in read_sheets(path, is_header)]
     if not (readers := [reader for reader in readers if not reader.missing()] or readers):
         raise InputError(f"{path} has no header that names its columns; begin with date,shop,name,price,currency.")
     rows: dict[tuple[Any, ...], tuple[str, PriceRow]] = {}
@@ -65,7 +58,7 @@ def read_price_table(path: Path, defaults: TableDefaults) -> PriceTable:
         raise InputError(_complaint(path, faults))
     if not rows:
         raise InputError(f"{path} has no rows below its header; add some prices.")
-    return PriceTable([row for _, row in rows.values()], [name for reader in readers for name in reader.unused()])
+    yield PriceTable(path, [row for _, row in rows.values()], [name for reader in readers for name in reader.unused()])
 
 
 def _item_and_time(row: PriceRow) -> tuple[Any, ...]:
@@ -91,14 +84,15 @@ def _shop(text: str) -> str:
 
 
 class _SheetReader:
-    def __init__(self, path: Path, sheet: Sheet, defaults: TableDefaults) -> None:
-        self._path, self._sheet, self._defaults = path, sheet, defaults
+    def __init__(self, source: Source, sheet: Sheet) -> None:
+        self._path, self._sheet, self._source = source.path, sheet, source
+        self._shop = source.shop or source.url
         self._places = find_columns(sheet.header)
         self._columns = {field: places[0] for field, places in self._places.items()}
         self._width = max(place for place, heading in enumerate(sheet.header) if heading) + 1
         self._heading_sign = sign_in_heading(sheet.header[self._columns["price"]]) if "price" in self._columns else ""
-        self._decimal_mark = defaults.decimal_mark or shown_decimal_mark(self._cells(*_AMOUNTS))
-        order = defaults.date_order or shown_date_order(self._cells("date"))
+        self._decimal_mark = source.decimal_mark or shown_decimal_mark(self._cells(*_AMOUNTS))
+        order = source.date_order or shown_date_order(self._cells("date"))
         self._date = cache(lambda text: read_date(text, order))
 
     def _cells(self, *fields: str) -> Iterator[Any]:
@@ -118,7 +112,7 @@ class _SheetReader:
         if missing := self.missing():
             found = ", ".join(filter(None, header))
             raise InputError(f"{self._path} has no {missing[0]} column, only {found}; head one of them {missing[0]}.")
-        if "shop" not in self._columns and not self._defaults.shop:
+        if "shop" not in self._columns and not self._shop:
             raise InputError(f"{self._path} has no shop column; add one, or name the shop with --shop.")
         for field, places in self._places.items():
             if len(places) > 1:
@@ -131,20 +125,20 @@ class _SheetReader:
             raise ValueError("it has more cells than the header; put quotes round a value that holds the separator")
         raw = {field: cells[place] for field, place in self._columns.items() if place < len(cells)}
         row = {field: cell_text(cell) for field, cell in raw.items()}
-        shop = _shop(row.get("shop") or self._defaults.shop or "")
+        shop = _shop(row.get("shop") or self._shop or "")
         for field, value in (("name", row.get("name")), ("shop", shop)):
             if not value:
                 raise ValueError(f"it has no {field}; fill it in, or delete the row")
         if "\ufffd" in row["name"] or "\ufffd" in shop:
             raise ValueError("some of its characters cannot be read; save the file as UTF-8")
-        product = Product(row["name"], **self._money(raw, row), **optional_fields(row))
+        product = Product(row["name"], **self._money(raw, row), **product_fields(row))
         if not product.price and product.availability != "OutOfStock":
             raise ValueError("it has no price; fill it in, mark it OutOfStock, or delete the row")
         return PriceRow(self._moment(row), shop, product, row.get("category") or None)
 
     def _moment(self, row: Mapping[str, str]) -> datetime:
         if "date" not in self._columns and "time" not in self._columns:
-            return self._defaults.at
+            return self._source.at
         if not (text := f"{row.get('date', '')} {row.get('time', '')}".strip()):
             raise ValueError("it has no date; fill it in, or delete the row")
         return self._date(text)
@@ -164,7 +158,7 @@ class _SheetReader:
 
     def _currency(self, cell: str, signs: Sequence[str]) -> str | None:
         """The currency column, else the sign beside the amount, else the heading's, else the user's."""
-        expected = self._defaults.currency
+        expected = self._source.currency
         if not (named := cell or next(iter(signs), self._heading_sign)):
             return expected
         currency = currency_named(named, expected)
