@@ -13,7 +13,11 @@ MAX_AMOUNT = Decimal(10**11)  # every amount is below it: the warehouse has elev
 
 @dataclass(frozen=True, slots=True)
 class Product:
-    """`price` is what anyone pays now for one item, `rating` is out of 5, and what is unknown is None."""
+    """One item on offer. What is unknown is None.
+
+    `price` is what anyone pays now for one item, and `confidence` the chance that it is right. `rating` is out of 5.
+    `variant` is its option values, as "Blue / XL". `shipping` is the delivery cost shown for one item, 0 when free.
+    """
 
     name: str
     price: Decimal | None = None
@@ -33,6 +37,9 @@ class Product:
     condition: Condition | None = None
     sponsored: bool | None = None
     confidence: float | None = None
+    variant: str | None = None
+    shipping: Decimal | None = None
+    tax_included: bool | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return plain_fields(self)
