@@ -174,3 +174,52 @@ def test_an_article_number_that_begins_like_a_currency_is_no_price():
 def test_a_price_filter_above_a_list_that_scripts_draw_is_no_product():
     choices = '<a href="/c/men">Men</a><h3>Most styles come in full sizes only</h3><span>$76</span>'
     assert not mined(f'<h1>Shoes</h1><div><select name="sort"></select><p>41 products</p>{choices}</div>').products
+
+
+def with_tile(tile):
+    return f"<ul>{card(0)}{card(1)}{tile}{card(2)}{card(3)}{card(4)}</ul>"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        with_tile('<li><a href="/gifts"><img src="/g.jpg"></a><h3><a href="/gifts">Gifts under $25</a></h3><div></div></li>'),
+        with_tile('<li><a href="/club"><img src="/c.jpg"></a><h3><a href="/club">Join our club</a></h3><div><span>$10 off your first order</span></div></li>'),
+        with_tile('<li><a href="/help"><img src="/v.jpg"></a><h3>Free delivery</h3><p>On orders over <b>$50</b></p></li>'),
+        with_tile('<li><a href="/c/sale"><img src="/s.jpg" alt=""></a><h3><a href="/c/sale">Shop the sale</a></h3><div></div></li>'),
+        with_tile('<li><a href="/tarjous"><img src="/t.jpg"></a><h3>Kevään parhaat</h3><div><span>Lahjaksi jopa $30 arvosta</span></div></li>'),
+        grid(5).replace("</ul>", "<li><p>* Prices under $20 are not sent abroad.</p></li></ul>"),
+        grid(5) + '<ul><li>1. A fee of <b>$4.95</b> applies to small orders. <a href="/terms">Terms</a></li><li>2. Monthly pricing is from $12 with <a href="/credit">credit</a>.</li></ul>',
+    ],
+)  # fmt: skip
+def test_promotion_tiles_and_footnotes_are_no_products(body):
+    assert names(mined(body).products) == NAMES[:5]
+
+
+def test_a_featured_product_in_a_template_of_its_own_is_listed():
+    featured = f"<section><article><figure>{PHOTO}</figure><p>{LINK}</p><b>{{price}}</b></article></section>"
+    page = mined(featured.format(at=5, name=NAMES[5], price="$55.50") + f"<div>{grid(5)}</div>")
+    assert names(page.products) == [NAMES[5], *NAMES[:5]]
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+@pytest.mark.parametrize("long_name", ["Very long name " * 400, "x" * 300_000], ids=["words", "letters"])
+def test_one_absurdly_long_name_does_not_lose_the_list(count, long_name):
+    page = mined(f"<ul>{''.join(card(at, name=long_name if at == 1 else None) for at in range(count))}</ul>")
+    assert (page.kind, [product.price for product in page.products]) == ("product_list", PRICES[:count])
+    assert (page.products[0].name, page.products[1].name[:14]) == (NAMES[0], long_name[:14])
+
+
+def test_class_names_do_not_make_a_category_label_the_name():
+    cards = "".join(
+        f'<li><a href="/p/{at}"><img src="/i/{at}.jpg"></a><p class="group-title">{("Kitchen", "Hall", "Garden")[at % 3]}</p>'
+        f'<a class="category-item btn-link" href="/p/{at}">{NAMES[at]}</a><p>${PRICES[at]}</p></li>'
+        for at in range(6)
+    )
+    assert names(mined(f"<ul>{cards}</ul>").products) == NAMES
+
+
+def test_a_card_with_many_priced_options_is_one_product():
+    options = "".join(f"<div><i>Grade {at}</i><b>${27 + at}.50</b><button>Add</button></div>" for at in range(20))
+    page = mined(f"<ul>{''.join(card(at, options if at == 1 else None) for at in range(5))}</ul>")
+    assert [(product.name, product.price) for product in page.products] == list(zip(NAMES[:5], PRICES, strict=False))

@@ -13,6 +13,7 @@ from webominer.document.flow import Flow
 from webominer.document.images import image_sources
 from webominer.document.limits import MAX_ELEMENTS, check_elements, check_nesting, check_size
 from webominer.document.prices import PriceMark, spot_prices
+from webominer.document.styles import Styles
 from webominer.document.tree import Tree
 from webominer.document.zones import Zones, find_zones
 from webominer.model import InputError, Link, UsageError
@@ -126,6 +127,10 @@ class Document:
     @cached_property
     def prices(self) -> list[PriceMark]:
         return spot_prices(self.tree, self.flow)
+
+    @cached_property
+    def styles(self) -> Styles:
+        return Styles(self.dom, self.tree)
 
     @cached_property
     def zones(self) -> Zones:

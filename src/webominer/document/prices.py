@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webominer.document import facts
 from webominer.document.flow import BREAK, Flow
 from webominer.document.tree import Tree
-from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, MAGNITUDES, SIGNS
+from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, MAGNITUDES, MINOR_UNITS, SIGNS
 
 # Letters of the scripts that part words by spaces; a sign made of them must stand clear of its neighbours.
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u06ff\u1e00-\u1eff"
@@ -48,11 +48,14 @@ _NO_CENTS = r"\s?[.,]\s?(?:--?|[–—])"
 _AFTER = re.compile(rf"(?P<gap>\s?)(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}(?=[\x1f\x1e\n*]|\s?[^\w\s%.,]))?")
 _BEFORE = re.compile(rf"(?<![\d{_LETTER}])(?<!\d[.,])(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}|{_NO_CENTS})?(?P<gap>\s?)\Z")
 _RANGE_START = re.compile(rf"(?<=[\x1f\x1e\n])(?P<digits>{NUMBER})\s?[-–~]\s?\Z")
-_CENTS_AFTER_SIGN = re.compile(r"[\x1f\x1e]?(\d\d)(?=[\x1f\x1e\n*]| [A-Za-z])")
+_CENTS_AFTER_SIGN = re.compile(r"(?P<gap>\s?)[.,]?(?P<cents>\d\d)(?!\d|[.,]\d|\s?%)(?: коп\.?)?")
+_MINOR = re.compile(rf"\d\s?({'|'.join(MINOR_UNITS)})(?![\w-])")
+_MINOR_DIGITS = re.compile(r"(?<![\w.,#-])(\d\d?)(?:\.(\d\d?))?\s?\Z")
 _CODE_AFTER = re.compile(r"\s?([A-Z]{3})\b(?!\s?\d)")
 _CODE_BEFORE = re.compile(r"\b([A-Z]{2,3})\s\Z")
 _MAGNITUDE = re.compile(rf"(?:{MAGNITUDES})(?![{_LETTER}])")
 _HAS_DECIMALS = re.compile(r"[.,]\d{1,2}\Z")
+_DIGIT = re.compile(r"\d")
 _LONGEST_NUMBER = 32
 # Beside a doubtful sign, more letters than this make the text a sentence or a name, not a price tag.
 _TAG_LETTERS = 14
@@ -73,6 +76,7 @@ class PriceMark:
     sign: str
     digits: str
     cents: str | None = None
+    is_range: bool = False  # `digits` are the low end of a range with one sign, such as `48–60 €`
 
 
 class _Spotter:
@@ -99,10 +103,12 @@ class _Spotter:
         window = max(floor, start - _LONGEST_NUMBER)
         near = text[max(start - 2, 0) : start]
         before = _BEFORE.search(text, window, start) if not near.isalpha() else None
+        if before and before["cents"] and not self._are_cents(before):  # the digits before them end a name
+            before = _BEFORE.search(text, before.start("cents"), start)
         if before and not _HAS_DECIMALS.search(before["digits"]) and not before["cents"]:
             cents = _CENTS_AFTER_SIGN.match(text, stop)
-            if cents and before["gap"] != BREAK and self._are_cents_after_sign(before, cents, sign[0]):
-                return self._make(before.start(), cents.end(), sign[0], before["digits"], cents[1])
+            if cents and self._are_cents_after_sign(before, cents, sign[0]):
+                return self._make(before.start(), cents.end(), sign[0], before["digits"], cents["cents"])
         left = self._distance(before, start, before.end("digits") - 1) if before else None
         right = self._distance(after, start, after.start("digits")) if after else None
         if after and right is not None and (left is None or (right, -self.leading[sign[0]]) <= (left, 0)):
@@ -110,12 +116,11 @@ class _Spotter:
             return self._leading_sign(sign, after)
         if before and left is not None:
             self.leading[sign[0]] -= right is None
-            if before["cents"] and not self._are_cents(before):
-                return self._make(before.start("cents"), stop, sign[0], before["cents"], None)
             if sign[0] == ",-" and (real := _SIGN.match(text, stop + 1) or _SIGN.match(text, stop)):
                 return self._make(before.start(), real.end(), real[0], before["digits"], None)
             low = None if before["cents"] else self._range_start(before, floor)
-            return self._coded((low or before).start(), stop, sign[0], (low or before)["digits"], before["cents"])
+            mark = self._coded((low or before).start(), stop, sign[0], (low or before)["digits"], before["cents"])
+            return replace(mark, is_range=True) if low else mark
         return None
 
     def _range_start(self, high: re.Match[str], floor: int) -> re.Match[str] | None:
@@ -164,6 +169,8 @@ class _Spotter:
         between = self.text[number.end("digits") : number.start("cents")]
         if whole == cents or (tree.facts[whole] ^ tree.facts[cents]) & facts.STRUCK:
             return False
+        if number.re is _BEFORE and between == BREAK and tree.value[whole] != number["digits"]:
+            return False  # a name that ends in a number, above the price
         if between.strip() or tree.facts[cents] & ~tree.facts[whole] & (facts.RAISED | facts.SMALL):
             return True
         holder = tree.common_ancestor(whole, cents)
@@ -176,14 +183,36 @@ class _Spotter:
         return number.re is _AFTER or self.tree.value[cents] == number["cents"]
 
     def _are_cents_after_sign(self, number: re.Match[str], cents: re.Match[str], sign: str) -> bool:
+        """Whether the sign is the decimal mark, as in `19€95`, and does not lead or end another amount."""
         tree, node_at = self.tree, self.flow.node_at
-        whole, part = node_at(number.start()), node_at(cents.start(1))
-        if _SIGN.match(self.text, cents.end() + 1) or self.leading[sign] > 0:
+        whole, part = node_at(number.start()), node_at(cents.start("cents"))
+        if _SIGN.match(self.text, cents.end() + 1) or _SIGN.match(self.text, cents.end()) or self.leading[sign] > 0:
             return False
+        is_whole_element = tree.text_length(tree.common_ancestor(whole, part)) <= cents.end() - number.start()
+        is_sign_of_cents = tree.value[part].startswith(sign) and not tree.facts[part] & (facts.RAISED | facts.SMALL)
+        if is_whole_element and not is_sign_of_cents:
+            return not (tree.facts[whole] ^ tree.facts[part]) & facts.STRUCK
         if whole == part:
-            return not number["gap"]
+            return not number["gap"] and not cents["gap"]
         beside_number = node_at(cents.start() - 1) == whole
-        return sign == "€" and (beside_number or bool(tree.facts[part] & facts.RAISED)) and len(tree.value[part]) <= 4
+        is_close = BREAK not in (number["gap"], cents["gap"]) and len(tree.value[part]) <= 4
+        return sign == "€" and is_close and (beside_number or bool(tree.facts[part] & facts.RAISED))
+
+    def minor_amounts(self, marks: list[PriceMark]) -> Iterator[PriceMark]:
+        """Amounts such as `79¢` and `85p`, in the page's currency. `1080p` and `4K 60p` are none."""
+        shown = Counter(mark.sign[-1] for mark in marks if mark.sign[-1] in "$€£R")
+        for unit in _MINOR.finditer(self.text):
+            number = _MINOR_DIGITS.search(self.text, max(unit.start() - 4, 0), unit.start(1))
+            signs = [sign for sign, _ in shown.most_common() if sign in MINOR_UNITS[unit[1]]]
+            if not number or not (signs or not unit[1].isalpha() or (unit[1] == "p" and not marks)):
+                continue
+            digits = f"0.{int(number[1]):02}{number[2] or ''}"
+            mark = self._make(number.start(), unit.end(), (signs or MINOR_UNITS[unit[1]])[0], digits, None)
+            before = self.text[self.flow.offset(mark.first) : mark.start]
+            follows_sign = _SIGN.search(self.text, max(mark.start - 2, 0), mark.start)
+            is_plain = not unit[1].isalpha() or (self._is_tag(mark) and not _DIGIT.search(before))
+            if is_plain and not follows_sign and not self.tree.facts[mark.first] & facts.HEADING:
+                yield mark
 
     def _is_tag(self, mark: PriceMark) -> bool:
         around = self.flow.span(mark.first, mark.last + 1)
@@ -219,8 +248,9 @@ def find_price(text: str) -> tuple[str, str, str] | None:
 
 def spot_prices(tree: Tree, flow: Flow) -> list[PriceMark]:
     """Every price on the page, in page order."""
-    marks = _Spotter(tree, flow).spot() + _drawn_prices(tree, flow)
+    spotter = _Spotter(tree, flow)
+    marks = spotter.spot() + _drawn_prices(tree, flow)
     counts = Counter(mark.sign for mark in marks)
     commonest = max(counts.values(), default=0)
     marks = [mark for mark in marks if mark.sign not in DOUBTFUL_SIGNS or counts[mark.sign] == commonest]
-    return sorted(marks, key=lambda mark: mark.first)
+    return sorted([*marks, *spotter.minor_amounts(marks)], key=lambda mark: (mark.first, mark.start))

@@ -52,9 +52,13 @@ class Phrases:
         return self._anywhere.sub(replacement, text)
 
     def is_all(self, text: str) -> bool:
-        """The text is one phrase and at most some punctuation."""
+        """Whether the text is one phrase and at most some punctuation."""
         return bool(self._anywhere.fullmatch(text.strip(" :.!-–|*()[]#")))
 
+    def is_only(self, text: str) -> bool:
+        """Whether the text is one phrase and nothing else."""
+        return bool(self._anywhere.fullmatch(text))
+
     def ends(self, text: str, slack: int = 0) -> bool:
-        """A phrase ends within `slack` characters of the text's end."""
+        """Whether a phrase ends within `slack` characters of the text's end."""
         return any(len(text) - found.end() <= slack for found in self._anywhere.finditer(text))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from statistics import median_low
 
 from webominer.document import facts
 from webominer.document.tree import within
@@ -76,6 +77,7 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
     shelves = [shelf for shelf in listing.shelves if shelf.is_main]
     lead = max(shelves, key=lambda shelf: shelf.worth)
     carried = sum(len(tree.value[node]) for node in in_cards)
+    usual_length = median_low(tree.text_length(reading.card.start, reading.card.stop) for reading in readings)
     on_sale = sum(bool(reading.product.price) or reading.product.availability != "OutOfStock" for reading in readings)
     tags = sum(reading.has_price_tag for reading in readings)
     before = sum(size for node, size in long_texts if node < readings[0].card.start)
@@ -88,7 +90,7 @@ def measure_support(context: Context, listing: Listing, markup: Markup) -> Suppo
         "cards have a link and a photo of their own": min(lead.region.completeness, 1),
         "prices stand as tags, not in sentences": 2 * min(tags / max(on_sale, 1) / 0.6, 1) - 1,
         "follows a long text": min(before / _ARTICLE_PAGE, 1),
-        "cards are as long as articles": min(carried / len(readings) / _ARTICLE_CARD, 1) ** 2,
+        "cards are as long as articles": min(usual_length / _ARTICLE_CARD, 1) ** 2,
     }
     if len(readings) == 1 and not _is_named_card(readings[0]):
         evidence["a lone block with no photo and no linked name"] = 1

@@ -34,6 +34,7 @@ _SIGNS = {
     "Rs Rs. RS RS. ₨": "INR PKR LKR NPR MUR",
     "৳ Tk Tk.": "BDT",
     "₽ руб руб. Руб Руб. рублей рубля": "RUB BYN",
+    "б.р. бел.руб.": "BYN",
     "₴ грн грн. Грн Грн.": "UAH",
     "₸ тг тг. тенге": "KZT",
     "сом": "KGS",
@@ -113,6 +114,9 @@ _CODES = (
     "MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PKR PLN PYG QAR RUB RWF SAR SEK SGD THB TND TTD TWD TZS UAH UGX USD UYU "
     "UZS VES VND XAF XCD XOF ZAR ZMW"
 )
+
+# How a hundredth is written after its number, with the signs of the currencies that have it, the commonest first.
+MINOR_UNITS = {"¢": "$€", "￠": "$", "p": "£", "c": "$€R", "cent": "€$", "Cent": "€", "cents": "$€"}
 
 # After these, as in "$7.7 billion" or "$90k", the digits are not the amount.
 MAGNITUDES = r"[kKMB]|bn| ?(?:[mMbB]illion|[tT]rillion|Mio|Mrd|Milliard|millones|lakh|Lakh|crore|Crore)s?"

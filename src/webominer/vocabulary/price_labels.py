@@ -54,18 +54,33 @@ voucher, deposit, trade-in, protection plan, warranty, orders over, orders of, o
 min. spend, installation, fee, fees, import charges, pfand, gutschein, éco-part*, eco-part*, écotaxe, ecotaxe,
 cagnott*, bon d'achat, reprise, regalo, acima de, compras superiores, quà, trả trước, бонус*, кешб*, кэшб*, балл*,
 적립, ポイント, 返, 满, lowest price in, lowest price of, #-day lowest, #-day low, last # days, # tage*, niedrigster,
-najniższa cena, z # dni, prezzo più basso, prix le plus bas, lägsta pris, laagste prijs, sin impuestos nacionales,
+najniższa cena, z # dni, prezzo più basso, prix le plus bas, lägsta pris, laagste prijs,
 son # gün*
 """
 SHIPPING = """
 shipping, ship, delivery, postage, p&p, s&h, freight, versand*, lieferung, porto, livraison, frais de port, envío,
 envio, despacho, frete, entrega, spedizione, consegna, verzend*, bezorg*, dostaw*, wysyłk*, doprava, frakt, fragt,
+toimitus*, szállítás*, livrare, poštovné, poštnina, dostava, levering, leverans, μεταφορικά, αποστολή,
 доставк*, kargo, vận chuyển, ongkir, 送料, 配送料, 运费, 運費, 배송비, شحن, משלוח
 """
 # With these, a word of SHIPPING is a note on the price, not the name of a charge.
 NOT_A_CHARGE = """
 free, incl*, excl*, exc, plus, zzgl, inkl, kostenlos*, gratis, grátis, gratuit*, offert*, hors, compris*, inclu*,
 versandkostenfrei, darmow*, zdarma, бесплатн*, bedava, ücretsiz, 無料, 込, 무료
+"""
+
+FREE = """
+free, complimentary, kostenlos*, kostenfrei*, frei, gratis, grátis, gratuit*, offert*, darmow*, bezpłatn*, zdarma,
+zadarmo, fri, ilmainen, ingyenes, бесплатн*, безкоштовн*, безплатн*, δωρεάν, bedava, ücretsiz, miễn phí, 無料, 무료, 免,
+مجاني, חינם
+"""
+FREE_SHIPPING = "versandkostenfrei*, portofrei*, fraktfri*, fragtfri*, freeship, 包邮, 免運"
+# With these, a delivery cost holds only for some orders.
+SOME_ORDERS = """
+over, above, from, order*, eligible, qualif*, spend, minimum, min, with, when, if, join, prime, member*, first, store,
+pickup, pick up, collect, up to, ab, über, bei, mit, dès, à partir, avec, magasin, desde, a partir, superior*,
+compra*, acima, con, com, sopra, oltre, da, vanaf, boven, od, nad, powyżej, från, över, fra, yli, felett, peste, от,
+при, від, üzeri, 以上, 이상, 满, 滿
 """
 
 INSTALMENT_BEFORE = """
@@ -80,57 +95,145 @@ por mês, sem juros, s/ juros, com juros, sin interés, sin intereses, al mese, 
 /mån*, /md, /мес*, в месяц, /міс*, /ay, /tháng, /月, x #, x#
 """
 
-_UNITS = """
-kg, g, gr, mg, l, lt, ltr, ml, cl, m, m2, m², m3, m³, cm, oz, fl oz, fl. oz, lb, lbs, ft, sq, yd, gal, qt, ct, count,
-ounce, pound, foot, gram*, kilo*, liter, litre, litro, meter, metre, metro, wash, load, sheet*, serving, capsule,
-tablet, item, unit*, unid*, un, ea, each, piece, pc, pcs, pair, stück, stk, st, wl, pièce, pz, szt, ks, кг, г, л, мл,
-шт, adet, 個, 本, 枚, 개
+_MEASURES = """
+kg, g, gr, mg, l, lt, ltr, ml, cl, dl, m, m2, m², qm, m3, m³, cm, lfm, oz, fl oz, fl. oz, fluid, lb, lbs, ft, sq, sqm,
+square, yd, gal, qt, ounce, pound, foot, gram*, kilo*, quilo, liter, litre, litro, litr, meter, metre, metro, mètre,
+wash, load, sheet*, serving, portion, dose, wl, waschladung, lavage, lavado, кг, г, л, мл, м, м², κιλό, κιλ, λίτρο,
+公斤, 千克, 斤, 克, 升, キロ, كجم, كغ, كيلو, ק"ג
 """
-UNIT_AFTER = ",".join(
-    f"{per}{amount}{unit.strip()}"
-    for per in ("/", "/ ", "per ", "pro ", "je ", "por ", "par ", "le ", "al ", "el ", "za ", "за ", "x ")
-    for amount in ("", "#", "# ")
-    for unit in _UNITS.split(",")
-)
-UNIT_BEFORE = """
-unit price, price per, per kg, per litre, per unit, grundpreis, prix au, prix unitaire, precio por, preço por,
-prezzo al, cena za, jmf*, jämförpris, kg =, l =, g =, ml =, m =, m² =, 당
+_PIECES = """
+ct, count, capsule, tablet, pod, roll, can, bottle, nappy, diaper, item, unit*, unid*, un, ud, u, ea, each, piece, pc,
+pcs, pair, stück, stk, st, stuk, rolle, flasche, pièce, unité, pz, pezzo, szt, ks, kpl, tk, vnt, gab, db, buc, kom,
+шт, бр, τεμ, adet, 個, 本, 枚, 件, 개
 """
 
-# A price that only some buyers get.
-MEMBER = """
-member*, vip, club, clubcard, loyalty, with card, with prime, prime price, prime exclusive, subscri*, autoship,
-auto-ship, auto delivery, repeat delivery, with code, w/ code, use code, with coupon, after coupon, coupon,
-promo code, after rebate, student, trade price, wholesale, dealer, in the app, app only, first order, new customer*,
-new user*, in app, app price, with exchange, bank offer, mitglied*, mit code, mit gutschein, im abo, spar-abo,
-adhérent*, membre*, avec le code, avec la carte, abonn*, con tarjeta, tarjeta, socio*, miembro*, cupón, con código,
-cupom, clube, assinante*, con carta, con codice, leden, z kodem, z kartą, s kódem, s kartou, medlem*, с картой,
-по карте, по промокоду, з карткою, kupon*, üye*, thành viên, 会員, 会员, 會員, クーポン, 券后, 회원, 쿠폰
+
+_PER = "/,/ ,per ,pro ,je ,por ,par ,le ,la ,au ,al ,el ,o ,a ,za ,за ,pr ,pr. ,the ,x ,το ,每"
+
+
+def _rates(units: str) -> str:
+    pers = _PER.split(",")
+    return ",".join(per + size + unit.strip() for per in pers for size in ("", "#", "# ") for unit in units.split(","))
+
+
+UNIT_AFTER = _rates(_MEASURES)
+# The price of one piece is the price, unless the card also shows the price of a pack of them.
+PIECE_AFTER = _rates(_PIECES) + ", each, ea, apiece, c/u, cada, l'unité, l'un, chacun*, cad, cadauno, stück"
+UNIT_BEFORE = """
+unit price, price per, per kg, per litre, per unit, grundpreis, kilopreis, literpreis, stückpreis, prix au,
+prix unitaire, soit, precio por, preço por, prezzo al, prijs per, kiloprijs, cena za, cena jednostkowa, měrná cena,
+jednotková cena, jmf*, jfr*, jämförpris, kilopris, literpris, enhedspris, enhetspris, kilohinta, vertailuhinta,
+yksikköhinta, egységár, цена за, ціна за, birim fiyat*, kg =, l =, g =, ml =, m =, m² =, あたり, 当たり, 당
+"""
+
+# A price that only some buyers get: with a shop's or a bank's card, a code, an app, a subscription or a trade-in.
+SOME_BUYERS = """
+member*, vip, club, clubcard, nectar, more card, loyalty, rewards price, rewards card, with rewards, plus price,
+card price, cardholder*, card holder*, with card, w/ card, w/card, with * card, with * * card, with * * * card,
+with * cards, store card, credit card, debit card, visa, mastercard, amex, american express, with prime, prime price,
+prime exclusive, with plus, subscri*, autoship, auto-ship, auto delivery, auto-deliver*, auto-replenish*,
+auto-reorder, repeat delivery, repeat order, recurring, with code, w/ code, use code, using code, with coupon,
+after coupon, coupon, promo code, with voucher, after rebate, after cashback, student, trade price, business price,
+wholesale, dealer, in the app, app only, first order, first purchase, new customer*, new user*, in app, app price,
+with app, with exchange, with trade-in, after trade-in, with activation, with contract, bank offer, bank, signed in,
+logged in, when you join, mitglied*, kundenkarte, mit karte, mit * karte, bonuskarte, mit app, mit der app, app-preis,
+clubpreis, kartenpreis, treuepreis, mit code, mit gutschein, mit coupon, mit vertrag, abo, abopreis, spar-abo,
+sparabo, neukunde*, adhérent*, membre*, avec le code, avec la carte, avec carte, avec votre carte, prix carte,
+fidélité, abonn*, con tarjeta, tarjeta*, cmr, banco, socio*, miembro*, afiliad*, suscri*, cupón, con código,
+primera compra, cupom, clube, cartão, assinante*, assinatura, recorrente, fidelidade, con carta, con la carta,
+fedeltà, soci, abbona*, con codice, leden, ledenprijs, klantenkaart, bonuskaart, met kaart, met code, z kodem,
+z kartą, z aplikacją, w aplikacji, klub*, subskrypc*, s kódem, s kartou, s aplikací, věrnostn*, vernostn*, předplatn*,
+pro členy, medlem*, kundklubb*, stammis*, prenumer*, kanta-asiak*, jäsen*, kortilla, etukort*, plussa*, kliendikaar*,
+kaardiga, ar karti, su kortele, lojalumo, kártyá*, hűség*, törzsvásárló*, cu cardul, cu card, s karticom, s kartico,
+с картой, по карте, с карта, по промокоду, с промокодом, по подписке, клубн*, з карткою, за карткою, по картці,
+με κάρτα, μέλη, kupon*, üye*, kart ile, kartla, kart'a, karta özel, premium ile, plus'a özel, abonelik*, thành viên,
+anggota, สมาชิก, 会員, 会员, 會員, 定期, クーポン, カード, 券后, 회원, 쿠폰, 카드, 와우, 정기배송, للأعضاء, بطاقة, מועדון
+"""
+# These name the price beside a conditional one, though some hold a word of SOME_BUYERS.
+ALL_BUYERS = """
+non-member*, non member*, nonmember*, non-club, non-vip, non-prime, non-subscri*, guest price, without *, w/o *,
+one-time, one time, one-off, single purchase, other payment*, nicht-mitglied*, nichtmitglied*, ohne *, einmalkauf,
+einmalig*, non-adhérent*, non adhérent*, non-membre*, sans *, achat unique, sin tarjeta, sin suscri*, no socio*,
+no miembro*, todo medio de pago, otros medios, compra única, sem cartão, outros meios, senza *, non soci,
+acquisto singolo, niet-leden, zonder *, eenmalig*, bez kart*, bez aplika*, ej medlem*, icke-medlem*, ikke-medlem*,
+ikke medlem*, ilman *, без карт*, без подписки, kartsız, 非会員, 非会员, 非會員, 비회원
 """
 OTHER_SELLERS = """
 more buying choices, more options, used for, otra opción, outra opção, other sellers, other offers, new offers,
 used offers, new & used, used & new, used from, new from, open box from, open-box from, open box as low as,
 open-box as low as, pre-owned from, refurbished from, buy used, marketplace from, andere angebote, weitere angebote,
 gebraucht ab, b-ware, b-stock, autres vendeurs, autres offres, d'occasion dès, otras opciones, otros vendedores,
-outras opções, altri venditori, 中古品, こちらからもご購入, 최저
+outras opções, інших продавців, других продавцов, innych sprzedawców, open box, open-box, in used,
+altri venditori, 中古品, こちらからもご購入, 최저
 """
 MULTI_BUY_BEFORE = """
-# for, # or more, buy #, any #, #+, case of, case price, bulk, # für, ab # st*, # pour, # por, # voor, vanaf # *,
-leve #, a partir de # un*, lleva #, od # szt, от # шт, опт*
+# for, # or more, buy #, any #, #+, case of, case price, bulk, multibuy, ab # fl*, ab # pack*,
+ab # kart*, multi-buy, mix #, mix any #, # für, ab # st*,
+staffelpreis*, # pour, les #, # por, # voor, vanaf # *, leve #, levando #, a partir de # un*, lleva #, llevando #,
+comprando #, atacado, mayorista, por mayor, od # szt, od # ks, # za, # för, от # шт, від # шт, опт*, # al # öde
 """
-MULTI_BUY_AFTER = "for #, when you buy, when buying, ab # st*, bei abnahme, от # шт"
+MULTI_BUY_AFTER = """
+for #, when you buy, when buying, when you order, if you buy, with purchase of #, for # or more, # or more, #+ units,
+#+ items, min. #, min #, minimum #, in any #, in a mix*, in a case, by the case, ab # st*, ab # fl*, ab # pack*,
+ab # kart*, bei abnahme, beim kauf, bei kauf, bei # st*, dès # *, par #, par lot, pour # acheté*, pour l'achat de,
+à partir de # *, a partir de # *, desde # un*, comprando, llevando, al comprar, na compra de, levando, acima de # un*,
+acquistando, se acquisti, da # pezzi, vanaf # *, bij # stuks, bij aankoop, bij afname, przy zakupie, od # szt,
+od # ks, při koupi, při nákupu, pri kúpe, vid köp, ved køb, ved kjøp, kun ostat, ostes #, perkant, pērkot, # db-tól,
+от # шт, при покупке, від # шт, при купівлі, # adet ve üzeri, 個以上, 点以上, 件以上, 개 이상, まとめ買い
+"""
 
 NET_OF_TAX = """
-ex vat, ex. vat, ex.vat, excl vat, excl. vat, exc vat, exc. vat, excluding vat, + vat, +vat, ex tax, excl. tax,
-excl tax, ex gst, ex. gst, excl. gst, netto, exkl. mwst, zzgl. mwst, ohne mwst, ht, hors taxe*, sin iva, + iva, +iva,
-iva esclusa, sem iva, excl. btw, ex. btw, excl btw, bez dph, brez ddv, bez pdv, fără tva, áfa nélkül, nettó, bez vat,
-exkl. moms, ekskl. moms, eks. mva, без ндс, + kdv, kdv hariç, 税抜, 税別
+ex vat, ex. vat, ex.vat, ex-vat, excl vat, excl. vat, excl.vat, exc vat, exc. vat, excluding vat, without vat,
+before vat, plus vat, + vat, +vat, vat excl*, ex tax, ex. tax, excl. tax, excl tax, exc. tax, excluding tax*,
+before tax*, plus tax*, + tax, +tax, tax excl*, exclusive of *, exclude vat, exclude tax*, ex gst, ex. gst, excl. gst,
+excl gst, + gst, +gst, plus gst, net, net price, netto, nettopreis*, exkl. mwst, exkl. ust, exkl. # % mwst,
+exkl. #% mwst, zzgl. mwst, zzgl. ust, zzgl. # % mwst, zzgl. #% mwst, zzgl. #% ust, zzgl. ges* mwst, zzgl. ges*. mwst,
+zzgl. mehrwertsteuer, ohne mwst, ht, h.t, htva, hors taxe*, hors tva, sin iva, + iva, +iva, más iva, iva no incl*,
+sin impuestos, sin igv, neto, iva esclusa, iva escl, esclusa iva, senza iva, sem iva, s/ iva, s/iva, excl. btw,
+ex. btw, ex btw, excl btw, exclusief btw, bez dph, brez ddv, bez pdv, fără tva, fara tva, + tva, áfa nélkül, + áfa,
++áfa, nettó, bez vat, bez pvn, be pvm, km-ta, ilma km, alv 0, alv. 0, veroton, exkl. moms, exkl moms, ex. moms,
+ex moms, ekskl. moms, uden moms, eks. mva, ekskl. mva, без ндс, без пдв, без ддс, χωρίς φπα, + φπα, + kdv, +kdv,
+kdv hariç, 税抜, 税別, 本体価格, 未稅, 不含税, 부가세 별도, vat 별도, غير شامل
+"""
+WITH_TAX = """
+inc vat, inc. vat, inc.vat, inc-vat, incl vat, incl. vat, incl.vat, including vat, includes vat, include vat,
+with vat, vat incl*, incl. #% vat, inc. #% vat, inc tax, inc. tax, incl. tax*, incl tax*, including tax*,
+includes tax*, include tax*, tax incl*, taxes incl*, inclusive of *, inc gst, inc. gst, incl. gst, incl gst,
+include gst, gst incl*, gross, brutto, bruttopreis*, inkl. mwst, inkl mwst, inkl. ust, inkl. # % mwst, inkl. #% mwst,
+inkl. #% ust, inkl. ges* mwst, inkl. ges*. mwst, inkl. der ges* mwst, inkl. ges* mehrwertsteuer,
+inkl. ges*. mehrwertsteuer, inkl. mehrwertsteuer, inklusive mwst, inklusive mehrwertsteuer, ttc, t.t.c, tvac,
+tva incl*, tva comprise, taxes comprises, con iva, iva incl*, iva inc, incl. iva, incluye iva, incluyen iva,
+impuestos incl*, iva compresa, com iva, c/ iva, c/iva, incl. btw, incl btw, inclusief btw, s dph, vč. dph, včetně dph,
+vrátane dph, z ddv, s pdv, sa pdv, cu tva, tva inclus*, áfával, bruttó, z vat, ar pvn, su pvm, km-ga, sis. alv,
+sis alv, verollinen, inkl. moms, inkl moms, med moms, inkl. mva, inkl mva, с ндс, вкл. ндс, з пдв, с ддс, με φπα,
+kdv dahil, 税込, 含税, 含稅, 부가세 포함, vat 포함, شامل الضريبة
+"""
+PRICES = """
+prices, preise, preisangaben, les prix, nos prix, precios, preços, prezzi, prijzen, ceny, cene, cijene, priser*, hinnat,
+árak, áraink, prețuri*, preturi*, цены, ціни, цени, τιμές, fiyatlar*, 価格は, 表示価格
+"""
+# How the names of taxes are spelt: a page's notes on tax are sought only around these.
+TAX_NAMES = """
+VAT tax Tax GST MwSt Mwst MWSt MWST USt Mehrwertsteuer TTC TVA HT IVA BTW btw DPH DDV PDV PVN PVM ALV alv moms mva ÁFA
+НДС ПДВ ДДС ΦΠΑ KDV brutto netto Brutto Netto 税 稅
 """
 
 # As the whole of a label, these name the tax itself.
 TAX = "tax, sales tax, vat, gst, mwst, ust, tva, iva, btw, moms, dph, ндс, kdv, 消費税"
 
-RANGE_JOINS = frozenset(("-", "–", "—", "~", "～", "〜", "to", "bis", "à", "a", "al", "até", "tot", "do", "till", "до"))
+RANGE_JOINS = """
+-, –, —, ‒, ~, ～, 〜, …, ..., to, through, thru, up to, and, bis, bis zu, à, et, jusqu'à, a, al, y, hasta, até, fino a,
+tot, t/m, do, až, till, til, la, до, έως, ile, đến, إلى, עד
+"""
+# These make an amount the lowest of several prices.
+FROM_BEFORE = """
+from, starting at, starting from, starts at, starts from, starting, start at, as low as, ab, dès, à partir de,
+a partir de, desde, a partire da, da, vanaf, v.a, od, już od, från, fra, alkaen, alk, alates, nuo, de la, от, від,
+από, từ, mulai, ابتداء من, החל מ
+"""
+FROM_AFTER = """
+and up, & up, onwards, -tól, -től, başlayan, ~, ～, 〜, から, より, 起, 부터
+"""
 
 # Fragments of class names and test ids. They are hints only.
 REGULAR_MARKUP = (
@@ -140,6 +243,15 @@ REGULAR_MARKUP = (
 CURRENT_MARKUP = r"current|final|special|(?<![a-z])(?:sale|now|new)|selling|actual|price-+(?:main|to-?pay)"
 ASIDE_MARKUP = (
     r"instal+ment|parcel|cuota|monthly|financ|unit-?price|price-+(?:per-?)?unit|per-?unit|base-?price-?unit|"
-    r"saving|(?<![a-z])saved?(?![a-z])|shipping|member|loyalty|coupon|cashback"
+    r"saving|(?<![a-z])saved?(?![a-z])|shipping|member|loyalty|coupon|cashback|"
+    r"(?<![a-z])(?:club|vip)-?(?:card-?)?price|price-+(?:club|vip)|subscription|tier-?price|price-+tier|wholesale|multi-?buy"
 )
+NET_MARKUP = (
+    r"(?<![a-z])(?:ex|exc|excl|excluding|without|no)-*(?:vat|tax|gst|btw)(?![a-z])|"
+    r"netto|net-price|price-+(?:net|ht)(?![a-z])"
+)
+GROSS_MARKUP = (
+    r"(?<![a-z])(?:inc|incl|including)-*(?:vat|tax|gst|btw)(?![a-z])|brutto|gross-price|price-+(?:gross|ttc)(?![a-z])"
+)
+RANGE_END_MARKUP = r"(?<![a-z])(?:max|maximum|highest)-?price|price-+(?:max|high|to)(?![a-z-])"
 PRICE_MARKUP = r"price|preis|prix|precio|preco|prezzo|prijs|cena|fiyat"

@@ -6,61 +6,47 @@ from decimal import Decimal
 from functools import lru_cache
 
 from webominer.document import PriceMark, facts
-from webominer.document.flow import BREAK, as_shown
+from webominer.document.flow import BREAK
 from webominer.document.tags import BLOCKS, FORMATTING
 from webominer.mining.evidence import Evidence, is_marked_hidden
-from webominer.mining.phrases import Phrases
+from webominer.mining.products import labels
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import TAG_LABEL, Context
-from webominer.vocabulary import price_labels as labels
+from webominer.vocabulary import price_labels
 
 _REACH = 48  # characters: a label is never longer
 _MOST_AMOUNTS = 40
 _PROSE = 70  # characters in one text node, beside the amount, that make it a sentence
-_DIGITS = re.compile(r"\d+")
 _BOUNDARY = re.compile(r"[\x1f\x1e\n]")
 _ICONS = frozenset(("i", "img", "svg"))
 _QUANTITY_TIER = re.compile(r"\D{0,8}(\d{1,6}) ?(?:\+|[-–] ?\d)")
-_PUNCTUATION = " :*()[]|,.-–"
-
-_CURRENT, _NEUTRAL = (
-    Phrases(labels.CURRENT),
-    Phrases(labels.NEUTRAL, labels.CURRENT, labels.NOT_A_CHARGE, labels.SHIPPING),
-)
-_TAX = Phrases(labels.TAX)
-_SHIPPING, _NOT_A_CHARGE = Phrases(labels.SHIPPING), Phrases(labels.NOT_A_CHARGE)
-# For each role: the phrases, and how many characters may stand between one and the amount.
-_BEFORE = {
-    "labelled regular": (Phrases(labels.REGULAR_BEFORE), 14),
-    "saving": (Phrases(labels.SAVING_BEFORE), 9),
-    "instalment": (Phrases(labels.INSTALMENT_BEFORE), 22),
-    "per unit": (Phrases(labels.UNIT_BEFORE), 10),
-    "multi-buy": (Phrases(labels.MULTI_BUY_BEFORE), 6),
-    "for members": (Phrases(labels.MEMBER), 16),
-    "other sellers": (Phrases(labels.OTHER_SELLERS), 20),
-    "extra": (Phrases(labels.EXTRA), 20),
-    "net of tax": (Phrases(labels.NET_OF_TAX), 1),
-}
-_AFTER = {
-    "labelled regular": (Phrases(labels.REGULAR_AFTER), 0),
-    "saving": (Phrases(labels.SAVING_AFTER), 0),
-    "instalment": (Phrases(labels.INSTALMENT_AFTER), 1),
-    "per unit": (Phrases(labels.UNIT_AFTER), 1),
-    "multi-buy": (Phrases(labels.MULTI_BUY_AFTER), 5),
-    "for members": (_BEFORE["for members"][0], 10),
-    "other sellers": (_BEFORE["other sellers"][0], 8),
-    "extra": (_BEFORE["extra"][0], 8),
-    "net of tax": (_BEFORE["net of tax"][0], 1),
-}
 _MARKUP = {
-    "marked regular": re.compile(labels.REGULAR_MARKUP),
-    "marked current": re.compile(labels.CURRENT_MARKUP),
-    "marked as an aside": re.compile(labels.ASIDE_MARKUP),
-    "marked as a price": re.compile(labels.PRICE_MARKUP),
+    "marked regular": re.compile(price_labels.REGULAR_MARKUP),
+    "marked current": re.compile(price_labels.CURRENT_MARKUP),
+    "marked as an aside": re.compile(price_labels.ASIDE_MARKUP),
+    "marked as a price": re.compile(price_labels.PRICE_MARKUP),
+    "marked net": re.compile(price_labels.NET_MARKUP),
+    "marked gross": re.compile(price_labels.GROSS_MARKUP),
+    "marked as the highest": re.compile(price_labels.RANGE_END_MARKUP),
 }
 
+# The evidence that an amount is a former price; that it is never the price; and that it is not the usual price.
+REGULAR = frozenset(("struck through", "labelled regular", "marked regular"))
+NEVER = frozenset(("saving", "shipping", "extra", "end of a range"))
+CONDITIONAL = frozenset(
+    ("for some buyers", "multi-buy", "beside a condition", "lowest of three tiers", "built like a conditional price")
+)
+ASIDES = frozenset(
+    (
+        *NEVER,
+        *CONDITIONAL,
+        *("net of tax", "per unit", "other sellers", "instalment", "marked as an aside", "difference of two others"),
+        *("in a sentence", "in a control", "in another currency", "same in every card"),
+    )
+)
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Amount:
     mark: PriceMark
     value: Decimal
@@ -68,41 +54,28 @@ class Amount:
     evidence: Evidence
     markup: tuple[object, ...]  # equal for amounts that are marked up alike
     beside: int  # how many other characters its text node has
+    before: str = ""  # its labels, as `labels.normal` gives them
+    after: str = ""
+    block: int = -1  # which of the card's groups of plain amounts it is in, if any
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing says that it is other than the price or the regular price."""
+        return ASIDES.isdisjoint(self.evidence)
+
+    def is_like(self, other: "Amount") -> bool:
+        """Whether both have one tag path, in elements of one class."""
+        return self.markup[:2] == other.markup[:2]
+
+    @property
+    def is_regular(self) -> bool:
+        return not REGULAR.isdisjoint(self.evidence)
 
     @property
     def is_tag(self) -> bool:
-        """It stands as a price tag does, and not among words as in a headline or a post."""
+        """Whether it stands as a price tag does, and not among words as in a headline or a post."""
         is_worded = self.beside > TAG_LABEL * (1 if "amid unknown words" in self.evidence else 2)
         return "in a sentence" not in self.evidence and (not is_worded or "marked as a price" in self.evidence)
-
-
-@lru_cache(maxsize=4096)
-def _label_roles(before: str, after: str) -> tuple[str, ...]:
-    # In "Save 20% $48" the percentage has used up the label.
-    bare_before, bare_after = before.rpartition("%")[2].rstrip(_PUNCTUATION), after.lstrip(_PUNCTUATION)
-    roles = [role for role, (phrases, slack) in _BEFORE.items() if phrases.ends(bare_before, slack)]
-    # A label that ends in a colon introduces what follows it.
-    if not after.endswith(":"):
-        for role, (phrases, slack) in _AFTER.items():
-            if (found := phrases.search(bare_after)) and found.start() <= slack:
-                roles.append(role)
-    if _CURRENT.ends(bare_before, 7) and not {"labelled regular", "for members", "instalment"} & set(roles):
-        roles = [role for role in roles if role != "saving" or not _CURRENT.ends(bare_before)] + ["labelled current"]
-    charge_after = (found := _SHIPPING.search(bare_after)) and found.start() <= 10 and bare_after[0] not in "+&"
-    charge_before = _SHIPPING.ends(bare_before, 18)
-    if (charge_after and not _NOT_A_CHARGE.search(after)) or charge_before or before.endswith("+"):
-        roles.append("shipping")
-    if _TAX.is_all(before):
-        roles.append("extra")
-    if before.endswith(("-", "−")) and not before[:-1].strip(_PUNCTUATION):
-        roles.append("saving")
-    return tuple(roles)
-
-
-@lru_cache(maxsize=4096)
-def _has_unknown_words(before: str, after: str) -> bool:
-    leading, trailing = (sum(map(str.isalpha, _NEUTRAL.sub("", text))) for text in (before, after))
-    return leading > 3 or trailing > 8
 
 
 @lru_cache(maxsize=4096)
@@ -113,11 +86,6 @@ def _markup_roles(names: str) -> tuple[str, ...]:
     return tuple(roles)
 
 
-def _normal(text: str) -> str:
-    """Every number becomes 1, so that the labels of all cards are one entry in the cache."""
-    return _DIGITS.sub("1", " ".join(_BOUNDARY.sub(" ", text).lower().replace("×", "x").split()))
-
-
 class _CardAmounts:
     def __init__(self, context: Context, start: int, stop: int) -> None:
         self.context, self.tree, self.flow = context, context.tree, context.document.flow
@@ -126,48 +94,54 @@ class _CardAmounts:
         self.values = [context.money.read_mark(mark) for mark in self.marks]
 
     def read(self) -> list[Amount]:
-        amounts = []
+        amounts: list[Amount] = []
         for at, (mark, (value, currency)) in enumerate(zip(self.marks, self.values, strict=True)):
             if value:
                 scope = self._scope(at)
                 top = scope[-1] if scope else mark.first
                 icons = [tag for tag in self.tree.tag[top : self.tree.end[top]] if tag in _ICONS]
-                markup = (self.tree.path[mark.first], *icons, *map(self.context.markup, scope))
-                amounts.append(
-                    Amount(mark, value, currency, self._evidence(at, scope), markup, self.context.beside(mark))
-                )
+                holder = self.context.markup(self.tree.parent[mark.first])
+                markup = (self.tree.path[mark.first], holder, *icons, *map(self.context.markup, scope))
+                amount = Amount(mark, value, currency, {}, markup, self.context.beside(mark))
+                self._read_labels(amount, at, scope)
+                if amounts and amount.before and amount.before == amounts[-1].after:
+                    _part_label(amounts[-1], amount)
+                self._read_setting(amount, scope)
+                amounts.append(amount)
+        for amount in amounts:
+            _weigh_labels(amount)
         return amounts
 
-    def _evidence(self, at: int, scope: list[int]) -> Evidence:
-        tree, mark = self.tree, self.marks[at]
+    def _read_labels(self, amount: Amount, at: int, scope: list[int]) -> None:
         before, after = self._label(at, scope)
-        header = "" if before.strip() else self.context.headers.above(mark.first)
-        before, after = _normal(header or before), _normal(after)
+        header = "" if before.strip() else self.context.headers.above(amount.mark.first)
+        amount.before, amount.after = labels.normal(header or before), labels.normal(after)
         if tier := _QUANTITY_TIER.match(header):
-            before = ""
-        roles = _label_roles(before, after) + ("multi-buy",) * bool(tier and int(tier[1]) > 1)
-        evidence = dict.fromkeys(roles, 1.0)
+            amount.before = ""
+            if int(tier[1]) > 1:
+                amount.evidence["multi-buy"] = 1
+
+    def _read_setting(self, amount: Amount, scope: list[int]) -> None:
+        """Add the evidence of the amount's markup, formatting and surroundings."""
+        tree, mark, evidence = self.tree, amount.mark, amount.evidence
         for node in scope:
-            evidence.update(dict.fromkeys(_markup_roles(self.context.markup(node)), 1.0))
-        if at and self._joins_range(at):
-            evidence.pop("saving", None)
-            evidence["end of a range"] = 1
-        if (tree.facts[mark.first] | tree.facts[mark.last]) & facts.STRUCK:
+            for role in _markup_roles(self.context.markup(node)):
+                evidence[role] = 1
+        if (tree.facts[mark.first] | tree.facts[mark.last]) & facts.STRUCK or self._is_struck_by_style(mark):
             evidence["struck through"] = 1
         if tree.veil[mark.first] > self.start:
             evidence["hidden"] = 1
         if tree.facts[mark.first] & facts.CONTROL:
             evidence["in a control"] = 1
-        if self.context.beside(mark) > _PROSE or self._is_amid_prose(mark):
+        if amount.beside > _PROSE or self._is_amid_prose(mark):
             evidence["in a sentence"] = 1
-        elif not (before or after):
-            evidence["stands alone"] = 1
-        elif not roles and _has_unknown_words(before, after):
-            evidence["amid unknown words"] = 1
-        return evidence
+
+    def _is_struck_by_style(self, mark: PriceMark) -> bool:
+        """A lone amount is the price whatever a style says, for the style may hold only on some screens."""
+        return len(self.marks) > 1 and self.context.document.styles.strikes(mark.first)
 
     def _is_amid_prose(self, mark: PriceMark) -> bool:
-        """A price set in bold is still part of the long text on both sides of it."""
+        """Whether the amount is set off, as in bold, within a long text."""
         tree, holder = self.tree, self.tree.parent[mark.first]
         if tree.tag[holder] not in FORMATTING or tree.end[holder] >= len(tree):
             return False
@@ -175,10 +149,6 @@ class _CardAmounts:
             len(tree.value[node]) for node in (holder - 1, tree.end[holder]) if tree.parent[node] == tree.parent[holder]
         )
         return sum(sides) > 2 * _PROSE
-
-    def _joins_range(self, at: int) -> bool:
-        between = as_shown(self.flow.string[self.marks[at - 1].stop : self.marks[at].start])
-        return between.lower() in labels.RANGE_JOINS and self.values[at][0] > self.values[at - 1][0]
 
     def _scope(self, at: int) -> list[int]:
         """The ancestors, lowest first, that hold this amount, its copies and a short label, but no other amount."""
@@ -214,9 +184,11 @@ class _CardAmounts:
             outside = flow.string[mark.stop : high].lstrip() if inner_high < high else ""
             inside = flow.string[mark.stop : inner_high].lstrip().partition(BREAK)[0]
             same_line = flow.string[mark.stop : mark.stop + 1] != BREAK
-            if _names_a_rate(_normal(outside.partition(BREAK)[0] or inside)):
+            if labels.names_a_rate(labels.normal(outside.partition(BREAK)[0] or inside)):
                 after = outside.partition(BREAK)[0] or inside
-            elif _is_condition(_normal(inside)) or (same_line and not following and _is_condition(_normal(outside))):
+            elif labels.is_qualifier(labels.normal(inside)) or (
+                same_line and not following and labels.is_qualifier(labels.normal(outside))
+            ):
                 after = inside or outside
         return before, after
 
@@ -243,27 +215,39 @@ class _CardAmounts:
         node = flow.node_at(low + len(gap) - 1)
         if self.tree.facts[node] & facts.HEADING or self.tree.anchor[node] != self.tree.anchor[flow.node_at(at)]:
             return ""
-        if text.endswith(":") or _is_label(_normal(text)):
+        if text.endswith(":") or labels.is_label(labels.normal(text)):
             return text
-        return text if low + len(gap) > in_scope and "%" not in text and not _SHIPPING.search(text.lower()) else ""
+        return (
+            text if low + len(gap) > in_scope and "%" not in text and not labels.SHIPPING.search(text.lower()) else ""
+        )
 
 
-@lru_cache(maxsize=1024)
-def _is_label(text: str) -> bool:
-    """A known label makes up most of the text."""
-    roles = ("labelled regular", "saving", "instalment", "other sellers", "for members", "multi-buy")
-    found = (phrases.starts(text) for phrases in (_CURRENT, *(_BEFORE[role][0] for role in roles)))
-    return "%" not in text and any(label and 2 * len(label[0]) >= len(text.replace("price", "")) for label in found)
+def _part_label(first: Amount, second: Amount) -> None:
+    """Give the words between two amounts to one of them, where they would say the same of both."""
+    shared = set(labels.roles_after(first.after)).intersection(labels.roles_before(second.before))
+    if not shared:
+        return
+    if shared & {"labelled regular", "with tax"}:
+        is_of_first = first.value > second.value
+    else:
+        is_of_first = first.value < second.value or "per unit" in shared
+    if is_of_first:
+        second.before = ""
+    else:
+        first.after = ""
 
 
-@lru_cache(maxsize=1024)
-def _names_a_rate(text: str) -> bool:
-    return text.startswith(("/", "per ")) and any(_AFTER[role][0].starts(text) for role in ("per unit", "instalment"))
-
-
-@lru_cache(maxsize=1024)
-def _is_condition(text: str) -> bool:
-    return any(_AFTER[role][0].starts(text.lstrip("( ")) for role in ("for members", "net of tax", "instalment"))
+def _weigh_labels(amount: Amount) -> None:
+    evidence = amount.evidence
+    roles = labels.roles_before(amount.before) + labels.roles_after(amount.after)
+    for role in roles:
+        evidence[role] = 1
+    if "in a sentence" in evidence:
+        return
+    if not (amount.before or amount.after):
+        evidence["stands alone"] = 1
+    elif not roles and labels.has_unknown_words(amount.before, amount.after):
+        evidence["amid unknown words"] = 1
 
 
 def card_amounts(context: Context, card: Card) -> list[Amount]:

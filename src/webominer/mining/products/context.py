@@ -11,6 +11,7 @@ from webominer.mining.evidence import is_marked_hidden, markup
 from webominer.mining.money import MoneyFormat, page_money_format
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.headers import Headers
+from webominer.mining.products.tax_notes import TaxNotes
 from webominer.vocabulary.currencies import SIGNS
 from webominer.vocabulary.price_labels import PRICE_MARKUP
 from webominer.vocabulary.shop_words import RESULT_COUNT
@@ -43,6 +44,10 @@ class Context:
     @cached_property
     def objects(self) -> Objects:
         return Objects(self.document)
+
+    @cached_property
+    def tax_notes(self) -> TaxNotes:
+        return TaxNotes(self.document)
 
     @cached_property
     def marks(self) -> list[PriceMark]:

@@ -10,19 +10,10 @@ from webominer.document.tree import within
 from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
+from webominer.mining.products.weights import FITTED
 from webominer.vocabulary.shop_words import ACTION_ADDRESS
 
-WEIGHTS = {
-    "around a picture": 1.5,
-    "around a heading": 1.5,
-    "around a long text": 2.0,
-    "repeated in the card": 1.0,
-    "first": 0.4,
-    "shared with other cards": -3.5,
-    "leads to an action": -5.0,
-    "leads to a picture": -5.0,
-    "hidden": -1.0,
-}
+WEIGHTS = FITTED["link"]
 _ACTION = re.compile(ACTION_ADDRESS, re.IGNORECASE)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)(?:\?|$)", re.IGNORECASE)
 _SCRIPTED = re.compile(r"""(?:location(?:\.href)?\s*=|open\(|assign\()\s*['"]([^'"]+)""")

@@ -12,8 +12,10 @@ from webominer.mining.evidence import Evidence, overlap
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card, template_of
 from webominer.mining.products.context import Context
+from webominer.mining.products.links import link_cards, own_link
 from webominer.mining.products.reading import CardReading, read_cards
 from webominer.mining.products.regions import Region, find_regions
+from webominer.mining.products.strays import Addressing, without_strays
 from webominer.vocabulary import shop_words
 
 # Each is a factor on a shelf's worth.
@@ -30,8 +32,10 @@ DOUBTS = {
 PROMOTIONAL = {"marked as a carousel", "marked as related", "headed as a recommendation"}
 # Shelves this alike in structure are parts of one listing.
 _SAME_TEMPLATE = 0.6
+_FULL_SHELF, _WHOLE_CARDS = 4, 0.9
 _ROLE_ATTRIBUTES = ("aria-roledescription", "data-component-type", "data-section-type", "style")
 _CAROUSEL = re.compile(shop_words.CAROUSEL_MARKUP)
+_OFF_SCREEN = re.compile(r"(?:^| )(?:[a-z]+-)?(?:clipped|sr-only|visually-?hidden|offscreen)(?: |$)")
 _RELATED = re.compile(shop_words.RELATED_MARKUP)
 _RECOMMENDATIONS = Phrases(shop_words.RECOMMENDATIONS)
 
@@ -66,7 +70,7 @@ def find_listing(context: Context) -> Listing:
     shelves = [shelf for region in find_regions(context) for shelf in _shelves(context, region)]
     if not shelves:
         return Listing()
-    _choose_main(context.tree, shelves)
+    _choose_main(context, shelves)
     main, related = list[CardReading](), list[CardReading]()
     for region in {id(shelf.region): shelf.region for shelf in shelves}.values():
         for is_main, readings in ((True, main), (False, related)):
@@ -74,7 +78,8 @@ def find_listing(context: Context) -> Listing:
             cards = [card for shelf in own for card in shelf.cards]
             if cards and (is_main or _could_be_products(region)):
                 readings += read_cards(context, cards)
-    return Listing(without_twins(main), [one for one in without_twins(related) if one.has_price_tag], shelves)
+    main = without_strays(context, without_twins(main))
+    return Listing(main, [one for one in without_twins(related) if one.has_price_tag], shelves)
 
 
 def _could_be_products(region: Region) -> bool:
@@ -86,7 +91,8 @@ def _shelves(context: Context, region: Region) -> list[Shelf]:
     tree, groups = context.tree, [[region.cards[0]]]
     for previous, card in pairwise(region.cards):
         first, second = tree.parent[previous.start], tree.parent[card.start]
-        rows = tree.parent[first] == tree.parent[second] and tree.attr(first, "class") == tree.attr(second, "class")
+        is_alike = tree.tag[first] == "tr" or tree.attr(first, "class") == tree.attr(second, "class")
+        rows = tree.parent[first] == tree.parent[second] and is_alike
         if first == second or (rows and not tree.text_length(previous.stop, max(card.start, previous.stop))):
             groups[-1].append(card)
         else:
@@ -115,16 +121,17 @@ def _heading(tree: Tree, first: int, holder: int) -> str:
 def _doubts(context: Context, shelf: Shelf) -> Evidence:
     tree, first = context.tree, shelf.cards[0].start
     inherited = tree.facts[first]
-    names, node = context.markup(first), shelf.holder
+    wrappers, node = "", shelf.holder
     # Only wrappers that hold little but this shelf describe it: a page-wide "has-sidebar" does not.
     while node > 0 and tree.tag[node] not in ("body", "main"):
         if tree.text_length(node) > 1.3 * tree.text_length(shelf.holder) + 200:
             break
-        names += " ".join(["", context.markup(node), *tree.attr_values(node, _ROLE_ATTRIBUTES)]).lower()
+        wrappers += " ".join(["", context.markup(node), *tree.attr_values(node, _ROLE_ATTRIBUTES)]).lower()
         node = tree.parent[node]
+    names = context.markup(first) + wrappers
     is_recommended = _RECOMMENDATIONS.search(shelf.heading.lower())
     tests = {
-        "hidden": all(tree.veil[card.start] != NONE for card in shelf.cards),
+        "hidden": all(tree.veil[card.start] != NONE for card in shelf.cards) or _OFF_SCREEN.search(wrappers),
         "in a menu": inherited & facts.NAV,
         "in a dialog": inherited & facts.DIALOG,
         "in a sidebar": inherited & facts.ASIDE,
@@ -136,8 +143,9 @@ def _doubts(context: Context, shelf: Shelf) -> Evidence:
     return {doubt: 1.0 for doubt, holds in tests.items() if holds}
 
 
-def _choose_main(tree: Tree, shelves: list[Shelf]) -> None:
-    """The worthiest shelves of one region, joined by those of its template and those that stand among its cards."""
+def _choose_main(context: Context, shelves: list[Shelf]) -> None:
+    """Mark the worthiest shelves of one region, those of its template or among its cards, and second templates."""
+    tree = context.tree
     totals: defaultdict[object, float] = defaultdict(float)
     for shelf in shelves:
         totals[id(shelf.region), *shelf.doubts] += shelf.worth
@@ -154,8 +162,20 @@ def _choose_main(tree: Tree, shelves: list[Shelf]) -> None:
             len(shelf.cards) <= 2 and lead.holder < shelf.holder < tree.end[lead.holder]
         )
         shelf.is_main = likeness >= _SAME_TEMPLATE or (
-            is_complete and (is_among or (is_fellow and len(shelf.cards) > 2))
+            is_complete
+            and (is_among or (is_fellow and len(shelf.cards) > 2) or _is_second_template(context, shelf, lead))
         )
+
+
+def _is_second_template(context: Context, shelf: Shelf, lead: Shelf) -> bool:
+    """Whether a shelf that is built otherwise, under no heading of its own, leads to products as the list does."""
+    if shelf.heading or len(lead.cards) < _FULL_SHELF or shelf.region.completeness < _WHOLE_CARDS:
+        return False
+    leading = (own_link(links) for links in link_cards(context, lead.cards[: _FULL_SHELF * 2]))
+    addressing = Addressing(link.url for link in leading if link)
+    own = [own_link(links) for links in link_cards(context, shelf.cards)]
+    is_telling = addressing.names_a_folder or len(own) >= _FULL_SHELF
+    return is_telling and all(link and addressing.fits(link.url) for link in own)
 
 
 def _is_showcase(shelves: list[Shelf], lead: Shelf) -> bool:

@@ -23,36 +23,12 @@ from webominer.mining.products.texts import (
     has_words,
     possible_names,
 )
+from webominer.mining.products.weights import FITTED
 from webominer.vocabulary import shop_words
 
-DISAGREES = "only another text agrees with the alt text"
-WEIGHTS = {
-    "in a heading": 1.3,
-    "in the product's link": 1.2,
-    "all of a link": 0.5,
-    "agrees with the photo's alt text": 2.8,
-    "agrees with the link's address": 1.6,
-    "marked as a name": 1.2,
-    "of a name's length": 1.6,
-    "early in the card": 0.6,
-    "under a higher heading": -1.5,
-    "differs from card to card": 3.0,
-    "in every card": 1.5,
-    "marked as something else": -1.2,
-    "marked as a description": -0.5,
-    "too long": -2.0,
-    "mostly digits": -2.0,
-    "a label": -1.5,
-    "holds a price": -2.5,
-    "reads as a control": -3.0,
-    "in a control": -1.5,
-    "for screen readers": -1.0,
-    "wraps the name in other words": -2.5,
-    DISAGREES: -1.5,
-    "an attribute": -1.0,
-}
+WEIGHTS = FITTED["name"]
 # A text is judged half by itself and half by its column, so that one odd card follows its fellows.
-_COLUMN_SHARE = 0.6
+COLUMN_SHARE = 0.6
 _TOOLTIP_SHARE = 0.5  # a link's title often only repeats the link's text
 _SAMPLE = 6
 _CONTENDING = 2.0
@@ -67,6 +43,7 @@ class Naming:
     name: Text | None
     texts: Sequence[Text]  # all of the card's texts, for the other fields
     margin: float  # the name's lead over the best text that is neither part of it nor holds it
+    candidates: Sequence[Text] = ()  # the texts and attributes that were weighed
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +92,7 @@ def _judge(context: Context, rows: list[list[Text]], products: int) -> list[list
     columns: defaultdict[Hashable, list[Text]] = defaultdict(list)
     for row, keys in zip(rows, column_keys(context.tree, [[t.holder for t in row] for row in rows]), strict=True):
         for text, key in zip(row, keys, strict=True):
+            text.column = key
             columns[key].append(text)
     for column in columns.values():
         scores = [weigh(text.evidence, WEIGHTS) for text in column]
@@ -125,10 +103,10 @@ def _judge(context: Context, rows: list[list[Text]], products: int) -> list[list
         }
         if len(column) == 1 < len(rows):
             shared["differs from card to card"] = 0.6
-        common = _COLUMN_SHARE * sum(scores) / len(column) + weigh(shared, WEIGHTS)
+        common = COLUMN_SHARE * sum(scores) / len(column) + weigh(shared, WEIGHTS)
         for text, score in zip(column, scores, strict=True):
             text.evidence |= shared
-            text.score = common + (1 - _COLUMN_SHARE) * score
+            text.score = common + (1 - COLUMN_SHARE) * score
     return rows
 
 
@@ -143,7 +121,7 @@ def _candidates(context: Context, parts: _Parts, texts: list[Text]) -> list[Text
             described.append(Text(" ".join(titles[0].split()), anchor, ()))
             break
     alts = [(words(text.text), 1 if photo and text.holder == photo.node else _TOOLTIP_SHARE) for text in described]
-    slug = words(unquote(link.url.partition("?")[0].partition("//")[2].partition("/")[2])) if link else frozenset()
+    slug = _address_words(link.url) if link else frozenset()
     for text in found:
         text.evidence = _text_evidence(text.text) | _place_evidence(context, card, text, link, actions)
         own = words(text.text)
@@ -159,11 +137,19 @@ def _candidates(context: Context, parts: _Parts, texts: list[Text]) -> list[Text
     return found + described
 
 
+def _address_words(url: str) -> frozenset[str]:
+    """The words of an address's path, and of its query where the path only names a script."""
+    path, _, query = url.partition("//")[2].partition("/")[2].partition("?")
+    return words(unquote(f"{path} {query}" if path.endswith((".php", ".asp", ".aspx")) or not path else path))
+
+
 def _text_evidence(text: str) -> Evidence:
     length = len(text) * (2 if text[len(text) // 2] > "\u2e80" else 1)  # a CJK character says as much as two letters
     evidence = {"of a name's length": min(length / 30, 1)}
     if len(text) > 130:
         evidence["too long"] = min((len(text) - 130) / 120, 1)
+    if "!" in text or (text[-1] == "." and text[-5:-1].isalpha() and text[-5:-1].islower()):
+        evidence["reads as a sentence"] = 1
     if len(text) < 48:
         evidence |= _short_text_evidence(text)
     return evidence
@@ -198,6 +184,8 @@ def _place_evidence(context: Context, card: Card, text: Text, link: CardLink | N
         evidence["in the product's link"] = 1
         if tree.text_length(anchor) <= len(text.text):
             evidence["all of a link"] = 1
+    elif link and anchor != NONE and context.document.href(anchor):
+        evidence["in another link"] = 1
     if context.mark_range(first, text.nodes[-1] + 1):
         evidence["holds a price"] = 1
     return evidence
@@ -230,7 +218,7 @@ def _compare_agreement(texts: list[Text]) -> None:
     )
     for text in texts:
         if has_match and text.evidence["agrees with the photo's alt text"] < 0.3:
-            text.evidence[DISAGREES] = 1
+            text.evidence["only another text agrees with the alt text"] = 1
         if any(name.text in text.text and name.nodes[0] not in text.nodes and name.text != text.text for name in named):
             text.evidence["wraps the name in other words"] = 1
 
@@ -238,15 +226,17 @@ def _compare_agreement(texts: list[Text]) -> None:
 def _mark_subtitles(context: Context, texts: list[Text]) -> None:
     headings = [(context.tree.tag[text.holder], text) for text in texts if context.tree.tag[text.holder] in HEADINGS]
     for (above, title), (below, text) in pairwise(headings):
-        if above < below and "marked as something else" not in title.evidence:
+        if above < below:
             text.evidence["under a higher heading"] = 1
+        elif above > below:
+            title.evidence["above a higher heading"] = 1
 
 
 def _naming(row: list[Text], texts: list[Text]) -> Naming:
     if not (best := _best(row)):
         return Naming(None, texts, 0)
     rivals = [text.score for text in row if text.nodes and text.text not in best.text and best.text not in text.text]
-    return Naming(best, texts, best.score - max(rivals, default=0))
+    return Naming(best, texts, best.score - max(rivals, default=0), row)
 
 
 def _best(row: list[Text]) -> Text | None:

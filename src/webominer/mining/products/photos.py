@@ -11,21 +11,10 @@ from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
 from webominer.mining.products.links import CardLink
+from webominer.mining.products.weights import FITTED
 from webominer.vocabulary.shop_words import BADGES, ICON_ADDRESS
 
-WEIGHTS = {
-    "in the product's link": 1.0,
-    "described": 0.7,
-    "filed with the other photos": 1.2,
-    "early in the card": 1.6,
-    "marked as the main one": 0.6,
-    "shared with other cards": -4.0,
-    "named like an icon": -2.0,
-    "small": -3.0,
-    "marked as a second view": -1.2,
-    "a badge's alt text": -1.5,
-    "hidden": -0.5,
-}
+WEIGHTS = FITTED["photo"]
 _LEAST_SCORE = -0.5
 _SOUND_SCORE = 1.2
 _SIDES = ("width", "height")
@@ -47,6 +36,22 @@ class Photo:
 
 
 def photo_cards(context: Context, cards: Sequence[Card], links: Sequence[CardLink | None]) -> list[Photo | None]:
+    """Each card's best picture, else its background, else a picture without an address, for its alt text."""
+    rows = card_pictures(context, cards, links)
+    taken = {photo.url for row in rows for photo in row}
+    chosen = []
+    for card, row in zip(cards, rows, strict=True):
+        scored = [(weigh(photo.evidence, WEIGHTS), photo) for photo in row if photo.url]
+        score, photo = max(scored, key=lambda pair: pair[0], default=(_LEAST_SCORE, None))
+        best = photo if score > _LEAST_SCORE else None
+        if score < _SOUND_SCORE:
+            best = _background(context, card, taken) or best
+        chosen.append(best or next((photo for photo in row if not photo.url), None))
+    return chosen
+
+
+def card_pictures(context: Context, cards: Sequence[Card], links: Sequence[CardLink | None]) -> list[list[Photo]]:
+    """Each card's pictures, with the evidence that each is its photo."""
     rows = [_pictures(context, card, link) for card, link in zip(cards, links, strict=True)]
     cards_with = Counter(url for row in rows for url in {photo.url for photo in row})
     alts = Counter(alt for row in rows for alt in {photo.alt for photo in row})
@@ -57,8 +62,7 @@ def photo_cards(context: Context, cards: Sequence[Card], links: Sequence[CardLin
         sources = map(context.document.absolute, image_sources(context.tree, photo.node))
         photo.url = next((url for url in sources if url and not cards_with[url]), photo.url)
     folders = Counter(folder for row in rows for folder in {_folder(photo.url) for photo in row if photo.url})
-    chosen = []
-    for card, row in zip(cards, rows, strict=True):
+    for row in rows:
         for photo in row:
             if photo.url and cards_with[photo.url] > 1:
                 photo.evidence["shared with other cards"] = min(1, (cards_with[photo.url] - 1) / min(len(cards) - 1, 6))
@@ -66,12 +70,7 @@ def photo_cards(context: Context, cards: Sequence[Card], links: Sequence[CardLin
                 photo.evidence["filed with the other photos"] = folders[_folder(photo.url)] / len(cards)
             if 0 < len(photo.alt) < 16 and (alts[photo.alt] > 2 or _BADGES.is_all(photo.alt.lower())):
                 photo.evidence["a badge's alt text"] = 1
-        shown = [photo for photo in row if photo.url and weigh(photo.evidence, WEIGHTS) > _LEAST_SCORE]
-        best = max(shown, key=lambda photo: weigh(photo.evidence, WEIGHTS), default=None)
-        if not best or weigh(best.evidence, WEIGHTS) < _SOUND_SCORE:
-            best = _background(context, card, cards_with) or best
-        chosen.append(best or next((photo for photo in row if not photo.url), None))
-    return chosen
+    return rows
 
 
 def _folder(url: str) -> str:
@@ -102,7 +101,7 @@ def _pictures(context: Context, card: Card, link: CardLink | None) -> list[Photo
     return photos
 
 
-def _background(context: Context, card: Card, others: Counter[str | None]) -> Photo | None:
+def _background(context: Context, card: Card, taken: set[str | None]) -> Photo | None:
     tree, document = context.tree, context.document
     for start, stop in card.spans:
         for node in range(start, stop):
@@ -115,7 +114,7 @@ def _background(context: Context, card: Card, others: Counter[str | None]) -> Ph
                 source
                 and (url := document.absolute(source))
                 and not _ICON.search(url[-60:].lower())
-                and not others[url]
+                and url not in taken
             ):
                 return Photo(node, url, "", {})
     return None

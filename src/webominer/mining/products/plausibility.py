@@ -32,7 +32,7 @@ def plausibility(context: Context, cards: Sequence[Card]) -> float:
 def _by_itself(context: Context, card: Card) -> float:
     tree = context.tree
     marks = [context.marks[at] for at in context.mark_range(card.start, card.stop)]
-    factor = 1 / max(len(card.find(tree, "a")) / _LINKS, tree.text_length(card.start, card.stop) / _TEXT, 1)
+    factor = 1 / max(len(card.find(tree, "a")) / _LINKS, _length(tree, card) / _TEXT, 1)
     if all(context.beside(mark) > TAG_LABEL for mark in marks):
         factor *= _NO_PRICE_TAG
     if tree.text_length(card.start, card.stop) - sum(mark.stop - mark.start for mark in marks) <= _SHORTEST_NAME:
@@ -44,8 +44,19 @@ def _by_itself(context: Context, card: Card) -> float:
     return factor
 
 
+def _length(tree: Tree, card: Card) -> int:
+    """The card's characters, less those of one absurdly long name."""
+    length = tree.text_length(card.start, card.stop)
+    if length <= _TEXT:
+        return length
+    texts = within(tree.texts, card.start, card.stop)
+    longest = max(texts, key=lambda node: len(tree.value[node]))
+    is_name = tree.anchor[longest] != NONE or tree.facts[longest] & facts.HEADING
+    return length - len(tree.value[longest]) if is_name else length
+
+
 def _has_product_link(tree: Tree, card: Card) -> bool:
-    """One target is linked from a picture, and from words or beside a heading."""
+    """Whether one target is linked from a picture, and from words or beside a heading."""
     if tree.anchor[card.start] not in (NONE, card.start):
         return False  # the link around the block is the better card
     anchors = card.find(tree, "a")
@@ -58,7 +69,7 @@ def _has_product_link(tree: Tree, card: Card) -> bool:
 
 
 def _repeats_picture_and_price(tree: Tree, card: Card, prices: list[int]) -> bool:
-    """The first picture and the first price both come again, in the same places and after both."""
+    """Whether the first picture and the first price come again, in the same places and after both."""
     pictures = card.find(tree, "img")
     if not pictures or not prices:
         return False

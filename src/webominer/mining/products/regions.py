@@ -132,7 +132,9 @@ class _Finder:
         return Region(tuple(kept), worth * plausibility(self.context, kept) if 0 < len(kept) <= _FEW else worth)
 
     def is_list(self, card: Card) -> bool:
-        return len(self.context.mark_range(card.start, card.stop)) > 2
+        """Whether a block holds several products, and not the many priced options of one."""
+        targets = {self.address(link) for link in within(self.links, card.start, card.stop)[:60]}
+        return len(self.context.mark_range(card.start, card.stop)) > 2 and not 0 < len(targets) <= _FEW
 
     def regions(self) -> list[Region]:
         # A region is never worth more than its number of blocks, so most candidates need not be rated at all.

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from webominer.document import NONE, facts
@@ -30,6 +30,7 @@ class Text:
     nodes: Sequence[int]
     evidence: Evidence = field(default_factory=dict)
     score: float = 0.0
+    column: Hashable = None  # shared by the texts that play its part in other cards
 
 
 def card_texts(context: Context, card: Card) -> list[Text]:

@@ -1,13 +1,11 @@
-"""What a card or a detail page says of a product besides its name and price."""
+"""What a card or a detail page says of a product besides its name, price and stock."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from webominer.document import facts
 from webominer.mining.embedded.values import code_of, gtin_of
-from webominer.mining.evidence import is_marked_hidden
 from webominer.mining.phrases import Phrases
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
@@ -42,7 +40,6 @@ _MARKED = {
     "sku": re.compile(r"(?<![a-z])sku(?![a-z])"),
     "rating": re.compile(shop_words.RATING_MARKUP),
 }
-_MARKED_SOLD_OUT = re.compile(shop_words.SOLD_OUT_MARKUP)
 _DATA_ATTRIBUTES = {"sku": ("data-sku", "data-product-sku", "data-product_sku"), "brand": ("data-brand", "data-vendor")}
 _CODE = re.compile(r"(?=\S*\d)[A-Za-z0-9][\w./-]{1,39}(?<![./-])")
 _SCORE = re.compile(r"\(?([0-5][.,]\d\d?|[1-5])\)?")
@@ -50,7 +47,7 @@ _COUNT = re.compile(r"\d{1,3}(?:[.,]\d{3})+|\d{1,7}")
 _BRACKETED_COUNT = re.compile(rf"\( ?({_COUNT.pattern}) ?\)")
 _STAR_WIDTH = re.compile(r"width:\s*(\d{1,3}(?:\.\d+)?)%")
 _LABEL_END = " :#.-–\u200e\u200f"
-_SHORT = 60  # characters: longer texts are descriptions, where "sold out" or "used" may mean anything
+_SHORT = 60  # characters: longer texts are descriptions, where "used" may mean anything
 
 
 @cache
@@ -80,12 +77,6 @@ def rating_in(text: str) -> float | None:
 def _stated(text: str) -> Traits:
     """What a short text says by itself. The caller must not change the result."""
     lower, found = text.lower(), Traits()
-    if SOLD_OUT.search(lower):
-        found["availability"] = "OutOfStock"
-    elif IN_STOCK.search(lower) and len(text) < 40:
-        found["availability"] = "InStock"
-    elif BUY.is_all(lower):
-        found["can_be_bought"] = True
     if _SPONSORED.is_all(lower):
         found["sponsored"] = True
     for condition, phrases in _CONDITIONS.items():
@@ -99,7 +90,7 @@ def _stated(text: str) -> Traits:
 
 
 def says_sold_out(text: str) -> bool:
-    """`text`, in lower case, says little else: "Notify me when sold out items return" does not count."""
+    """Whether a text in lower case says "sold out" and little else, unlike "Hide the sold out items"."""
     return bool((found := SOLD_OUT.search(text)) and 1.7 * len(found[0]) > len(text))
 
 
@@ -132,7 +123,7 @@ def text_traits(context: Context, texts: Sequence[Text]) -> Traits:
             following = texts[at + 1].text if at + 1 < len(texts) else ""
             if words == "(" and _COUNT.fullmatch(following):
                 words = f"({following})"
-            if (stated := _stated(words)) and not _is_inert(context, text, stated):
+            if stated := _stated(words):
                 found = stated | found
             if pair := labelled(words, following):
                 found.setdefault(*pair)
@@ -143,19 +134,9 @@ def text_traits(context: Context, texts: Sequence[Text]) -> Traits:
     return found
 
 
-def _is_inert(context: Context, text: Text, stated: Traits) -> bool:
-    """A hidden "sold out" and a disabled buy button say nothing."""
-    if "can_be_bought" in stated:
-        return is_disabled(context, text)
-    return "availability" in stated and any(is_marked_hidden(context.markup(n)) for n in _holders(context, text))
-
-
 def is_disabled(context: Context, text: Text) -> bool:
-    return any(context.tree.has_attr(node, "disabled") for node in _holders(context, text))
-
-
-def _holders(context: Context, text: Text) -> tuple[int, int]:
-    return text.holder, max(context.tree.parent[text.holder], 0)
+    tree = context.tree
+    return tree.has_attr(text.holder, "disabled") or tree.has_attr(max(tree.parent[text.holder], 0), "disabled")
 
 
 @lru_cache(maxsize=2048)
@@ -194,35 +175,14 @@ def drawn_rating(context: Context, nodes: Iterable[int]) -> float | None:
 def card_traits(context: Context, cards: Sequence[Card], namings: Sequence[Naming]) -> list[Traits]:
     rows = [_card_traits(context, card, naming) for card, naming in zip(cards, namings, strict=True)]
     # What every card of a long list says is template text, which a stylesheet shows on only some.
-    if len(rows) > 3:
-        for field, value in (("availability", "OutOfStock"), ("sponsored", True)):
-            if all(row.get(field) == value for row in rows):
-                for row in rows:
-                    del row[field]
-    for card, naming, row in zip(cards, namings, rows, strict=True):
-        if "can_be_bought" not in row and _is_plainly_sold_out(context, card, naming):
-            row["availability"] = "OutOfStock"
+    if len(rows) > 3 and all(row.get("sponsored") for row in rows):
+        for row in rows:
+            del row["sponsored"]
     for field in ("sku", "mpn", "gtin"):
         if len(rows) > 2 and 2 * len({row[field] for row in rows if field in row}) < sum(field in row for row in rows):
             for row in rows:
                 row.pop(field, None)
-    for row in rows:
-        if row.pop("can_be_bought", False):
-            row.setdefault("availability", "InStock")
     return rows
-
-
-def _is_plainly_sold_out(context: Context, card: Card, naming: Naming) -> bool:
-    """By the card's own class, or by those words in place of its price or on a disabled button."""
-    if _MARKED_SOLD_OUT.search(context.markup(card.start)):
-        return True
-    is_priced = bool(context.mark_range(card.start, card.stop))
-    telling = (
-        text
-        for text in naming.texts
-        if not is_priced or (context.tree.facts[text.holder] & facts.CONTROL and is_disabled(context, text))
-    )
-    return any(says_sold_out(text.text.lower()) and not context.is_hidden(text.holder) for text in telling)
 
 
 def _card_traits(context: Context, card: Card, naming: Naming) -> Traits:
