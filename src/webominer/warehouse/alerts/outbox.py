@@ -68,17 +68,22 @@ def _due(raised_since: datetime) -> list[ColumnElement[bool]]:
     return [_UNSENT, free, alerts.c.raised_at >= raised_since]
 
 
-def has_due_deliveries(connection: Connection, raised_since: datetime) -> bool:
-    due = select(deliveries.c.id).join(alerts).where(*_due(raised_since))
-    return bool(connection.scalar(select(due.exists())))
+def due_targets(connection: Connection, raised_since: datetime) -> list[str]:
+    """The targets for which messages wait."""
+    due = select(deliveries.c.target).join(alerts).where(*_due(raised_since)).group_by(deliveries.c.target)
+    return list(connection.scalars(due.order_by(func.min(deliveries.c.id))))
 
 
 def claim_delivery(
-    connection: Connection, raised_since: datetime, until: datetime, but_not_to: Collection[str]
+    connection: Connection, target: str, raised_since: datetime, until: datetime, failed: Collection[int]
 ) -> Delivery | None:
-    """Take the oldest unsent message, so that no other process sends it before `until`."""
+    """Take a target's oldest unsent message, so that no other process sends it before `until`.
+
+    The deliveries that have just `failed` are left out, and if there are any, the least tried of the rest is taken.
+    """
     query = select(deliveries.c.id, deliveries.c.target, alerts.c.title, alerts.c.body).join(alerts)
-    query = query.where(*_due(raised_since), deliveries.c.target.not_in(but_not_to)).order_by(deliveries.c.id)
+    query = query.where(*_due(raised_since), deliveries.c.target == target, deliveries.c.id.not_in(failed))
+    query = query.order_by(*([deliveries.c.attempts] if failed else []), deliveries.c.id)
     if not (row := connection.execute(query.limit(1).with_for_update(skip_locked=True, of=deliveries)).first()):
         return None
     claim = {"claimed_until": until, "attempts": deliveries.c.attempts + 1}
