@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import func, select
@@ -91,3 +93,13 @@ def test_thin_says_what_it_did(run, sqlite_db):
 
     assert "0 sightings" in run("thin", "--before", "2025-01-01", "--db", sqlite_db).err
     assert "3 sightings" in run("thin", "--db", sqlite_db).err
+
+
+def test_a_backup_replaces_an_earlier_backup_and_no_other_file(run, sqlite_db):
+    Path("shops.toml").write_text("Mine")
+    with closing(sqlite3.connect("other.db")) as other:
+        other.execute("CREATE TABLE wages (amount)")
+
+    codes = [run("backup", name, "--db", sqlite_db).code for name in ("copy", "copy", "shops.toml", "other.db")]
+
+    assert (codes, Path("shops.toml").read_text()) == ([0, 0, 1, 1], "Mine")

@@ -27,20 +27,28 @@ def database_url(location: str | Path) -> URL:
         raise UsageError(f"A warehouse cannot be kept at a {kind}:// address; give a file or postgresql://….")
     try:
         if kind != "sqlite":
-            return make_url(text).set(drivername="postgresql+psycopg")
+            return _server_url(text)
         path = make_url(text).database if scheme else text
     except (ArgumentError, ValueError) as error:
-        raise UsageError("The warehouse's address is malformed; write it as postgresql://user@host/name.") from error
+        cure = "write it as postgresql://user@host/name, with any password percent-encoded"
+        raise UsageError(f"The warehouse's address is malformed; {cure}.") from error
     if not path or path == ":memory:":
         raise UsageError("The warehouse needs a name; give a file, as in --db prices.db.")
     return URL.create("sqlite", database=str(Path(path).expanduser()))
+
+
+def _server_url(text: str) -> URL:
+    url = make_url(text)
+    if "@" in f"{url.host}{url.database}":  # the rest of a password, which messages would show as the host
+        raise ValueError("an @ in the host")
+    return url.set(drivername="postgresql+psycopg")
 
 
 def display_name(url: URL) -> str:
     """The location as it may be shown: without a password."""
     if url.drivername == "sqlite":
         return str(url.database)
-    return url.set(drivername="postgresql").difference_update_query(["password"]).render_as_string()
+    return url.set(drivername="postgresql").difference_update_query(["password", "sslpassword"]).render_as_string()
 
 
 def new_engine(url: URL) -> Engine:

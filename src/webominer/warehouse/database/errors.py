@@ -28,6 +28,7 @@ _SENTENCES = {
     "SQLITE_IOERR": "The disk that holds {} reported a fault; check it, and its free space, and try again.",
     "55P03": _LOCKED,
     "40P01": _LOCKED,
+    "22003": "A number is too large for {}; give an amount under 100,000,000,000.",
     "25006": _READ_ONLY,
     "42501": "This user may not do that in {}; ask its administrator for the right, or connect as another user.",
     "53100": "The disk that holds {} is full; free some space and run the command again.",
@@ -36,7 +37,7 @@ _LOST_CONNECTION = ("08", "57P")
 
 
 def explain(error: DBAPIError, name: str) -> WarehouseError | None:
-    """None when the fault is in the statement, not in the database or the way to it."""
+    """A driver's error in a user's words. None when the fault is in our statement."""
     if sqlite_code := getattr(error.orig, "sqlite_errorname", None):
         sentence = _SENTENCES.get("_".join(sqlite_code.split("_")[:2]))
         return WarehouseError(sentence.format(name)) if sentence else None

@@ -9,13 +9,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
+from sqlalchemy.exc import DBAPIError
 
 from webominer.warehouse.database.connections import Warehouse
 from webominer.warehouse.database.errors import LeaseError, WarehouseError
 from webominer.warehouse.shops import Shop
 
 _LEASE_LOCKS = 0x574F4D  # the first half of each advisory lock's key; the shop's id is the second
+# By way of pg_settings, since servers before version 14 do not know the setting.
+_STAY_WHEN_IDLE = text("SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'")
 
 
 @contextmanager
@@ -45,11 +48,15 @@ def _file_lock(database: Path, shop_id: int) -> Iterator[bool]:
 
 @contextmanager
 def _server_lock(warehouse: Warehouse, shop_id: int) -> Iterator[bool]:
+    """An advisory lock, which lasts as long as the session that took it."""
     with warehouse.explaining(), warehouse.engine.connect() as connection:
         connection.execution_options(isolation_level="AUTOCOMMIT")
+        connection.detach()  # its setting must not return to the pool
+        connection.execute(_STAY_WHEN_IDLE)
         held = bool(connection.scalar(select(func.pg_try_advisory_lock(_LEASE_LOCKS, shop_id))))
         try:
             yield held
         finally:
             if held:
-                connection.execute(select(func.pg_advisory_unlock(_LEASE_LOCKS, shop_id)))
+                with suppress(DBAPIError):  # the session has ended, and the lock with it
+                    connection.execute(select(func.pg_advisory_unlock(_LEASE_LOCKS, shop_id)))
