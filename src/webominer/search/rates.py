@@ -13,6 +13,18 @@ from webominer.vocabulary.currencies import SIGNS
 
 # Weekends and holidays have no rate and take the last one before; a longer pause means that the bank stopped quoting.
 LONGEST_HOLIDAY = 7
+# Units to the euro, fixed by law when a country adopted it. The bank then stops quoting, but shops' prices remain.
+_FIXED_TO_EURO = {
+    "BGN": Decimal("1.95583"),
+    "CYP": Decimal("0.585274"),
+    "EEK": Decimal("15.6466"),
+    "HRK": Decimal("7.53450"),
+    "LTL": Decimal("3.45280"),
+    "LVL": Decimal("0.702804"),
+    "MTL": Decimal("0.429300"),
+    "SIT": Decimal("239.640"),
+    "SKK": Decimal("30.1260"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +53,18 @@ def rate_on(day: date, source: str | None, target: str | None) -> Rate | None:
     latest = min(day, _bank().bounds["EUR"].last_date)
     for quoted in (latest - timedelta(days=back) for back in range(LONGEST_HOLIDAY)):
         try:
-            return Rate(_bank().convert(Decimal(1), source, target, quoted), quoted, target)
+            return Rate(1 / _to_the_euro(source, quoted) * _to_the_euro(target, quoted), quoted, target)
         except RateNotFoundError:
             continue
     return None
+
+
+def _to_the_euro(currency: str, day: date) -> Decimal:
+    """The units of a currency that one euro bought on a day."""
+    if currency in _FIXED_TO_EURO and day > _bank().bounds[currency].last_date:
+        return _FIXED_TO_EURO[currency]
+    units: Decimal = _bank().convert(Decimal(1), "EUR", currency, day)
+    return units
 
 
 def convert(amount: Decimal, source: str | None, target: str | None, day: date) -> Decimal | None:
