@@ -1,8 +1,11 @@
 import csv
 import json
+import subprocess
+import sys
 import zipfile
 from datetime import UTC, datetime
 from decimal import Decimal
+from pathlib import Path
 
 import pyarrow.parquet
 import pytest
@@ -86,3 +89,59 @@ def test_the_format_is_named_or_asked_for(write, tmp_path):
         write("out.dat")
     with pytest.raises(WebOMinerError, match="Cannot write"):
         write("no/out.csv")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.json", "out.jsonl"])
+def test_no_text_format_lets_a_page_drive_a_terminal(write, name):
+    written = write(name, [{"name": "\x1b]0;title\x07\x9b2J", "tags": ["\x9b"], "note": "\x00=1+1"}]).read_text()
+
+    assert written.replace("\n", "").isprintable()
+    assert "'=1+1" in written or "\\u009b2J" in written
+
+
+def test_a_cell_that_excel_cannot_hold_is_cut_with_a_mark_and_a_warning(write, capsys):
+    with CalamineWorkbook.from_path(write("out.xlsx", [{"name": "x" * 32_767, "price": "💡" * 20_000}])) as workbook:
+        whole, cut, *_ = workbook.get_sheet_by_index(0).to_python()[1]
+
+    assert (len(whole), cut[-8:], len(cut.encode("utf-16-le")) <= 2 * 32_767) == (32_767, "💡… [cut]", True)
+    assert "32,767 characters: 1." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("rows", [1, 5000])
+def test_a_workbook_on_a_full_disk_is_one_sentence(tmp_path, rows):
+    """A limit on the size of files stands in for the disk. One row fails only as the parts are put together."""
+    code = f"""
+import resource, pathlib, sys
+from webominer.cli.output import Output
+from webominer.model import WebOMinerError
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+try:
+    Output.choose(None, pathlib.Path("out.xlsx")).rows(["name"], [{{"name": "Lamp"}}] * {rows})
+except WebOMinerError as error:
+    sys.exit(str(error))
+"""
+    done = subprocess.run([sys.executable, "-Bc", code], cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    assert (done.stderr.count("\n"), "free some space" in done.stderr) == (1, True), done.stderr
+    assert not list(tmp_path.glob("*.xlsx*"))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "learn page.html -o page.html",
+        "extract other.html ./page.html -f json -o link.html",
+        "extract other.html --wrapper page.html -f json -o page.html",
+        "clean page.html -o page.html",
+        "segment page.html -o page.html",
+    ],
+)
+def test_an_output_never_replaces_an_input(run, command):
+    for name in ("page.html", "other.html"):
+        Path(name).write_text("Mine")
+    Path("link.html").symlink_to("page.html")
+
+    result = run(*command.split())
+
+    assert (result.code, "is an input" in result.err) == (2, True)
+    assert {path.read_text() for path in Path().iterdir()} == {"Mine"}

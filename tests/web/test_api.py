@@ -75,7 +75,9 @@ def test_a_new_low_must_beat_every_shop(open_dashboard, db):
     [("/search?page=7", 5), ("/products/1?", 3), ("/changes?since=2025-03-02", 4), ("/position?", 3), ("/shops?", 2)],
 )
 def test_a_view_downloads_whole_in_both_formats(stocked, path, rows):
-    table = list(csv.reader(StringIO(stocked.ask("GET", f"{path}&format=csv").body.decode("utf-8-sig"))))
+    text = stocked.ask("GET", f"{path}&format=csv").body.decode()
+    assert text[0] == "\ufeff"  # which tells Excel that it is UTF-8
+    table = list(csv.reader(StringIO(text[1:])))
     workbook = CalamineWorkbook.from_filelike(BytesIO(stocked.ask("GET", f"{path}&format=xlsx").body))
     sheet = workbook.get_sheet_by_index(0).to_python()
     assert (len(table), len(sheet), sheet[0]) == (rows + 1, rows + 1, table[0])

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from webominer.cli.console import FAILURE, INTERRUPTED, WRONG_USAGE, say
+from webominer.cli.inputs import protecting_inputs
 from webominer.model import UsageError, WebOMinerError
 
 _HELP = ["--help", "-h"]
@@ -51,7 +52,7 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=COMMANDS[name])
         else:
-            app.command(name, rich_help_panel=COMMANDS[name])(command)
+            app.command(name, rich_help_panel=COMMANDS[name])(protecting_inputs(command))
     return app
 
 

@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager, contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from webominer.cli.console import FAILURE, PARTLY_FAILED, counted, printable, say
+from webominer.cli.console import FAILURE, PARTLY_FAILED, counted, say
 from webominer.crawler import CrawlReport, Progress, SiteReport
+from webominer.model.text import printable
 
 # Where there is no terminal, as under cron, progress lines come at doubling intervals between these.
 _LOG_SECONDS = (15, 600)

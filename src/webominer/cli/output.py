@@ -12,10 +12,11 @@ from typing import Annotated, Any, BinaryIO
 import typer
 from rich.console import Console, RenderableType
 
-from webominer.cli.console import printable, say
+from webominer.cli.console import say
 from webominer.cli.tables import table
 from webominer.exporting import Row, new_file, write_document, write_rows
 from webominer.model import UsageError, WebOMinerError
+from webominer.model.text import printable
 
 _FILE_WIDTH = 200  # of a table that no terminal constrains
 
@@ -63,7 +64,7 @@ class Output:
 
     def write(self, text: str) -> None:
         with self.stream() as stream:
-            stream.write(text.encode(errors="replace"))
+            stream.write((printable(text) if stream.isatty() else text).encode(errors="replace"))
 
     def rows(self, columns: Sequence[str], rows: Iterable[Row], *, brief: Sequence[str] | None = None) -> None:
         """Write rows in the chosen format. A table shows only the `brief` columns, when they are given."""
@@ -71,7 +72,9 @@ class Output:
             self.show(table(brief or columns, rows))
             return
         with self.stream() as stream:
-            write_rows(columns, rows, self.format, stream)
+            warning = write_rows(columns, rows, self.format, stream)
+        if warning:
+            say(f"Warning: {warning}")
 
     def listing(
         self, columns: Sequence[str], rows: Sequence[Row], *, brief: Sequence[str] | None = None, if_none: str

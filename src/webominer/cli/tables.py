@@ -14,8 +14,8 @@ from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
-from webominer.cli.console import printable
 from webominer.exporting import Row, as_text
+from webominer.model.text import printable
 
 _NUMBER = re.compile(r"-?[\d,.]+")
 _NARROW = 16  # a column of values no longer than this, such as prices and times, is never wrapped

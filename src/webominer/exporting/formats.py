@@ -12,9 +12,11 @@ from typing import Any, BinaryIO
 from webominer.exporting.cells import Row, as_json, as_text
 from webominer.exporting.workbook import write_xlsx
 from webominer.model import MissingExtraError, UsageError, WebOMinerError
+from webominer.model.text import printable
 
 # A spreadsheet runs a cell that starts so as a formula. A bare signed number or percentage is harmless.
 _FORMULA = re.compile(r"(?![+-][\d.,]+%?\Z)(?:\s*[=+@-]|[\t\r])")
+_RAW_CONTROLS = re.compile(r"[\x7f-\x9f]")  # JSON lets these stand, but terminals obey them
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -28,20 +30,26 @@ class _Utf8:
 
 def _csv_cell(value: Any) -> str:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
-    return as_text(value)
+        text = "\r".join(map(printable, value.split("\r")))
+        return f"'{text}" if _FORMULA.match(text) else text
+    return printable(as_text(value))
 
 
 def _write_csv(columns: Sequence[str], rows: Iterable[Row], stream: BinaryIO) -> None:
-    """CSV in which text that would run as a formula gets a leading apostrophe."""
+    """CSV in which text that would run as a formula gets a leading apostrophe, and control characters are dropped."""
     writer = csv.writer(_Utf8(stream))
     if columns:
         writer.writerow(map(_csv_cell, columns))
     writer.writerows([_csv_cell(row.get(column)) for column in columns] for row in rows)
 
 
+def _json(value: Any, indent: int | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _RAW_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+
+
 def _json_line(columns: Sequence[str], row: Row) -> str:
-    return json.dumps({column: as_json(row.get(column)) for column in columns}, ensure_ascii=False)
+    return _json({column: as_json(row.get(column)) for column in columns})
 
 
 def _write_jsonl(columns: Sequence[str], rows: Iterable[Row], stream: BinaryIO) -> None:
@@ -61,7 +69,7 @@ def _write_json(columns: Sequence[str], rows: Iterable[Row], stream: BinaryIO) -
 
 def write_document(document: Any, stream: BinaryIO) -> None:
     """Any nested value as indented JSON."""
-    _Utf8(stream).write(json.dumps(as_json(document), ensure_ascii=False, indent=2) + "\n")
+    _Utf8(stream).write(_json(as_json(document), indent=2) + "\n")
 
 
 def _write_parquet(columns: Sequence[str], rows: Iterable[Row], stream: BinaryIO) -> None:
@@ -87,7 +95,7 @@ def _write_parquet(columns: Sequence[str], rows: Iterable[Row], stream: BinaryIO
     pyarrow.parquet.write_table(pyarrow.table({name: array(values) for name, values in by_column.items()}), stream)
 
 
-_WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], None]] = {
+_WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], str | None]] = {
     "csv": _write_csv,
     "json": _write_json,
     "jsonl": _write_jsonl,
@@ -96,9 +104,9 @@ _WRITERS: dict[str, Callable[[Sequence[str], Iterable[Row], BinaryIO], None]] = 
 }
 
 
-def write_rows(columns: Sequence[str], rows: Iterable[Row], format: str, stream: BinaryIO) -> None:
-    """Write the named columns of each row; a column that a row lacks is unknown."""
-    _WRITERS[format](columns, rows, stream)
+def write_rows(columns: Sequence[str], rows: Iterable[Row], format: str, stream: BinaryIO) -> str | None:
+    """Write the named columns of each row; one that a row lacks is unknown. Returns a warning if anything was cut."""
+    return _WRITERS[format](columns, rows, stream)
 
 
 @contextmanager

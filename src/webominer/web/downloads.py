@@ -1,5 +1,6 @@
 """A view's rows as a file."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from io import BytesIO
@@ -23,6 +24,7 @@ def download(
     if format == "xlsx":
         write_xlsx(columns, rows, stream, highlight)
     else:
+        stream.write(BOM_UTF8)  # without it, Excel reads "Müller" in the system's own code page
         write_rows(columns, rows, format, stream)
     headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
     return Response(stream.getvalue(), media_type=_MEDIA_TYPES[format], headers=headers)

@@ -12,11 +12,12 @@ from webominer.cleaning.blocklist import Blocklist
 from webominer.cleaning.content import Content, feature_content, filtered_content, main_content, main_document
 from webominer.cleaning.features import Feature
 from webominer.cleaning.filters import BEFORE_CHOOSING, Filters, Ignorable
-from webominer.cli.console import printable, say
+from webominer.cli.console import say
 from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, Output, OutputOption
 from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.model import InputError, UsageError
+from webominer.model.text import printable
 from webominer.sources.documents import read_document
 
 _DEFAULTS = Filters()

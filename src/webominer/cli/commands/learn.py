@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from webominer.cli.console import printable, say
+from webominer.cli.console import say
 from webominer.cli.options import RenderOption, UrlOption
 from webominer.cli.output import Format, Output
 from webominer.model import UsageError
 from webominer.model.schema import TableSchema
+from webominer.model.text import printable
 from webominer.sources.documents import read_document
 from webominer.wrappers import Wrapper, learn
 from webominer.wrappers.wrapper import to_json

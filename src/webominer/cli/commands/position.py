@@ -61,7 +61,8 @@ def _write(out: Output, report: Position) -> None:
         out.document(report.products)
     elif out.format is Format.XLSX:
         with out.stream() as stream:
-            write_xlsx(sheet.columns, sheet.rows(), stream, sheet.highlight)
+            if warning := write_xlsx(sheet.columns, sheet.rows(), stream, sheet.highlight):
+                say(f"Warning: {warning}")
     elif out.format is Format.TABLE:
         out.show(table([*_SHOWN, *sheet.price_columns, "notes"], _styled(sheet)))
     else:

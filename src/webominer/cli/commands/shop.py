@@ -9,10 +9,11 @@ import typer
 
 from webominer.api import shops
 from webominer.api.connections import Warehouse
-from webominer.cli.console import counted, printable, say
+from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
+from webominer.model.text import printable
 
 command = typer.Typer(no_args_is_help=True, help="List the shops, change one's settings, or remove one.")
 
