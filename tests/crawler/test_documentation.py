@@ -1,9 +1,12 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
 
 from tests.support.command import missing
 from webominer.crawler import Site, read_config
@@ -46,3 +49,16 @@ def test_the_scrapy_recipe_mines_a_whole_list(shops, tmp_path):
     assert {product["name"]: product["price"] for product in mined} == {
         listing.name: str(listing.price) for listing in shop.listings.values() if listing.item.category == MONITORS
     }
+
+
+def test_the_systemd_unit_is_valid(tmp_path):
+    if not shutil.which("systemd-analyze"):
+        pytest.skip("systemd is not installed")
+    manual = (Path(__file__).parents[2] / "docs/shops-toml.md").read_text(encoding="utf-8")
+    unit = manual.partition("```ini\n")[2].partition("```")[0]
+    path = tmp_path / "webominer.service"
+    path.write_text(unit.replace("/opt/webominer/.venv/bin/webominer", sys.executable))
+
+    done = subprocess.run(["systemd-analyze", "verify", path], capture_output=True, text=True, check=False)
+
+    assert (done.returncode, "webominer.service" in done.stderr) == (0, False), done.stderr

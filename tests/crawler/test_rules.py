@@ -69,8 +69,8 @@ def test_a_rule_can_read_a_json_answer(serve, crawler):
 
 def test_a_login_rule_earns_the_cookie_that_the_lists_need(serve, crawler):
     def login(asked):
-        assert dict(parse_qsl(asked.body.decode())) == {"password": SECRET}
-        return Reply(headers={"Set-Cookie": "member=yes"})
+        is_right = dict(parse_qsl(asked.body.decode())) == {"password": SECRET}
+        return Reply(headers={"Set-Cookie": "member=yes"}) if is_right else Reply(status=405)
 
     def members_only(asked):
         return list_page(LAMPS) if asked.headers["Cookie"] == "member=yes; store=7" else Reply(status=401)

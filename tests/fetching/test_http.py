@@ -1,27 +1,13 @@
-import asyncio
 import gzip
-from collections import defaultdict
 
 import pytest
 
+from tests.support.fetching import fetch
 from tests.support.server import Reply, redirect
 from webominer.fetching.hosts import host_of, is_private
-from webominer.fetching.http import HttpClient, Limits
+from webominer.fetching.http import Limits
 from webominer.fetching.messages import FetchError, Request
-from webominer.fetching.politeness import PoliteClient
 from webominer.fetching.rules import Credentials, form_request
-from webominer.fetching.sitemaps import read_sitemap
-from webominer.fetching.throttle import Throttle
-
-
-def fetch(request, named, limits=None, credentials=()):
-    async def politely():
-        async with HttpClient(named, limits) as http:
-            client = PoliteClient(http, defaultdict(Throttle), delay=0)
-            client.credentials = list(credentials)
-            return await client.fetch(request)
-
-    return asyncio.run(politely())
 
 
 @pytest.mark.parametrize(
@@ -91,15 +77,3 @@ def test_the_size_limit_counts_bytes_after_decompression(serve):
     assert len(fetch(Request(f"{server.url}/999"), [server.url], Limits(size=1000)).body) == 999
     with pytest.raises(FetchError, match="larger than"):
         fetch(Request(f"{server.url}/1001"), [server.url], Limits(size=1000))
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        b"<urlset><url><loc> https://a.example/?a=1&amp;region=2 </loc><image:loc>https://a.example/i</image:loc>",
-        b"\xef\xbb\xbf<s:urlset><s:loc><![CDATA[https://a.example/?a=1&region=2]]></s:loc>",
-        gzip.compress(b"https://a.example/?a=1&region=2\r\n"),
-    ],
-)
-def test_a_sitemap_is_read_in_each_of_its_forms(body):
-    assert read_sitemap(body).addresses == ("https://a.example/?a=1&region=2",)

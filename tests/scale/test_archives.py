@@ -1,15 +1,17 @@
 import csv
 import gzip
+import hashlib
 import shutil
 import subprocess
-import zlib
+from base64 import b16encode, b32encode, b64encode
+from binascii import hexlify
 from pathlib import Path
 
 import pytest
-from fastwarc.stream_io import BrotliWriter, ZstdWriter
 
 from tests.support.archives import record, write_archive
 from tests.support.command import missing
+from tests.support.compression import CODINGS
 from tests.support.crawling import goods, home_page, list_page
 from tests.support.server import Reply
 from webominer.document.limits import MAX_PAGE_BYTES
@@ -111,16 +113,48 @@ def test_a_record_cut_anywhere_is_reported(tmp_path, name, goes_on):
         assert (pages, len(faults)) == ([(f"{URL}/{n}", PAGE.encode()) for n in (0, 2)[: 1 + goes_on]], 1), kept
 
 
-@pytest.mark.parametrize(("encoding", "writer"), [("br", BrotliWriter), ("zstd", ZstdWriter), ("deflate", None)])
-def test_the_encodings_that_browsers_record(tmp_path, encoding, writer):
-    packed = tmp_path / "body"
-    packed.write_bytes(zlib.compress(PAGE.encode()))
-    if writer:
-        with writer(str(packed)) as stream:
-            stream.write(PAGE.encode())
-    records = [record(URL, packed.read_bytes(), headers={"Content-Encoding": encoding})]
+@pytest.mark.parametrize(("coding", "compress"), CODINGS)
+def test_a_compressed_body_is_read_whole_or_reported(tmp_path, coding, compress):
+    packed = compress(PAGE.encode())
+    records = [record(URL, body, headers={"Content-Encoding": coding}) for body in (packed, packed[:-20])]
+
+    pages, faults = read(write_archive(tmp_path / "shop.warc", records))
+
+    assert (pages, faults) == ([(URL, PAGE.encode())], ["has a body that cannot be unpacked"])
+
+
+@pytest.mark.parametrize("coding", ["gzip", "deflate", "br", "zstd"])
+@pytest.mark.parametrize("framing", [{"Transfer-Encoding": "chunked"}, {"Content-Length": 300}])
+def test_a_body_stored_decoded_under_its_original_headers(tmp_path, coding, framing):
+    records = [record(URL, PAGE, headers={"Content-Encoding": coding, **framing})]
 
     assert read(write_archive(tmp_path / "shop.warc", records)) == ([(URL, PAGE.encode())], [])
+
+
+@pytest.mark.parametrize("interim", ["100 Continue", "100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a.css>"])
+def test_the_response_after_an_interim_one(tmp_path, interim):
+    records = [record(URL, PAGE, status=f"{interim}\r\n\r\nHTTP/1.1 200 OK", digest=True)]
+
+    assert read(write_archive(tmp_path / "shop.warc", records)) == ([(URL, PAGE.encode())], [])
+
+
+@pytest.mark.parametrize(
+    "spell", [b32encode, lambda raw: b32encode(raw).lower().rstrip(b"="), b16encode, b64encode, hexlify]
+)
+def test_a_digest_in_any_spelling_is_checked(tmp_path, spell):
+    fields = {"WARC-Payload-Digest": "SHA-256:" + spell(hashlib.sha256(PAGE.encode()).digest()).decode()}
+    records = [record(URL, body, fields=fields) for body in (PAGE, PAGE.replace("13.50", "93.50"))]
+
+    pages, faults = read(write_archive(tmp_path / "shop.warc", records))
+
+    assert (pages, faults) == ([(URL, PAGE.encode())], ["does not match its checksum"])
+
+
+def test_a_crawl_does_not_append_its_archive_to_another_kind_of_file(run, serve):
+    Path("notes.txt").write_text("Mine")
+
+    assert "not a WARC file" in run("crawl", serve({}).url, "--warc", "notes.txt").err
+    assert Path("notes.txt").read_text() == "Mine"
 
 
 def test_an_archive_gzipped_as_a_whole(tmp_path):
@@ -136,7 +170,7 @@ def test_an_archive_gzipped_as_a_whole(tmp_path):
         (lambda: record(URL, PAGE, at="soon"), "when it was captured"),
         (lambda: record(URL, PAGE, fields={"WARC-Truncated": "length"}), "only the beginning"),
         (lambda: record(URL, PAGE, headers={"Content-Length": 99999}), "only the beginning"),
-        (lambda: record(URL, PAGE, headers={"Content-Encoding": "gzip"}), "cannot be unpacked"),
+        (lambda: record(URL, "9\r\n<p>$15", headers={"Transfer-Encoding": "chunked"}), "cannot be unpacked"),
         (lambda: record(URL, gzip.compress(PAGE.encode())[:-30], headers={"Content-Encoding": "gzip"}), "unpacked"),
         (lambda: record(URL, PAGE, digest=True).replace(b"13.50", b"93.50"), "checksum"),
         (lambda: record("https://[lumo/", PAGE), "malformed"),

@@ -31,9 +31,11 @@ def segment_in_browser(
 
     async def work() -> tuple[Segmentation, bytes | None]:
         async with AsyncExitStack() as stack:
-            fetch = (await stack.enter_async_context(HttpClient([address]))).fetch if address else None
+            network = (await stack.enter_async_context(HttpClient([address]))).network if address else None
             browser = await stack.enter_async_context(Browser())
-            seen = await view(browser, document.html, document.url, fetch, screenshot=draw)
+            seen = await view(
+                browser, document.html, document.url, network, screenshot=draw, encoding=document.encoding
+            )
             found = _segmented(seen.layout, granularity, examples, measured=True)
             drawing = found.to_svg(seen.layout.width, seen.layout.height)
             return found, await draw_over(browser, seen, drawing) if draw else None

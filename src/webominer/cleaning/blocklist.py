@@ -11,6 +11,7 @@ from w3lib.encoding import html_to_unicode
 from webominer.document import Document
 from webominer.document.objects import plugin_source
 from webominer.model import InputError
+from webominer.values.domains import registered_domain
 
 _HOST = r"[\w-]+(?:\.[\w-]+)+"
 _HOSTS_LINE = re.compile(r"(?:\d+(?:\.\d+){3}|[\da-f]*:[\da-f:]+(?:%\w+)?)\s+(?P<hosts>[\w.\s-]+?)\s*(?:#.*)?")
@@ -21,7 +22,6 @@ _ANCHORED_HOST = re.compile(rf"\|\|({_HOST})[/^:]")
 _ADDRESS_HOST = re.compile(r"https?://(?:[^/@]*@)?([^/:?#]*)")
 # The elements that load or lead somewhere, with EasyList's name for the request.
 _LOADERS = {"a": "popup", "img": "image", "iframe": "subdocument", "embed": "object", "video": "media"}
-_PUBLIC_LABELS = frozenset(("co", "com", "org", "net", "ac", "gov", "edu"))
 _LONGEST_ADDRESS = 500  # characters that are matched, which bounds the time that wildcards can take
 
 
@@ -132,11 +132,10 @@ class Blocklist:
 
 
 def _domains(address: str) -> list[str]:
-    """An address's host and the domains above it, down to the site's own: that of shop.co.uk has three labels."""
-    host = _ADDRESS_HOST.match(address)
-    labels = host[1].rstrip(".").split(".") if host else []
-    fewest = 3 if len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _PUBLIC_LABELS else 2
-    return [".".join(labels[start:]) for start in range(len(labels) - fewest + 1)]
+    """An address's host and the domains above it, down to the site's own, such as shop.co.uk."""
+    host = found[1].rstrip(".") if (found := _ADDRESS_HOST.match(address)) else ""
+    labels = host.split(".") if host else []
+    return [".".join(labels[start:]) for start in range(len(labels) - registered_domain(host).count("."))]
 
 
 def _expression(pattern: str) -> str:

@@ -33,6 +33,8 @@ def read_config(path: str | Path) -> list[Site]:
         defaults = tomllib.loads("\n".join(_read_text(path).splitlines()))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}; correct it.") from error
+    except ValueError as error:  # Python converts at most 4,300 digits
+        raise UsageError(f"{path} has a number with thousands of digits; correct it.") from error
     tables = defaults.pop("shop", [])
     tables = [tables] if isinstance(tables, dict) else tables
     for key in defaults.keys() - Site.model_fields.keys():

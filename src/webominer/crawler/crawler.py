@@ -20,7 +20,7 @@ from webominer.crawler.report import Progress, SiteReport
 from webominer.crawler.scope import Scope
 from webominer.crawler.search_forms import search_tasks
 from webominer.crawler.site import Site
-from webominer.crawler.sitemaps import sitemap_tasks, sitemap_visit
+from webominer.crawler.sitemaps import sitemap_tasks, sitemap_visit, sitemap_warnings
 from webominer.crawler.store import CrawlStore, PendingPage
 from webominer.crawler.visits import Task, Visit
 from webominer.crawler.worker import Worker
@@ -83,7 +83,7 @@ async def crawl_site(site: Site, shared: SharedResources) -> SiteReport:
     worker, store = Worker(), CrawlStore(shared.warehouse, site)
     named = site.addresses if shared.options.allow_private else ()
     try:
-        async with HttpClient(named, Limits(seconds=site.timeout)) as http:
+        async with HttpClient(named, Limits(seconds=site.timeout), site.proxy) as http:
             client = PoliteClient(http, shared.throttles, site.delay)
             return await _SiteCrawl(site, shared, client, store, worker).run()
     except WarehouseError as error:  # the run stays open, to be resumed once the warehouse is back
@@ -136,6 +136,7 @@ class _SiteCrawl:
         self._counts = ErrorCounts()
         self._details: deque[Task] | None = None
         self._warnings: dict[str, None] = {}
+        self._sitemap_visits: list[Visit] = []
 
     async def run(self) -> SiteReport:
         earlier = await self._worker.call(self._store.open)
@@ -255,6 +256,8 @@ class _SiteCrawl:
     def _note(self, visit: Visit) -> None:
         if visit.task.purpose in ("start", "form") and not visit.error:
             self._scope.enter(visit.url)
+        if visit.task.purpose == "sitemap":
+            self._sitemap_visits.append(replace(visit, links=()))
         self._frontier.record(visit)
         self._counts.count(visit)
 
@@ -288,4 +291,5 @@ class _SiteCrawl:
             warnings.append(f"The mirror lacks {self._mirror.missing_images} images that could not be fetched.")
         if not report.failed and not report.offers and not report.lists:
             warnings.append("No products or other lists were found; try a list's own address, or --render always.")
+        warnings += sitemap_warnings(self._sitemap_visits, self._frontier.sitemaps_past_limit)
         return [*warnings, *list(self._warnings)[:_MAX_PAGE_WARNINGS]]

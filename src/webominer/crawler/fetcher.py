@@ -6,14 +6,16 @@ from datetime import datetime
 from functools import partial
 from http import HTTPStatus
 
+from webominer.crawler.login import log_in
 from webominer.crawler.scope import Scope
 from webominer.crawler.site import Site
 from webominer.crawler.store import CrawlStore
 from webominer.crawler.visits import Task
 from webominer.crawler.worker import Worker
 from webominer.document import Document
+from webominer.fetching import sitemaps
 from webominer.fetching.browser import Browser, BrowserError
-from webominer.fetching.messages import FetchError, Request, Response
+from webominer.fetching.messages import FetchError, Network, Request, Response
 from webominer.fetching.politeness import PoliteClient
 from webominer.fetching.rendering import Rendered, render
 from webominer.fetching.rules import form_request
@@ -58,10 +60,12 @@ class PageFetcher:
         self._scripts: dict[str, Response] = {}
 
     async def log_in(self) -> None:
+        """Send each login rule. Raises `FetchError` if one is not accepted."""
+        network = Network(partial(self._client.fetch, vet=self._scope.vet_redirect), self._client.cookies)
         for rule in self._rules.values():
             for values in rule.combinations() if rule.login else ():
-                task = Task(rule.address(values), "query", rule=rule.name, values=values)
-                (await self.fetch(task)).raise_for_status()
+                self._client.credentials = [self._credentials, rule.credentials((rule.address(values),), values)]
+                await log_in(rule, values, network, next(iter((*self._site.start, *self._site.urls)), None))
 
     async def fetch(self, task: Task) -> Response:
         request = form_request(task.url, task.form) if task.form is not None else Request(task.url)
@@ -70,6 +74,8 @@ class PageFetcher:
             rule = self._rules[task.rule]
             self._client.credentials.append(rule.credentials((rule.address(task.values),), task.values))
             request = request if task.purpose == "paging" else rule.request(task.values)
+        if task.purpose == "sitemap":  # it may lie on any host; only the addresses in it must be on the site
+            return await self._client.fetch(replace(request, largest=sitemaps.MAX_BYTES))
         # An address that the user gave may have moved anywhere; a link must stay on the site.
         vet = None if task.purpose in ("start", "form", "tracked") else self._scope.vet_redirect
         conditions = self._store.conditions if self._is_cacheable(task) else None
@@ -101,7 +107,8 @@ class PageFetcher:
         if self._site.render == "never":
             raise FetchError(f"{url} is drawn by JavaScript; crawl it with --render auto.", "needs rendering")
         try:
-            drawn = await render(self._browser, fetched.document.html, url, self._fetch_for_browser)
+            network = Network(self._fetch_for_browser, self._client.cookies)
+            drawn = await render(self._browser, fetched.document.html, url, network, fetched.document.encoding)
         except (BrowserError, MissingExtraError) as error:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
@@ -110,7 +117,8 @@ class PageFetcher:
         if mined.page.obstacle == "challenge":
             raise _challenged(url)
         if mined.page.obstacle == "shell":
-            raise FetchError(f"{url} stayed empty in Chromium; see whether robots.txt forbids its scripts.", "browser")
+            cause = drawn.failure or "Its scripts drew nothing; open it in a browser, and load the saved page."
+            raise FetchError(f"{url} stayed empty in Chromium. {cause}", "browser")
         return replace(fetched, response=response, document=document, mined=mined, drawn=drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:

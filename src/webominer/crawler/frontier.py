@@ -22,7 +22,7 @@ from webominer.values.addresses import Address, address_of
 MIN_WASTE = 15
 WASTE_SHARE = 0.25
 _BARREN_PAGES = 2  # a list that begins with this many pages of known items is probably another view of them
-_MAX_SITEMAPS = 50
+MAX_SITEMAPS = 500
 SITEMAP_DEPTH = 2  # a sitemap stands for a page that the start page links to
 
 
@@ -49,7 +49,7 @@ class Frontier:
             next((paged.next for paged in reversed(self._unfinished) if self._is_urgent(paged)), None)
             or self._first(self._seeds)
             or self._best_link(single_items=False)
-            or (self._first(self._sitemaps) if self._sitemaps_read < _MAX_SITEMAPS else None)
+            or (self._first(self._sitemaps) if self._sitemaps_read < MAX_SITEMAPS else None)
             or self._best_link(single_items=True)
             or self._more_records()
             or self._second_chance()
@@ -63,6 +63,11 @@ class Frontier:
             if (lead := self._leads.get(address_of(url))) and not lead.spent:
                 return replace(_task(lead), whole=True)
         return None
+
+    @property
+    def sitemaps_past_limit(self) -> int:
+        waiting = {task.url for task in self._sitemaps if not self.is_done(task)}
+        return len(waiting) if self._sitemaps_read >= MAX_SITEMAPS else 0
 
     def is_done(self, task: Task) -> bool:
         return task.key in self._done

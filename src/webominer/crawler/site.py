@@ -11,8 +11,9 @@ from babel.numbers import is_currency
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from webominer.fetching.hosts import host_of
+from webominer.fetching.hosts import host_of, without_password
 from webominer.fetching.messages import FetchError
+from webominer.fetching.proxies import checked_proxy
 from webominer.fetching.rules import Access, Auth, OneOrMore, Rule
 from webominer.model import UsageError
 from webominer.model.times import parse_span
@@ -42,7 +43,9 @@ def web_address(typed: str) -> str:
     try:
         host_of(url)
     except FetchError:
-        raise ValueError(f"{typed!r} is not a web address; give it whole, as in https://shop.example/") from None
+        raise ValueError(
+            f"{without_password(typed)!r} is not a web address; give it whole, as in https://shop.example/"
+        ) from None
     if "@" in urlsplit(url).netloc:
         raise ValueError("addresses are stored, so give the user and password as auth in shops.toml")
     return url if urlsplit(url).path else urlsplit(url)._replace(path="/").geturl()
@@ -111,6 +114,7 @@ class Site(Access):
 
     delay: Seconds = 1
     timeout: Span = 30
+    proxy: Annotated[str, AfterValidator(checked_proxy)] | None = Field(default=None, repr=False)
     every: Span | None = None
     render: Annotated[Literal["auto", "always", "never"], BeforeValidator(lambda text: str(text).lower())] = "auto"
     details: bool = False

@@ -34,8 +34,9 @@ _OTHER_FORMATS = {
 class Document:
     """`dom` is the parser's own, uncleaned tree; only this package may use it."""
 
-    def __init__(self, html: str, url: str | None, without: str = "") -> None:
+    def __init__(self, html: str, url: str | None, without: str = "", encoding: str = "utf-8") -> None:
         self.html = html
+        self.encoding = encoding  # that the page came in
         self.dom = turbohtml.parse(html, positions=False)
         check_elements(len(list(islice(self.dom.iter_elements(), MAX_ELEMENTS + 1))))
         assert self.dom.root is not None  # the parser always makes an <html>
@@ -150,16 +151,17 @@ def parse(html: bytes | str, url: str | None = None, content_type: str | None = 
     if url is not None:
         _check_address(url)
     check_size(len(html))
+    encoding = "utf-8"
     if not isinstance(html, str):
         for magic, name in _OTHER_FORMATS.items():
             if html.startswith(magic):
                 raise InputError(f"The page is {name}, not HTML; give the page as a plain HTML file.")
-        html = html_to_unicode(content_type, html, url=url)[1]
+        encoding, html = html_to_unicode(content_type, html, url=url)
     if not html or html.isspace():
         raise InputError("The page is empty; save or fetch it again.")
     if html.count("\0", 0, 1024) > 16:
         raise InputError("The page is binary data, not HTML; give the page as a plain HTML file.")
-    return Document(html, url, without)
+    return Document(html, url, without, encoding)
 
 
 def _check_address(url: str) -> None:

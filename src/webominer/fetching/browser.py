@@ -7,13 +7,18 @@ client, so that one set of limits, delays and address checks holds with and with
 from __future__ import annotations
 
 import asyncio
+import base64
+import logging
 import os
 import shutil
+import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Self
 
-from webominer.fetching.messages import USER_AGENT, Fetch, FetchError, Request, Response
+from webominer.fetching.browser_cookies import SharedCookies
+from webominer.fetching.messages import USER_AGENT, FetchError, Network, Request, Response
 from webominer.model import MissingExtraError, WebOMinerError
 
 if TYPE_CHECKING:
@@ -43,6 +48,19 @@ _REFUSED_EVERY_TIME = ("robots.txt", "private address")
 _LOST_STATUSES = {403, 408, 429, *range(500, 600)}
 # These describe one connection or one encoding of the body, and do not survive being passed on.
 _HOP_HEADERS = {"accept-encoding", "connection", "content-encoding", "content-length", "host", "transfer-encoding"}
+_COOKIE_HEADERS = {"cookie", "set-cookie"}  # `SharedCookies` carries these
+_CODE = ("script", "stylesheet")  # what names further files relative to its own address
+# The Encoding Standard's labels, where Python's name for the codec is none. UTF-16 cannot be served without its mark.
+_CHARSETS = {
+    "big5hkscs": "big5",
+    "cp874": "windows-874",
+    "cp932": "shift_jis",
+    "cp949": "euc-kr",
+    "euc_jp": "euc-jp",
+    "iso2022_jp": "iso-2022-jp",
+    "mac-cyrillic": "x-mac-cyrillic",
+    "mac-roman": "macintosh",
+}
 
 
 class BrowserError(WebOMinerError):
@@ -62,59 +80,131 @@ def find_chromium() -> str:
 class Tab:
     """One open page. `page` is Playwright's; `pending` counts the requests that are being fetched for it.
 
-    `lost_data` lists the addresses from which its scripts asked for data in vain.
+    `failures` says, by address, why a script or its data did not come. `lost_data` lists the addresses of data that
+    may come another time.
     """
 
-    def __init__(self, page: playwright.Page, html: str, fetch: Fetch | None, images: bool) -> None:
+    def __init__(self, page: playwright.Page, html: str, encoding: str, network: Network | None, images: bool) -> None:
         self.page = page
         self.pending = 0
+        self.failures: dict[str, str] = {}
         self.lost_data: list[str] = []
         self._html: str | None = html
-        self._fetch = fetch
-        self._wanted = {"script", "stylesheet", "xhr", "fetch"} | ({"image"} if images else set())
+        self._encoding = "utf-8" if encoding.startswith("utf") else encoding
+        self._network = network
+        self._cookies = SharedCookies(page.context, network.cookies if network else tuple)
+        self._wanted = {*_CODE, "xhr", "fetch"} | ({"image"} if images else set())
+        self._redirected: dict[str, Response] = {}
 
-    async def answer(self, route: playwright.Route) -> None:
+    async def intercept(self) -> None:
+        """Begin to answer the page's requests."""
+        await self.page.context.route("**/*", self._answer)
+        if self._network:
+            await self._cookies.update_browser()
+            # Playwright lets a redirected request pass its routes, so a session of our own answers those.
+            self._devtools = await self.page.context.new_cdp_session(self.page)
+            self._devtools.on("Fetch.requestPaused", self._answer_redirected)
+            await self._devtools.send("Fetch.enable", {"patterns": [{"resourceType": kind.title()} for kind in _CODE]})
+
+    async def _answer(self, route: playwright.Route) -> None:
         from playwright.async_api import Error
 
+        asked = route.request
         self.pending += 1
         try:
             with suppress(Error):  # the tab was closed meanwhile
-                await self._answer(route)
+                if self._html is not None:
+                    # In the page's own encoding, since its scripts and styles are read in that unless they name one.
+                    body, self._html = self._html.encode(self._encoding, errors="xmlcharrefreplace"), None
+                    charset = _CHARSETS.get(self._encoding, self._encoding)
+                    await route.fulfill(body=body, content_type=f"text/html; charset={charset}")
+                elif asked.is_navigation_request():
+                    await route.fulfill(status=204)  # "no content" keeps the page; an abort would show an error page
+                elif self._network and asked.resource_type in self._wanted:
+                    await self._pass_on(route, self._network)
+                else:
+                    await route.abort()
         finally:
             self.pending -= 1
 
-    async def _answer(self, route: playwright.Route) -> None:
+    async def _pass_on(self, route: playwright.Route, network: Network) -> None:
         asked = route.request
-        if self._html is not None:
-            html, self._html = self._html, None
-            await route.fulfill(body=html.encode(errors="replace"), content_type="text/html; charset=utf-8")
-        elif asked.is_navigation_request():
-            await route.fulfill(status=204)  # "no content" keeps the page, where an abort would show an error page
-        elif self._fetch is None or asked.resource_type not in self._wanted:
+        response = await self._fetched(asked, network)
+        await self._cookies.update_browser()
+        if not response:
             await route.abort()
+        elif response.url != asked.url and asked.resource_type in _CODE:
+            # As Chromium spells it, which is how it will be asked for.
+            target = await self.page.evaluate("url => new URL(url).href", response.url)
+            self._redirected[target] = response
+            await route.fulfill(status=307, headers={"location": target, "access-control-allow-origin": "*"})
         else:
-            await self._pass_on(route, self._fetch)
-
-    async def _pass_on(self, route: playwright.Route, fetch: Fetch) -> None:
-        asked = route.request
-        request = Request(asked.url, asked.method, _end_to_end(await asked.all_headers()), asked.post_data_buffer)
-        response: Response | None
-        try:
-            response = await fetch(request)
-            # A 401 or 404 is a usual answer to a script that looks for a login or for one more page.
-            is_lost = response.status in _LOST_STATUSES
-        except FetchError as error:
-            response, is_lost = None, error.cause not in _REFUSED_EVERY_TIME
-        if is_lost and asked.resource_type in ("xhr", "fetch"):
-            self.lost_data.append(asked.url)
-        if response:
             await route.fulfill(status=response.status, headers=_end_to_end(response.headers), body=response.body)
-        else:
-            await route.abort()
+
+    async def _fetched(self, asked: playwright.Request, network: Network) -> Response | None:
+        headers = await asked.all_headers()
+        cookies = self._cookies.from_browser(headers.get("cookie", ""))
+        request = Request(asked.url, asked.method, _end_to_end(headers), asked.post_data_buffer, cookies=cookies)
+        response = None
+        try:
+            response = await network.fetch(request)
+            response.raise_for_status()
+        except FetchError as error:
+            if asked.resource_type in ("script", "xhr", "fetch"):
+                self.failures[asked.url] = str(error)
+            # A 401 or 404 is a usual answer to a script that looks for a login or for one more page.
+            is_lost = response.status in _LOST_STATUSES if response else error.cause not in _REFUSED_EVERY_TIME
+            if is_lost and asked.resource_type in ("xhr", "fetch"):
+                self.lost_data.append(asked.url)
+        return response
+
+    async def _answer_redirected(self, paused: dict[str, Any]) -> None:
+        """Give a redirected script or style the answer that was fetched for its first address."""
+        from playwright.async_api import Error
+
+        response = self._redirected.get(paused["request"]["url"]) if "redirectedRequestId" in paused else None
+        with suppress(Error):  # the tab was closed meanwhile
+            if not response:
+                await self._devtools.send("Fetch.continueRequest", {"requestId": paused["requestId"]})
+                return
+            answer = {
+                "requestId": paused["requestId"],
+                "responseCode": response.status,
+                "responseHeaders": [{"name": k, "value": v} for k, v in _end_to_end(response.headers).items()],
+                "body": base64.b64encode(response.body).decode(),
+            }
+            await self._devtools.send("Fetch.fulfillRequest", answer)
 
 
 def _end_to_end(headers: Mapping[str, str]) -> dict[str, str]:
-    return {name: value for name, value in headers.items() if name not in _HOP_HEADERS}
+    return {name: value for name, value in headers.items() if name not in _HOP_HEADERS | _COOKIE_HEADERS}
+
+
+async def _launch(driver: playwright.Playwright, program: str) -> playwright.Browser:
+    """Start Chromium in its sandbox, which Playwright switches off by default, or else without it and say so."""
+    from playwright.async_api import Error
+
+    launch = partial(driver.chromium.launch, executable_path=program, args=[*QUIET_FLAGS, *_NO_NETWORK_FLAGS])
+    is_root = sys.platform == "linux" and os.geteuid() == 0
+    if not is_root:
+        with suppress(Error):
+            return await launch(chromium_sandbox=True)
+    try:
+        chromium = await launch(chromium_sandbox=False)
+    except Error as error:
+        message = f"{program} did not start; set {CHROMIUM_VARIABLE} to a working Chromium or Chrome."
+        raise BrowserError(message) from error
+    _warn_once(
+        "run WebOMiner as a user other than root" if is_root else "allow user namespaces, or install chromium-sandbox"
+    )
+    return chromium
+
+
+@cache
+def _warn_once(cure: str) -> None:
+    logging.getLogger(__name__).warning(
+        f"Warning: Chromium runs pages' scripts without its sandbox; to have it, {cure}."
+    )
 
 
 class Browser:
@@ -134,20 +224,14 @@ class Browser:
 
     async def _started(self) -> playwright.Browser:
         try:
-            from playwright.async_api import Error, async_playwright
+            from playwright.async_api import async_playwright
         except ImportError as error:
             raise MissingExtraError.of("Rendering a page", "browser") from error
         async with self._starting:
             if self._chromium is None or not self._chromium.is_connected():
                 program = find_chromium()
                 driver = await self._cleanup.enter_async_context(async_playwright())
-                try:
-                    self._chromium = await driver.chromium.launch(
-                        executable_path=program, args=[*QUIET_FLAGS, *_NO_NETWORK_FLAGS]
-                    )
-                except Error as error:
-                    message = f"{program} did not start; set {CHROMIUM_VARIABLE} to a working Chromium or Chrome."
-                    raise BrowserError(message) from error
+                self._chromium = await _launch(driver, program)
                 self._cleanup.push_async_callback(self._chromium.close)
             return self._chromium
 
@@ -156,12 +240,14 @@ class Browser:
         self,
         html: str,
         url: str | None = None,
-        fetch: Fetch | None = None,
+        network: Network | None = None,
         images: bool = False,
+        encoding: str = "utf-8",
         **context_options: Any,
     ) -> AsyncIterator[Tab]:
-        """Show `html` as the page at `url`. Without `fetch`, the network is off; `images` has it fetch those too.
+        """Show `html` as the page at `url`. Only with a `network` is anything fetched, and images only with `images`.
 
+        `encoding` is the one that the page came in.
         `context_options` go to Playwright's `new_context`, such as `viewport` or `java_script_enabled`.
         """
         chromium = await self._started()
@@ -172,10 +258,10 @@ class Browser:
             async with await chromium.new_context(
                 service_workers="block", accept_downloads=False, **options
             ) as context:
-                tab = Tab(await context.new_page(), html, fetch, images)
-                await context.route("**/*", tab.answer)
+                tab = Tab(await context.new_page(), html, encoding, network, images)
+                await tab.intercept()
                 await tab.page.goto(
-                    url or _UNNAMED_PAGE, timeout=(LOAD_SECONDS if fetch else _OFFLINE_LOAD_SECONDS) * 1000
+                    url or _UNNAMED_PAGE, timeout=(LOAD_SECONDS if network else _OFFLINE_LOAD_SECONDS) * 1000
                 )
                 yield tab
         except Error as error:

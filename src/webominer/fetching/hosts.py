@@ -15,7 +15,7 @@ _NAT64 = ip_network("64:ff9b::/96")  # RFC 6052: the last four bytes are the IPv
 def host_of(url: str) -> str:
     """The host in lower-case ASCII, with its port unless that is the scheme's default."""
     if not (origin := _ORIGIN.match(url)) or not (host := _host(origin[0])):
-        message = f"{url!r} is not a web address; give it whole, as in https://shop.example/monitors."
+        message = f"{without_password(url)!r} is not a web address; give it whole, as in https://shop.example/monitors."
         raise FetchError(message, "bad address")
     return host
 
@@ -24,11 +24,25 @@ def host_of(url: str) -> str:
 def _host(origin: str) -> str | None:
     try:
         parts = urlsplit(origin)
-        name, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        name, port = _in_ascii(parts.hostname or ""), parts.port
     except ValueError:
         return None
     name = f"[{name}]" if ":" in name else name
     return name if not name or port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{name}:{port}"
+
+
+def _in_ascii(name: str) -> str:
+    """A host name as it is dialled. Python's own codec follows IDNA 2003, which makes `straße` another host."""
+    if not name.isascii():
+        from yarl import URL
+
+        name = URL.build(host=name).raw_host or ""
+    return name.encode("idna").decode()  # refuses empty and overlong labels
+
+
+def without_password(typed: str) -> str:
+    """What was typed as an address, for a message. A password may hold any character, so all up to the last @ goes."""
+    return re.sub(r"(?s)\A(\s*\w+://)?[^:/]*:(?!//).*@", r"\1…@", typed)
 
 
 def site_of(url: str) -> str:

@@ -1,23 +1,32 @@
 """HTTP with limits on size and time, and a guard that keeps links and redirects out of private networks."""
 
 import asyncio
+import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 from typing import Self
-from urllib.parse import urldefrag, urljoin, urlsplit
-from urllib.request import getproxies, proxy_bypass
+from urllib.parse import quote, urldefrag, urljoin, urlsplit
 
 import aiohttp
+from yarl import URL
 
-from webominer.fetching.hosts import host_of, is_private, site_of
-from webominer.fetching.messages import USER_AGENT, Fetch, FetchError, Request, Response
+from webominer.fetching.compression import ACCEPT_ENCODING, CodingError, decoded
+from webominer.fetching.hosts import host_of, is_private, site_of, without_password
+from webominer.fetching.messages import USER_AGENT, Cookie, Fetch, FetchError, Network, Request, Response
+from webominer.fetching.proxies import Proxies
 
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
-_HEADERS = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+_HEADERS = {
+    "User-Agent": USER_AGENT,
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+    "Accept-Encoding": ACCEPT_ENCODING,
+}
 _MAX_HEADER_BYTES = 65536  # shops' Content-Security-Policy headers outgrow aiohttp's default of 8 kB
+_MAX_HEADERS = 1000  # and their cookies its 128 headers
+_UNSAFE_IN_ADDRESS = re.compile(r"[^\w!$%&'()*+,./:;=?@\[\]~-]+|%(?![0-9A-Fa-f]{2})", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +52,10 @@ def _public_socket(info: aiohttp.AddrInfoType) -> socket.socket:
 class HttpClient:
     """One site's connections and cookies. Only the hosts of the `named` addresses may be private."""
 
-    def __init__(self, named: Iterable[str] = (), limits: Limits | None = None) -> None:
+    def __init__(self, named: Iterable[str] = (), limits: Limits | None = None, proxy: str | None = None) -> None:
         self._named = {site_of(url) for url in named}
         self._limits = limits or Limits()
-        self._proxies = getproxies()
+        self._proxies = Proxies(proxy)
         self._sessions: dict[tuple[str, bool], aiohttp.ClientSession] = {}
 
     async def __aenter__(self) -> Self:
@@ -65,8 +74,24 @@ class HttpClient:
                 headers=_HEADERS,
                 timeout=aiohttp.ClientTimeout(total=self._limits.seconds),
                 max_field_size=_MAX_HEADER_BYTES,
+                max_headers=_MAX_HEADERS,
+                auto_decompress=False,
             )
         return self._sessions[site, guarded]
+
+    @property
+    def network(self) -> Network:
+        return Network(self.fetch, self.cookies)
+
+    def cookies(self) -> Iterator[Cookie]:
+        for session in self._sessions.values():
+            jar = session.cookie_jar
+            assert isinstance(jar, aiohttp.CookieJar)
+            host_only = {(key[0], key[-1]) for key in jar.host_only_cookies}
+            for kept in jar:
+                domain = kept["domain"] if (kept["domain"], kept.key) in host_only else f".{kept['domain']}"
+                flags = bool(kept["secure"]), bool(kept["httponly"])
+                yield Cookie(kept.key, kept.coded_value, domain, kept["path"] or "/", *flags)
 
     async def fetch(self, request: Request) -> Response:
         return await follow(request, self.send)
@@ -74,36 +99,48 @@ class HttpClient:
     async def send(self, request: Request) -> Response:
         """One exchange, whatever its status; a redirect is returned and not followed."""
         url = request.url
-        named, proxy = site_of(url) in self._named, self._proxy(url)
+        named, proxy = site_of(url) in self._named, self._proxies.for_url(url)
         if proxy and not named and await _resolves_to_private(url):
             raise _private_address(url)
         session = self._session(site_of(url), guarded=not named and not proxy)
         try:
             async with session.request(
-                request.method, url, headers=request.headers, data=request.body, proxy=proxy, allow_redirects=False
+                request.method,
+                _as_sent(url),
+                headers=request.headers,
+                data=request.body,
+                cookies=request.cookies or None,
+                proxy=proxy,
+                allow_redirects=False,
             ) as reply:
-                headers = {name.lower(): _valid_text(value) for name, value in reply.headers.items()}
-                return Response(url, reply.status, headers, await self._read(reply, url))
+                body = await _read(reply, url, request.largest or self._limits.size)
+                return Response(url, reply.status, _headers(reply), body)
         except TimeoutError as error:
             message = f"{url} did not answer in full within {self._limits.seconds:g} seconds; try again later."
             raise FetchError(message, "timeout") from error
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _explained(error, url, "its proxy" if proxy else host_of(url)) from error
 
-    def _proxy(self, url: str) -> str | None:
-        proxy = self._proxies.get(urlsplit(url).scheme) or self._proxies.get("all")
-        if not proxy or proxy_bypass(host_of(url)):
-            return None
-        return proxy if "://" in proxy else f"http://{proxy}"
 
-    async def _read(self, reply: aiohttp.ClientResponse, url: str) -> bytes:
-        body = bytearray()
-        async for chunk in reply.content.iter_any():
-            body += chunk
-            if len(body) > self._limits.size:
-                message = f"{url} is larger than {self._limits.size / 1e6:g} MB; give the address of a web page."
-                raise FetchError(message, "too large")
-        return bytes(body)
+def _as_sent(url: str) -> URL:
+    """An address with only what must be escaped. yarl would also unescape `%2C`, and some servers redirect back."""
+    parsed, parts = URL(url), urlsplit(url)
+    path, query = (_UNSAFE_IN_ADDRESS.sub(lambda found: quote(found[0]), part) for part in (parts.path, parts.query))
+    if "/." in path:
+        path = urlsplit(urljoin("http://host", f"/.{path}")).path  # resolves "." and ".."
+    return URL.build(scheme=parsed.scheme, authority=parsed.raw_authority, path=path, query_string=query, encoded=True)
+
+
+async def _read(reply: aiohttp.ClientResponse, url: str, largest: int) -> bytes:
+    received = bytearray()
+    async for chunk in reply.content.iter_any():
+        received += chunk
+        if len(received) > largest:
+            break
+    body = decoded(bytes(received), ",".join(reply.headers.getall("Content-Encoding", ())), largest)
+    if len(body) > largest:
+        raise FetchError(f"{url} is larger than {largest / 1e6:.3g} MB; give the address of a web page.", "too large")
+    return body
 
 
 async def follow(request: Request, send: Fetch) -> Response:
@@ -124,15 +161,22 @@ def _redirected(request: Request, response: Response) -> Request:
     except (ValueError, FetchError) as error:
         raise FetchError(f"{request.url} redirects to something that is not a web address.") from error
     if not same_site:  # headers and bodies may hold secrets
-        return Request(url)
+        return Request(url, largest=request.largest)
     if response.status in (HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.PERMANENT_REDIRECT):
         return replace(request, url=url)
-    return Request(url, headers={k: v for k, v in request.headers.items() if k.lower() != "content-type"})
+    headers = {name: value for name, value in request.headers.items() if name.lower() != "content-type"}
+    return replace(request, url=url, method="GET", headers=headers, body=None)
 
 
-def _valid_text(header: str) -> str:
-    """A header without the lone surrogates that aiohttp makes of undecodable bytes, which no database accepts."""
-    return header if header.isascii() else header.encode(errors="surrogateescape").decode(errors="replace")
+def _headers(reply: aiohttp.ClientResponse) -> dict[str, str]:
+    """The headers as valid text. aiohttp keeps bytes that are not UTF-8 as surrogates, which no database accepts."""
+    headers = {name.lower(): value for name, value in reply.headers.items()}
+    for name, value in headers.items():
+        if name == "location":  # as browsers do, ask for the very bytes that the server wrote
+            headers[name] = re.sub("[\udc80-\udcff]+", lambda raw: quote(raw[0], errors="surrogateescape"), value)
+        elif not value.isascii():
+            headers[name] = value.encode(errors="surrogateescape").decode(errors="replace")
+    return headers
 
 
 async def _resolves_to_private(url: str) -> bool:
@@ -151,7 +195,7 @@ def _private_address(url: str) -> FetchError:
 
 def _explained(error: Exception, url: str, peer: str) -> FetchError:
     """A failure in our own words, since aiohttp's may quote headers or a proxy's password."""
-    failed = f"Could not fetch {url}"
+    failed = f"Could not fetch {without_password(url)}"
     match error:
         case aiohttp.ClientSSLError():
             return FetchError(f"{failed}: no trusted secure connection to {peer}; check the address.", "certificate")
@@ -164,6 +208,10 @@ def _explained(error: Exception, url: str, peer: str) -> FetchError:
             return FetchError(message, "connection refused")
         case aiohttp.ClientHttpProxyError():
             return FetchError(f"{failed}: the proxy answered {error.status}; check its settings.", "connection refused")
+        case aiohttp.ClientResponseError() if "Too many headers" in error.message:
+            return FetchError(f"{failed}: the answer has over {_MAX_HEADERS:,} headers; tell the site.", "too large")
+        case CodingError():
+            return FetchError(f"{failed}: the compressed answer was cut short or garbled; try again later.")
         case aiohttp.ClientConnectionError() | OSError():
             return FetchError(f"{failed}: {peer} broke off the connection; try again later.", "connection lost")
         case ValueError():

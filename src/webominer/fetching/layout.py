@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from webominer.fetching.browser import Browser
-from webominer.fetching.messages import Fetch, FetchError
+from webominer.fetching.messages import FetchError, Network
 from webominer.model.layout import TEXT, Box, Layout, Rectangle, Sides
 
 if TYPE_CHECKING:
@@ -39,14 +39,20 @@ class View:
 
 
 async def view(
-    browser: Browser, html: str, url: str | None = None, fetch: Fetch | None = None, *, screenshot: bool = False
+    browser: Browser,
+    html: str,
+    url: str | None = None,
+    network: Network | None = None,
+    *,
+    screenshot: bool = False,
+    encoding: str = "utf-8",
 ) -> View:
-    """The page as it is first seen. Without `fetch`, the network is off."""
+    """The page as it is first seen. Without a `network`, nothing is fetched."""
     try:
-        async with asyncio.timeout(_TIME_LIMIT), browser.open(html, url, fetch, images=True) as tab:
+        async with asyncio.timeout(_TIME_LIMIT), browser.open(html, url, network, True, encoding) as tab:
             from playwright.async_api import TimeoutError as StillBusy
 
-            if fetch:
+            if network:
                 with suppress(StillBusy):
                     await tab.page.wait_for_load_state("networkidle", timeout=_QUIET_WAIT)
             layout = await _read(await tab.page.evaluate_handle(_LAYOUT_SCRIPT))

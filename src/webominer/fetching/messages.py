@@ -1,6 +1,6 @@
 """A request, its response, and the error of one that failed."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from importlib.metadata import version
@@ -18,6 +18,7 @@ Cause = Literal[
     "connection refused",
     "connection lost",
     "certificate",
+    "proxy",
     "timeout",
     "too large",
     "redirect loop",
@@ -30,6 +31,7 @@ Cause = Literal[
     "server error",
     "bad request",
     "challenge",
+    "login",
     "not a page",
     "needs rendering",
     "browser",
@@ -47,10 +49,14 @@ class FetchError(WebOMinerError):
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """What is asked for. `largest` replaces the client's limit on size, and `cookies` outrank those that it holds."""
+
     url: str
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     body: bytes | None = field(default=None, repr=False)
+    largest: int | None = None
+    cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +88,28 @@ class Response:
             raise FetchError(f"{self.url} answered {self.status_line}; {cure}.", cause)
 
 
+@dataclass(frozen=True, slots=True)
+class Cookie:
+    """A cookie that a server has set. Its `domain` begins with a dot if it is for subdomains too."""
+
+    name: str
+    value: str = field(repr=False)
+    domain: str
+    path: str
+    secure: bool
+    http_only: bool
+
+
 Fetch = Callable[[Request], Awaitable[Response]]
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """A way to fetch, and to see the cookies that fetching has brought."""
+
+    fetch: Fetch
+    cookies: Callable[[], Iterable[Cookie]]
+
 
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _SERVER_ERROR: tuple[Cause, str] = ("server error", "try again later")
@@ -91,7 +118,7 @@ _FAILURES: dict[int, tuple[Cause, str]] = {
     401: ("blocked", "it needs a login, which a retrieval rule in shops.toml can give"),
     403: ("blocked", "the site refuses this program, so ask its owner for access or save the page from a browser"),
     404: ("not found", "check the address"),
-    407: ("blocked", "put the proxy's user name and password in HTTP_PROXY and HTTPS_PROXY"),
+    407: ("blocked", "put the proxy's user name and password in its address"),
     410: ("not found", "the page has been removed"),
     429: ("rate limit", "try again later, with a longer delay"),
     451: ("blocked", "the site withholds the page for legal reasons"),

@@ -25,6 +25,7 @@ class PoliteClient:
 
     def __init__(self, http: HttpClient, throttles: defaultdict[str, Throttle], delay: float) -> None:
         self.credentials: list[Credentials] = []
+        self.cookies = http.cookies
         self._http = http
         self._throttles = throttles
         self._delay = delay

@@ -4,11 +4,11 @@ import asyncio
 import time
 from dataclasses import dataclass
 from importlib.resources import files
-from urllib.parse import urlsplit
 
 from webominer.fetching.browser import LOAD_SECONDS, Browser, Tab
 from webominer.fetching.layout import mark_layout
-from webominer.fetching.messages import Fetch, FetchError
+from webominer.fetching.messages import FetchError, Network
+from webominer.values.domains import same_domain
 from webominer.vocabulary.load_more import LOAD_MORE
 
 _READER = files(__package__).joinpath("reader.js").read_text(encoding="utf-8")
@@ -21,30 +21,37 @@ _RESTLESS_SECONDS = 2.0  # a page that changes this long with no request under w
 
 @dataclass(frozen=True, slots=True)
 class Rendered:
-    """A rendered page. It is not `complete` if time ran out, or a request for data failed, before the list's end."""
+    """A rendered page. It is not `complete` if time ran out, or a request for data failed, before the list's end.
+
+    `failure` says why the first script or data that did not come, of the page's own site if any, did not.
+    """
 
     html: str
     complete: bool
+    failure: str | None = None
 
 
-async def render(browser: Browser, html: str, url: str | None = None, fetch: Fetch | None = None) -> Rendered:
-    """Run a page's scripts and read its list to the end. Without `fetch`, the network is off."""
+async def render(
+    browser: Browser, html: str, url: str | None = None, network: Network | None = None, encoding: str = "utf-8"
+) -> Rendered:
+    """Run a page's scripts and read its list to the end. Without a `network`, nothing is fetched."""
     try:
-        async with asyncio.timeout(LOAD_SECONDS + MAX_SECONDS), browser.open(html, url, fetch) as tab:
+        async with (
+            asyncio.timeout(LOAD_SECONDS + MAX_SECONDS),
+            browser.open(html, url, network, encoding=encoding) as tab,
+        ):
             await _evaluate(tab, f"window.webominerReader = ({_READER})({LOAD_MORE!r}); null")
             complete = await _read_to_end(tab, time.monotonic() + MAX_SECONDS)
             await _evaluate(tab, "webominerReader.finish()")
             await asyncio.wait_for(mark_layout(tab.page), _HUNG_SECONDS)
-            lost = [address for address in tab.lost_data if url and _domain(address) == _domain(url)]
-            return Rendered(str(await _evaluate(tab, "webominerReader.html()")), complete and not lost)
+            # A shop's own API is on its domain. The failure of a tracker elsewhere loses nothing.
+            own = [address for address in tab.failures if same_domain(address, url or "")]
+            failure = next((tab.failures[address] for address in (*own, *tab.failures)), None)
+            complete = complete and set(own).isdisjoint(tab.lost_data)
+            return Rendered(str(await _evaluate(tab, "webominerReader.html()")), complete, failure)
     except TimeoutError as error:
         message = f"The scripts of {url or 'the page'} never came to rest; read it without rendering."
         raise FetchError(message, "timeout") from error
-
-
-def _domain(url: str) -> list[str]:
-    """The host's last two labels: enough to tell a shop's own API from the trackers whose failure loses nothing."""
-    return (urlsplit(url).hostname or "").split(".")[-2:]
 
 
 async def _read_to_end(tab: Tab, deadline: float) -> bool:

@@ -5,7 +5,6 @@ nothing that is stored.
 """
 
 import json
-import os
 import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping
@@ -18,7 +17,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, model_va
 
 from webominer.fetching.hosts import site_of
 from webominer.fetching.messages import Request
-from webominer.model import UsageError
+from webominer.model.secrets import secret
 
 _PLACEHOLDER = re.compile(r"(\$?)\{(\w+)\}")
 
@@ -88,7 +87,8 @@ class Access(Settings):
 class Rule(Access):
     """One request for each combination of `params`, whose `{names}` are filled in the address, body and headers.
 
-    A `login` is sent before all else for the sake of its cookies, and its answer is not mined.
+    A `login` is sent before all else for the sake of its cookies, and its answer is not mined. `logged_in` is a text
+    that shows that it worked.
     """
 
     name: str
@@ -98,6 +98,7 @@ class Rule(Access):
     form: dict[str, str] | None = None
     json_body: JsonValue = None
     login: bool = False
+    logged_in: str | None = None
 
     @model_validator(mode="after")
     def _can_be_sent(self) -> Self:
@@ -107,6 +108,8 @@ class Rule(Access):
             raise ValueError(f"the address has {{{min(unknown)}}}, so give its values in params")
         if self.form is not None and self.json_body is not None:
             raise ValueError("give either form or json_body")
+        if self.logged_in and not self.login:
+            raise ValueError("logged_in is for a login, so add login = true")
         if self.method == "GET" and self._has_body:
             raise ValueError("a GET has no body, so put the fields in the address")
         return self
@@ -141,11 +144,7 @@ def _filled(template: str, values: Mapping[str, str] | None = None) -> str:
 
     def value(placeholder: re.Match[str]) -> str:
         is_secret, name = placeholder.groups()
-        if not is_secret:
-            return (values or {}).get(name, placeholder[0])
-        if name not in os.environ:
-            raise UsageError(f"The environment variable {name} is not set; set it to the secret that the shop needs.")
-        return os.environ[name]
+        return secret(name) if is_secret else (values or {}).get(name, placeholder[0])
 
     return _PLACEHOLDER.sub(value, template)
 

@@ -1,16 +1,18 @@
 """The web pages in a WARC file, read as a stream and past any damage."""
 
-import zlib
+import hashlib
+import re
+from base64 import b32encode, b64encode, urlsafe_b64encode
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from gzip import GzipFile
 from http import HTTPStatus
-from io import BufferedIOBase, BytesIO
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote
 
+from webominer.fetching.compression import CodingError, decoded
 from webominer.fetching.messages import Response
 from webominer.fetching.warc_frames import end_of_record, is_framed, is_packed, next_record
 from webominer.fetching.warc_writer import SHOP_FIELD
@@ -18,12 +20,14 @@ from webominer.model import InputError, MissingExtraError
 from webominer.model.times import in_utc
 
 if TYPE_CHECKING:
-    from fastwarc.stream_io import WarcReader
     from fastwarc.warc import WarcRecord
 
 SUFFIXES = (".warc", ".warc.gz", ".warc.zst", ".warc.lz4")
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
-_DIGESTS = ("md5:", "sha1:", "sha256:")
+_DIGESTS = ("md5", "sha1", "sha256", "sha512")
+_INTERIM_RESPONSES = re.compile(rb"(?:HTTP/[\d.]+ 1\d\d[^\n]*\n(?:[^\r\n]+\r?\n)*+\r?\n)+(?=HTTP/)")  # such as 103
+_CHUNK_SIZE = re.compile(rb"[0-9A-Fa-f]+[ \t]*(?:[;\r\n]|\Z)")
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?A-Za-z][^\x00-\x08\x0e-\x1a]{16}")
 _MAX_HEADER_BYTES = 2**18  # shops' Content-Security-Policy headers outgrow FastWARC's default of 32 kB
 _TOO_LARGE = "is over {} MB, the most that is read"
 
@@ -131,14 +135,16 @@ def _response(record: "WarcRecord", url: str, largest: int) -> Response | None:
         return None
     length = record.content_length
     record.freeze()  # from here on, a fault is the record's and not the stream's
-    if len(record.reader.read()) < length:
+    if len(block := record.reader.read()) < length:
         raise _RecordError("is cut short")
+    _check_digest(record, "WARC-Block-Digest", block)
+    interim = _INTERIM_RESPONSES.match(block) if record.headers.get("WARC-Type") == "response" else None
+    if interim:
+        record.set_bytes_content(block[interim.end() :])
     record.reader.seek(0)
-    if _has_digest(record, "WARC-Block-Digest") and not record.verify_block_digest():
-        raise _RecordError("does not match its checksum")
     if not (content_type := _page_type(record)):
         return None
-    return Response(url, HTTPStatus.OK, {"content-type": content_type}, _body(record, largest))
+    return Response(url, HTTPStatus.OK, {"content-type": content_type}, _body(record, largest, bool(interim)))
 
 
 def _page_type(record: "WarcRecord") -> str | None:
@@ -147,7 +153,7 @@ def _page_type(record: "WarcRecord") -> str | None:
     if headers.get("WARC-Type") == "response":
         try:
             record.is_http = True
-            record.parse_http("transfer", _MAX_HEADER_BYTES, quirks_mode=True)
+            record.parse_http("none", _MAX_HEADER_BYTES, quirks_mode=True)
         except OSError as error:
             raise _RecordError("holds no readable HTTP response") from error
         if (headers := record.http_headers).status_code != HTTPStatus.OK:
@@ -156,42 +162,50 @@ def _page_type(record: "WarcRecord") -> str | None:
     return content_type if content_type.lower().startswith(_PAGE_TYPES) or SHOP_FIELD in record.headers else None
 
 
-def _body(record: "WarcRecord", largest: int) -> bytes:
-    """Half a page could give half a price, so a page is whole or not used."""
-    http = record.http_headers if record.is_http_parsed else dict[str, str]()
-    as_sent = record.is_http_parsed and not http.get("Transfer-Encoding")
+def _body(record: "WarcRecord", largest: int, after_interim: bool) -> bytes:
+    """A page's bytes, decoded. Half a page could give half a price, so a page is whole or not used."""
+    from fastwarc.warc import HeaderMap
+
+    http = record.http_headers if record.is_http_parsed else HeaderMap()
+    transfer, content = (",".join(http.get_multiple(f"{kind}-Encoding")).lower() for kind in ("Transfer", "Content"))
+    body: bytes = record.reader.read()
+    # Writers disagree on what the payload is when there are chunks or an interim response.
+    as_sent = record.is_http_parsed and not transfer
+    if as_sent and not after_interim:
+        _check_digest(record, "WARC-Payload-Digest", body)
+    announced = (http.get("Content-Length") or "")[:20] if as_sent else ""
+    is_short = announced.isdecimal() and len(body) < int(announced)
+    if "WARC-Truncated" in record.headers or is_short:
+        raise _RecordError("holds only the beginning of its page")
     try:
-        if as_sent and _has_digest(record, "WARC-Payload-Digest") and not record.verify_payload_digest():
-            raise _RecordError("does not match its checksum")
-        body: bytes = record.reader.read()
-        announced = (http.get("Content-Length") or "")[:20] if as_sent else ""
-        if "WARC-Truncated" in record.headers or (announced.isdecimal() and len(body) < int(announced)):
-            raise _RecordError("holds only the beginning of its page")
-        body = _unpacked(BytesIO(body), (http.get("Content-Encoding") or "").lower()).read(largest + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise _RecordError("has a body that cannot be unpacked") from error
+        body = _unchunked(body) if "chunked" in transfer and _CHUNK_SIZE.match(body) else body
+        body = decoded(body, f"{content},{transfer}", largest)
+    except (OSError, CodingError) as error:
+        # Some archivers store the decoded page under its original headers.
+        if isinstance(error, OSError) or not _MARKUP.match(body):
+            raise _RecordError("has a body that cannot be unpacked") from error
     if len(body) > largest:
         raise _RecordError(_TOO_LARGE.format(largest >> 20))
     return body
 
 
-def _unpacked(body: BytesIO, encoding: str) -> "BufferedIOBase | WarcReader":
-    from fastwarc.stream_io import BrotliReader, GzipReader, ZstdReader
+def _unchunked(body: bytes) -> bytes:
+    from fastwarc.stream_io import ChunkedReader
 
-    match encoding:
-        case "gzip" | "x-gzip":
-            return GzipFile(fileobj=body)  # FastWARC's reader takes a stream that breaks off for a whole one
-        case "deflate":
-            return GzipReader(body, zlib=True)
-        case "br":
-            return BrotliReader(body)
-        case "zstd":
-            return ZstdReader(body)
-    return body
+    joined: bytes = ChunkedReader(BytesIO(body)).read()
+    return joined
 
 
-def _has_digest(record: "WarcRecord", field: str) -> bool:
-    return bool((record.headers.get(field) or "").lower().startswith(_DIGESTS))
+def _check_digest(record: "WarcRecord", field: str, content: bytes) -> None:
+    """Check a digest in any spelling that the standard allows. FastWARC knows only padded, upper-case base32."""
+    algorithm, _, stated = (record.headers.get(field) or "").partition(":")
+    if (algorithm := algorithm.lower().replace("-", "")) not in _DIGESTS:
+        return
+    digest, stated = hashlib.new(algorithm, content).digest(), stated.strip().rstrip("=")
+    in_any_case = (digest.hex(), b32encode(digest).decode().rstrip("=").lower())
+    in_base64 = (encode(digest).decode().rstrip("=") for encode in (b64encode, urlsafe_b64encode))
+    if stated.lower() not in in_any_case and stated not in in_base64:
+        raise _RecordError("does not match its checksum")
 
 
 def _date(record: "WarcRecord") -> datetime:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from webominer.document import Document
 from webominer.document.tree import within
 from webominer.mining.evidence import hyphenated
+from webominer.values.domains import same_domain
 from webominer.vocabulary import page_words
 from webominer.vocabulary.ad_servers import AD_SERVERS
 
@@ -27,13 +28,12 @@ def find_ads(document: Document, root: int = 0) -> list[int]:
         for node in within(tree.select(_SELECTOR), root, tree.end[root])
         if any(map(_is_marked, tree.attr_values(node, ("class", "id"))))
     }
-    own = _site(document.base_url)
     for tag, source in (("a", "href"), ("iframe", "src"), ("img", "src")):
         for node in tree.find(tag, root):
             address = tree.attr(node, source)
-            if "//" in address[:8] and (site := _site(address)) != own:
+            if "//" in address[:8] and not same_domain(address, document.base_url):
                 is_paid = _is_paid_link(document, node) if tag == "a" else False
-                if site in AD_SERVERS or is_paid or (tag != "img" and _ADDRESS.search(address)):
+                if _site(address) in AD_SERVERS or is_paid or (tag != "img" and _ADDRESS.search(address)):
                     found.add(node)
     for node in within(tree.texts, root, tree.end[root]):
         if tree.value[node].lower() in _LABELS:

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from urllib.parse import urlsplit
 
 from webominer.document import NONE, Document
 from webominer.document.tree import within
 from webominer.mining.evidence import Evidence, markup, weigh
 from webominer.mining.phrases import Phrases
+from webominer.values.domains import same_domain
 from webominer.vocabulary import page_words
 
 WEIGHTS = {
@@ -97,8 +97,7 @@ def _could_say_next(text: str) -> bool:
 
 
 def _same_site(here: str, url: str) -> bool:
-    hosts = [(urlsplit(address).hostname or "").split(".")[-2:] for address in (here, url)]
-    return not here or hosts[0] == hosts[1]
+    return not here or same_domain(here, url)
 
 
 def _link_evidence(document: Document, anchor: int) -> Evidence:

@@ -41,12 +41,12 @@ async def _live_document(source: str, url: str | None, rendered: bool, allow_pri
     # These take longer to import than a saved page takes to mine.
     from webominer.fetching.browser import Browser
     from webominer.fetching.http import HttpClient
-    from webominer.fetching.messages import Fetch, Request
+    from webominer.fetching.messages import Network, Request
     from webominer.fetching.rendering import render
 
-    async def run_scripts(document: Document, address: str | None, fetch: Fetch | None) -> Document:
+    async def run_scripts(document: Document, address: str | None, network: Network | None) -> Document:
         async with Browser() as browser:
-            return parse((await render(browser, document.html, address, fetch)).html, document.url)
+            return parse((await render(browser, document.html, address, network, document.encoding)).html, document.url)
 
     if not is_address(source):
         document = read_document(source, url=url)
@@ -55,7 +55,7 @@ async def _live_document(source: str, url: str | None, rendered: bool, allow_pri
         response = await client.fetch(Request(source))
         response.raise_for_status()
         document = parse_named(source, response.body, url or response.url, response.content_type)
-        return await run_scripts(document, response.url, client.fetch) if rendered else document
+        return await run_scripts(document, response.url, client.network) if rendered else document
 
 
 def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:
