@@ -11,4 +11,4 @@ def test_the_field_table_has_every_field_of_a_product_in_order():
 
 def test_sightings_and_intervals_have_the_fields_with_a_history():
     for record in (Sighting, Interval):
-        assert {field.name for field in fields(record)} & set(OFFER_FIELDS) == set(HISTORY_FIELDS)
+        assert {field.name for field in fields(record)} >= set(HISTORY_FIELDS)

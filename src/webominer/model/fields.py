@@ -39,6 +39,9 @@ OFFER_FIELDS = {
         OfferField("condition", "text", matched=True),
         OfferField("sponsored", "boolean", "list"),
         OfferField("confidence", "number", "list"),
+        OfferField("variant", "text", "item_page", matched=True),
+        OfferField("shipping", "money"),
+        OfferField("tax_included", "boolean", "history"),
     )
 }
 HISTORY_FIELDS = tuple(name for name, field in OFFER_FIELDS.items() if field.merge == "history")

@@ -43,6 +43,12 @@ class StoredOffer:
     confirmed_at: datetime | None
     gone_at: datetime | None
     held: bool
+    variant: str | None = None
+    item_key: str | None = None
+    item_name: str | None = None
+    item_url: str | None = None
+    shipping: Decimal | None = None
+    tax_included: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

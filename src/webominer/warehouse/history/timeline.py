@@ -14,7 +14,10 @@ Ruling = Literal["accepted", "rejected"]
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """An offer as one page showed it, or (`gone`) looked for and not found. `id` is 0 until it is stored."""
+    """An offer as one page showed it, or (`gone`) looked for and not found. `id` is 0 until it is stored.
+
+    A `quiet` one is no news, whatever it changes: the shop did not change, but our reading of it.
+    """
 
     offer_id: int
     run_id: int
@@ -28,11 +31,14 @@ class Sighting:
     ruling: Ruling | None = None
     held: str | None = None
     id: int = 0
+    tax_included: bool | None = None
+    confidence: float | None = None
+    quiet: bool | None = None
 
     def contradicts(self, other: "Sighting") -> bool:
         """Whether both know a field, and differ in it."""
         pairs = ((getattr(self, name), getattr(other, name)) for name in HISTORY_FIELDS)
-        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+        return any(None not in (ours, theirs) and ours != theirs for ours, theirs in pairs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,7 @@ class Interval:
     price: Decimal | None
     regular_price: Decimal | None
     availability: str | None
+    tax_included: bool | None = None
 
 
 def history_values(source: object) -> dict[str, Any]:
@@ -66,9 +73,10 @@ def extend(current: Interval | None, seen: Sighting) -> list[Interval]:
     # Learning a regular price, or that what was on sale is in stock, fills the interval in and changes nothing.
     same_regular = current.regular_price in (None, regular)
     same_stock = (availability or "InStock") == (current.availability or "InStock")
+    tax_included = current.tax_included if seen.tax_included is None else seen.tax_included
     if price == current.price and same_regular and same_stock:
-        return [Interval(current.valid_from, None, at, price, regular, availability)]
-    return [replace(current, valid_to=at), Interval(at, None, at, price, regular, availability)]
+        return [Interval(current.valid_from, None, at, price, regular, availability, tax_included)]
+    return [replace(current, valid_to=at), Interval(at, None, at, price, regular, availability, tax_included)]
 
 
 def intervals_of(sightings: Iterable[Sighting]) -> list[Interval]:
@@ -88,4 +96,5 @@ def _merged(together: list[Sighting]) -> Sighting:
     priced = next((sighting for sighting in present if sighting.price), present[0])
     regular = next((s.regular_price for s in present if s.regular_price and s.price == priced.price), None)
     availability = next((sighting.availability for sighting in present if sighting.availability), None)
-    return replace(priced, regular_price=regular, availability=availability)
+    taxed = next((s.tax_included for s in present if s.tax_included is not None and s.price == priced.price), None)
+    return replace(priced, regular_price=regular, availability=availability, tax_included=taxed)

@@ -16,11 +16,15 @@ Rows = tuple[list[str], Iterator[Mapping[str, Any]]]
 _SHOP = shops.c.name.label("shop")
 _IDS = (offers.c.id.label("offer_id"), offers.c.product_id)
 _ROWS_AT_A_TIME = 2000
+# Fields from `variant` on come last, since users' scripts count on the places of the other columns.
+_FIRST_FIELDS = list(OFFER_FIELDS).index("variant")
 
 
 def offer_rows(connection: Connection, shop: Shop | None = None) -> Rows:
     """Every offer with its latest price, those that are gone included."""
-    query = select(_SHOP, *offers.c[(*OFFER_FIELDS, "category", "first_seen", "last_seen", "gone_at")], *_IDS)
+    fields = offers.c[tuple(OFFER_FIELDS)]
+    kept = offers.c["category", "first_seen", "last_seen", "gone_at"]
+    query = select(_SHOP, *list(fields)[:_FIRST_FIELDS], *kept, *_IDS, *list(fields)[_FIRST_FIELDS:])
     return _stream(connection, query.join_from(offers, shops).order_by(offers.c.shop_id, offers.c.id), shop)
 
 
@@ -28,6 +32,7 @@ def history_rows(connection: Connection, shop: Shop | None = None) -> Rows:
     """Every interval, each offer's in order of time."""
     prices = (intervals.c.price, intervals.c.regular_price, offers.c.currency, intervals.c.availability)
     query = select(_SHOP, *offers.c["name", "url", "sku"], *prices, *intervals.c["valid_from", "valid_to"], *_IDS)
+    query = query.add_columns(offers.c.variant, intervals.c.tax_included)
     query = query.join_from(intervals, offers).join(shops).order_by(intervals.c.offer_id, intervals.c.valid_from)
     return _stream(connection, query, shop)
 

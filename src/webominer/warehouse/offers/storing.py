@@ -43,6 +43,7 @@ def storable(product: Product) -> Product:
         product,
         price=_amount(product.price),
         regular_price=_amount(product.regular_price),
+        shipping=_amount(product.shipping) if product.shipping else product.shipping,
         url=product.url and clean_link(product.url),
         review_count=count if count is None or count <= _MAX_COUNT else None,
     )

@@ -1,6 +1,6 @@
 """What was read (fetches, their tuples, and sightings of offers), and the price intervals derived from it."""
 
-from sqlalchemy import JSON, Boolean, Column, Index, Table, text
+from sqlalchemy import JSON, Boolean, Column, Float, Index, Table, text
 
 from webominer.model.fields import HISTORY_FIELDS
 from webominer.warehouse.schema.base import Id, Moment, Text, field_columns, metadata, reference
@@ -45,6 +45,8 @@ sightings = Table(
     Column("seen_at", Moment, nullable=False),
     *field_columns(HISTORY_FIELDS),
     Column("gone", Boolean, nullable=False),
+    Column("confidence", Float),
+    Column("quiet", Boolean),  # what it brings is no news: the shop did not change, but our reading of it
     Column("doubt", Text),  # what spoke against it when it was read
     Column("ruling", Text),  # the user's: accepted or rejected
     Column("held", Text),  # derived: why it is kept out of the intervals

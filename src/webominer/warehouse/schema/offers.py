@@ -14,6 +14,10 @@ offers = Table(
     Column("needs_matching", Boolean, nullable=False, index=True),  # new, or described anew since it was matched
     *field_columns(OFFER_FIELDS),  # those with a history repeat the latest interval, so that queries need no join
     Column("category", Text),
+    # Only a variant has these three: what it shares with the item's other variants.
+    Column("item_key", Text, index=True),
+    Column("item_name", Text),
+    Column("item_url", Text),
     Column("image_file", Text),
     Column("described_at", Moment, nullable=False),  # the newest page that the description comes from
     Column("detailed_at", Moment),  # when its own page was last read
