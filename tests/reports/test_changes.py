@@ -1,6 +1,6 @@
 import json
 
-from tests.support.comparing import crawled, sqlite_only
+from tests.support.comparing import crawled, daily, loaded, sqlite_only
 from tests.support.stocking import day, item, visit
 from webominer.api.runs import match_and_alert
 from webominer.reports.changes import changes
@@ -94,3 +94,24 @@ def test_subscriptions_are_listed_without_secrets_and_removed(run, sqlite_db, we
     assert "secret" not in listed["target"]
     assert run("notify", "remove", listed["id"], "--db", sqlite_db).code == 0
     assert "no subscription" in run("notify", "list", "--db", sqlite_db).err
+
+
+def test_a_digest_has_the_changes_of_a_run_that_was_killed_before_its_own(run, db, warehouse, webhook):
+    for shop in "ab":
+        crawled(warehouse, 0, shop, LAMP)
+    run("notify", "digest", webhook.url, "--db", db)
+
+    visit(warehouse, day(1), item("Lamp", 15), shop="a")
+    for shop, price in {"a": 15, "b": 18}.items():
+        crawled(warehouse, 2, shop, item("Lamp", price))
+
+    told = "\n".join(message["message"] for message in webhook.received)
+    assert (told.count("at a: $20.00 to $15.00"), told.count("at b: $20.00 to $18.00")) == (1, 1)
+
+
+@sqlite_only
+def test_a_growing_price_table_brings_each_change_into_one_digest(run, db, warehouse, webhook):
+    run("notify", "digest", webhook.url, "--db", db)
+    for prices in ([20, 15], [20, 15, 12]):
+        loaded(warehouse, "a", daily("Lamp", prices))
+    assert [message["message"].count("$20.00 to $15.00") for message in webhook.received] == [1, 0]

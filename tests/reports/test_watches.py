@@ -1,11 +1,19 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import pytest
 
-from tests.support.comparing import crawled, sqlite_only
-from tests.support.stocking import item
+from tests.support.comparing import crawled, found, sqlite_only
+from tests.support.stocking import day, item, visit
 from webominer.alerts.delivery import deliver_alerts
+from webominer.alerts.watches import Conditions, add_watches, check_watches
+from webominer.api.runs import match_and_alert
+from webominer.model.times import now
+from webominer.reports.compare import find_product
+from webominer.search.corrections import merge_products, split_offers
+from webominer.warehouse.history.housekeeping import undo_runs
+from webominer.warehouse.history.quarantine import held_prices, rule
 
 
 def kettle(price):
@@ -84,3 +92,131 @@ def test_a_mistake_is_explained_and_stores_nothing(warehouse, db, run, args, cau
     result = run("watch", *args, "--db", db)
     assert (result.code, cause in result.err) == (2, True)
     assert json.loads(run("watch", "list", "-f", "json", "--db", db).out) == []
+
+
+def watch(warehouse, product="kettle", targets=(), **conditions):
+    with warehouse.write() as connection:
+        add_watches(connection, find_product(connection, product), Conditions(**conditions), targets)
+
+
+def merge(warehouse, *products):
+    with warehouse.write() as connection:
+        merge_products(connection, [find_product(connection, product) for product in products])
+
+
+def split(warehouse, offer_id):
+    with warehouse.write() as connection:
+        split_offers(connection, [offer_id])
+
+
+def test_a_merge_is_no_event_and_later_drops_are_measured_from_the_merged_price(warehouse):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "b", item("Wasserkocher", 70))
+    watch(warehouse, drop=Decimal(10), new_low=True)
+    merge(warehouse, "kettle", "wasserkocher")
+    assert crawled(warehouse, 1, "a", kettle(100)) == []
+    assert crawled(warehouse, 2, "b", item("Wasserkocher", 69)) == ["Alert: Kettle: $69.00 at b, its lowest price yet"]
+    assert "down 14% from $70.00" in crawled(warehouse, 3, "b", item("Wasserkocher", 60))[0]
+
+
+@sqlite_only
+def test_a_merge_is_no_return_to_stock(warehouse):
+    crawled(warehouse, 0, "a", kettle(-100))
+    crawled(warehouse, 0, "b", item("Wasserkocher", 70))
+    watch(warehouse, back_in_stock=True)
+    merge(warehouse, "kettle", "wasserkocher")
+    assert crawled(warehouse, 1, "a", kettle(-100)) == []
+
+
+@sqlite_only
+@pytest.mark.parametrize("condition", [{"new_low": True}, {"drop": Decimal(10)}, {"below": Decimal(90)}])
+def test_an_offer_that_was_split_off_silences_nothing(warehouse, condition):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "b", kettle(20))
+    watch(warehouse, **condition)
+    crawled(warehouse, 1, "a", kettle(100))
+    split(warehouse, 2)
+    assert len(crawled(warehouse, 2, "a", kettle(85))) == 1
+
+
+@sqlite_only
+@pytest.mark.parametrize("condition", [{"new_low": True}, {"drop": Decimal(10)}, {"below": Decimal(90)}])
+def test_the_watches_of_merged_products_send_one_message(warehouse, webhook, condition):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "b", item("Wasserkocher", 110))
+    for product in ("kettle", "wasserkocher"):
+        watch(warehouse, product, [webhook.url], **condition)
+    merge(warehouse, "kettle", "wasserkocher")
+    assert len(crawled(warehouse, 1, "a", kettle(80))) == len(webhook.received) == 1
+
+
+@sqlite_only
+def test_a_target_that_was_told_is_not_told_again_after_a_merge(warehouse):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "b", item("Wasserkocher", 80))
+    for product in ("kettle", "wasserkocher"):
+        watch(warehouse, product, below=Decimal(90))
+    assert len(crawled(warehouse, 1, "a", kettle(100))) == 1
+    merge(warehouse, "kettle", "wasserkocher")
+    assert crawled(warehouse, 2, "a", kettle(100)) == []
+
+
+@sqlite_only
+@pytest.mark.parametrize("condition", [{"drop": Decimal(10)}, {"below": Decimal(90)}])
+def test_a_stale_price_raises_no_alert_and_hides_none(warehouse, condition):
+    crawled(warehouse, 0, "a", kettle(50))
+    crawled(warehouse, 600, "b", kettle(100))
+    watch(warehouse, **condition)
+    assert crawled(warehouse, 601, "b", kettle(100)) == []
+    [alert] = crawled(warehouse, 602, "b", kettle(85))
+    assert "$85.00 at b" in alert
+
+
+@sqlite_only
+def test_a_stale_price_is_not_the_best(warehouse):
+    crawled(warehouse, 0, "a", kettle(50))
+    match_and_alert(warehouse, [visit(warehouse, now(), kettle(100), shop="b")])
+    [product] = found(warehouse)
+    assert (product.price, product.advice.shop) == (100, "b")
+    assert [(offer.shop, offer.stale) for offer in product.offers] == [("b", False), ("a", True)]
+
+
+@sqlite_only
+def test_a_shops_outage_and_return_are_no_events(warehouse):
+    crawled(warehouse, 0, "a", kettle(70))
+    crawled(warehouse, 0, "b", kettle(100))
+    watch(warehouse, below=Decimal(90), drop=Decimal(10), back_in_stock=True)
+    assert len(crawled(warehouse, 1, "b", kettle(100))) == 1
+    assert crawled(warehouse, 20, "b", kettle(100)) == crawled(warehouse, 21, "a", kettle(70)) == []
+
+
+@sqlite_only
+def test_a_shops_first_crawl_is_no_drop_but_a_known_shops_new_offer_is(warehouse):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "c", item("Toaster", 30))
+    watch(warehouse, drop=Decimal(10))
+    check_watches(warehouse, day(0))
+    assert crawled(warehouse, 1, "b", kettle(80)) == crawled(warehouse, 2, "b", kettle(79)) == []
+    assert "down 25% from $80.00" in crawled(warehouse, 3, "c", kettle(60))[0]
+
+
+@sqlite_only
+def test_undoing_a_bad_night_is_no_drop_and_forgets_its_low(warehouse):
+    crawled(warehouse, 0, "a", kettle(100))
+    watch(warehouse, drop=Decimal(20), new_low=True)
+    crawled(warehouse, 1, "a", kettle(30))
+    crawled(warehouse, 2, "a", kettle(300))
+    undo_runs(warehouse, [2, 3])
+    assert check_watches(warehouse, day(2)) == []
+    assert crawled(warehouse, 3, "a", kettle(95)) == ["Alert: Kettle: $95.00 at a, its lowest price yet"]
+
+
+@sqlite_only
+def test_a_held_price_alerts_when_it_is_accepted(warehouse):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 1, "a", kettle(10))
+    crawled(warehouse, 2, "b", kettle(120))
+    watch(warehouse, drop=Decimal(10))
+    with warehouse.write() as connection:
+        rule(connection, [held.id for held in held_prices(connection)], "accepted")
+    assert check_watches(warehouse, day(2)) == ["Kettle: $10.00 at a, down 90% from $100.00"]

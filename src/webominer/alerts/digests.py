@@ -8,6 +8,7 @@ from webominer.reports.health import shop_health
 from webominer.search.query import Query
 from webominer.search.rates import money
 from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse.alerts.digests import claim_changes, claim_runs, has_undigested_runs, last_digest_at
 from webominer.warehouse.alerts.outbox import raise_alert, recent_alerts
 from webominer.warehouse.alerts.subscriptions import note_trouble, subscribers, withdraw_deliveries
 from webominer.warehouse.history.changes import Change, ChangeKind
@@ -15,7 +16,7 @@ from webominer.warehouse.history.quarantine import HeldPrice, held_prices
 from webominer.warehouse.runs.lifecycle import RunSummary, time_span
 from webominer.warehouse.shops import all_shops
 
-_LINES_A_SECTION = 15  # a shop's first crawl makes thousands of offers new, and chat services cut long messages
+_LINES_A_SECTION = 15  # a sale moves thousands of prices, and chat services cut long messages
 _HEADINGS: dict[ChangeKind, str] = {
     "price_drop": "Price drops",
     "price_rise": "Price rises",
@@ -44,27 +45,33 @@ def check_health(warehouse: Warehouse) -> list[str]:
 
 
 def queue_digest(warehouse: Warehouse, runs: Sequence[RunSummary], alerts_since: datetime) -> None:
-    """Queue the digest of some runs. For its subscribers it replaces the alerts raised since `alerts_since`."""
+    """Queue the digest of some runs, and of any that ended without one because their process was killed.
+
+    For its subscribers it replaces the alerts raised since `alerts_since`, or since such a run ended.
+    """
     with warehouse.read() as connection:
-        if not runs or not (targets := subscribers(connection, "digest")):
+        if not runs and not has_undigested_runs(connection):
             return
-        alerts = recent_alerts(connection, since=alerts_since)
-        watched = [alert.title for alert in reversed(alerts) if alert.kind not in ("health", "digest")]
-        found = {"Alerts": watched, **_sections(connection, runs)}
-    if not (sections := {heading: lines for heading, lines in found.items() if lines}):
-        return
-    title = "Prices: " + ", ".join(f"{heading.lower()} {len(lines):,}" for heading, lines in sections.items())
-    body = "\n\n".join("\n".join(_section(heading, lines)) for heading, lines in sections.items())
     with warehouse.write() as connection:
-        withdraw_deliveries(connection, [alert.id for alert in alerts if alert.kind != "digest"], targets)
-        raise_alert(connection, "digest", title, body, targets)
+        given = {run.id for run in runs}
+        missed = [run for run in claim_runs(connection) if run.id not in given and run.status != "undone"]
+        if not (runs or missed) or not (targets := subscribers(connection, "digest")):
+            return
+        since = min([alerts_since, *(run.ended_at for run in missed if run.ended_at)])
+        alerts = recent_alerts(connection, since=max(since, last_digest_at(connection) or since))
+        watched = [alert.title for alert in reversed(alerts) if alert.kind not in ("health", "digest")]
+        found = {"Alerts": watched, **_sections(connection, [*runs, *missed])}
+        if sections := {heading: lines for heading, lines in found.items() if lines}:
+            title = "Prices: " + ", ".join(f"{heading.lower()} {len(lines):,}" for heading, lines in sections.items())
+            body = "\n\n".join("\n".join(_section(heading, lines)) for heading, lines in sections.items())
+            withdraw_deliveries(connection, [alert.id for alert in alerts if alert.kind != "digest"], targets)
+            raise_alert(connection, "digest", title, body, targets)
 
 
 def _sections(connection: Connection, runs: Sequence[RunSummary]) -> dict[str, list[str]]:
-    spans = {run.shop: span for run in runs if (span := time_span(connection, run.id))}
-    found = by_importance(
-        change for shop, span in spans.items() for change in changes(connection, *span, Query(shops=(shop,)))
-    )
+    spans = [(run.shop, span) for run in runs if (span := time_span(connection, run.id))]
+    during = [change for shop, span in spans for change in changes(connection, *span, Query(shops=(shop,)))]
+    found = by_importance(claim_changes(connection, during))
     return {
         "Shops in trouble": [f"{shop.shop}: {shop.problem}" for shop in shop_health(connection) if shop.problem],
         "Held for review": [_held_line(held) for held in held_prices(connection)],

@@ -1,19 +1,31 @@
 """Watching a product for a target price, a drop, a new low or its return to stock."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import Decimal
 
 from webominer.alerts.delivery import check_targets
+from webominer.alerts.triggers import WatchedProduct, is_newly_met, price_event, seen_until, still_told_of
 from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.model.times import now
 from webominer.reports.history import ProductHistory, product_history, product_name
-from webominer.reports.offers import ShopOffer
+from webominer.reports.offers import ShopOffer, best_offer
 from webominer.search.rates import money
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.alerts.outbox import raise_alert
-from webominer.warehouse.alerts.watches import Watch, WatchKind, all_watches, delete_watch, insert_watch, update_watch
-from webominer.warehouse.history.prices import offers_by_product
+from webominer.warehouse.alerts.watches import (
+    Watch,
+    WatchKind,
+    all_watches,
+    delete_watch,
+    first_reads,
+    insert_watch,
+    last_read,
+    update_watch,
+)
+from webominer.warehouse.history.prices import offers_by_product, pasts
 from webominer.warehouse.products.grouping import current_product
 
 
@@ -55,23 +67,20 @@ def add_watches(
     needs_prices = conditions != Conditions(back_in_stock=True)
     if needs_prices and history.offers and history.offers[0].currency != history.currency:
         raise UsageError(f"This product's prices cannot be converted to {history.currency}; watch it in its own.")
-    best = _best_offer(history)
-    price = best.price if best else None
-    levels = {"drop": price, "new_low": history.statistics.low if history.statistics else None}
-    known = {_identity(watch): watch for watch in all_watches(connection)}
-    added = []
+    stored = offers_by_product(connection, [history.product_id])[history.product_id]
+    seen, at, best = seen_until(stored), now(), best_offer(history.offers, history.currency)
+    known = {
+        (watch.kind, watch.threshold): watch
+        for watch in all_watches(connection)
+        if (watch.currency, set(watch.targets)) == (history.currency, set(targets))
+        and current_product(connection, watch.product_id) == history.product_id
+    }
+    since, checked_at, added = max(seen.values()), last_read(connection) or at, []
     for kind, threshold in conditions.each():
-        watch = Watch(
-            history.product_id, kind, threshold, history.currency, list(targets), now(), price, levels.get(kind)
-        )
-        # A target price that is met already is news at the next check; the other kinds wait for a change.
-        watch = watch if kind == "below" else replace(watch, best_offer=_signature(best))
-        added.append(known.get(_identity(watch)) or insert_watch(connection, watch))
+        watch = Watch(history.product_id, kind, threshold, history.currency, list(targets), at, since, checked_at)
+        watch = replace(watch, price=best.price if best else None, seen_until=seen)
+        added.append(known.get((kind, threshold)) or insert_watch(connection, watch))
     return added
-
-
-def _identity(watch: Watch) -> tuple[object, ...]:
-    return (watch.product_id, watch.kind, watch.threshold, watch.currency, frozenset(watch.targets))
 
 
 def remove_watch(connection: Connection, watch_id: int) -> None:
@@ -97,60 +106,54 @@ def watched_name(connection: Connection, watch: Watch) -> str | None:
     return product_name(offers_by_product(connection, [product_id])[product_id], watch.currency)
 
 
-def check_watches(warehouse: Warehouse) -> list[str]:
+def check_watches(warehouse: Warehouse, at: datetime | None = None) -> list[str]:
     """Queue an alert for each new event, and return their titles. An alert and the state that it ends commit as one."""
     with warehouse.read() as connection:
         if not all_watches(connection):
             return []
     titles = []
     with warehouse.write() as connection:
+        # Merged products bring their watches along. Each keeps its own product's id, for the day of an undo.
+        twins = defaultdict(list)
         for watch in all_watches(connection, locking=True):
-            if not current_product(connection, watch.product_id):
-                continue
-            history = product_history(connection, watch.product_id, currency=watch.currency)
-            best = _best_offer(history)
-            # An exchange rate that moves is no event.
-            if _signature(best) == watch.best_offer:
-                continue
-            news, level = _judge(watch, best.price, history) if best else (None, watch.level)
-            if best and news:
-                titles.append(title := f"{history.name}: {money(best.price, best.currency)} at {best.shop}, {news}")
-                raise_alert(
-                    connection, watch.kind, title, _body(best, history), watch.targets, product_id=history.product_id
-                )
-            price = best.price if best else None
-            found = replace(watch, product_id=history.product_id, price=price, level=level, best_offer=_signature(best))
-            update_watch(connection, found)
+            if product_id := current_product(connection, watch.product_id):
+                twins[product_id, watch.kind, watch.threshold, watch.currency].append(watch)
+        first_read, at = first_reads(connection), at or now()
+        for (product_id, *_, currency), alike in twins.items():
+            stored = offers_by_product(connection, [product_id])[product_id]
+            past = pasts(connection, (offer.id for offer in stored))
+            if title := _check(connection, alike, WatchedProduct(stored, past, first_read, currency, at)):
+                titles.append(title)
     return titles
 
 
-def _best_offer(history: ProductHistory) -> ShopOffer | None:
-    return next((offer for offer in history.offers if offer.in_stock and offer.currency == history.currency), None)
+def _check(connection: Connection, twins: Sequence[Watch], product: WatchedProduct) -> str | None:
+    """Check watches with one product and condition. They raise one alert between them, whose title is returned."""
+    best, title = product.best, None
+    news, targets = _news(twins, product, best) if best else (None, [])
+    if best and news:
+        history = product_history(connection, product.stored[0].product_id, currency=product.currency)
+        title = f"{history.name}: {money(best.price, best.currency)} at {best.shop}, {news}"
+        raise_alert(connection, twins[0].kind, title, _body(best, history), targets, product_id=history.product_id)
+    seen, checked_at = seen_until(product.stored), last_read(connection) or product.at
+    for watch in twins:
+        checked = replace(watch, checked_at=checked_at, price=best.price if best else None, seen_until=seen)
+        since = max(seen.values()) if news and set(watch.targets) <= set(targets) else watch.since
+        update_watch(connection, replace(checked, since=since, told_of=still_told_of(watch, product, best)))
+    return title
 
 
-def _signature(offer: ShopOffer | None) -> str | None:
-    return f"{offer.offer_id} {offer.original_price}" if offer else None
-
-
-def _judge(watch: Watch, price: Decimal, history: ProductHistory) -> tuple[str | None, Decimal | None]:
-    """The news that a new best price brings, if any, and the level that the next one is held against."""
-    level, threshold = watch.level, watch.threshold or Decimal(0)
-    match watch.kind:
-        case "below":
-            # The level is the last price in stock: a target is met anew only after the price has been above it.
-            met = price <= threshold and (level is None or level > threshold)
-            return (f"within your target of {money(threshold, watch.currency)}" if met else None), price
-        case "drop":
-            # The level is the highest price since the last alert, so that small steps add up.
-            if level and price <= level * (1 - threshold / 100):
-                return f"down {1 - price / level:.0%} from {money(level, watch.currency)}", price
-            return None, max(level or price, price)
-        case "new_low":
-            low = min(price, history.statistics.low) if history.statistics else price
-            is_new = level is not None and low == price < level
-            return ("its lowest price yet" if is_new else None), min(low, level or low)
-        case "back_in_stock":
-            return ("back in stock" if watch.price is None else None), None
+def _news(twins: Sequence[Watch], product: WatchedProduct, best: ShopOffer) -> tuple[str | None, list[str]]:
+    """What there is to tell, if anything, and the addresses that have yet to hear it."""
+    if (first := twins[0]).kind != "below":
+        fired = [(watch, news) for watch in twins if (news := price_event(watch, product, best))]
+        return fired[0][1] if fired else None, [target for watch, _ in fired for target in watch.targets]
+    knowing = [watch for watch in twins if not is_newly_met(watch, product, best)]
+    targets = [to for watch in twins for to in watch.targets if not any(to in other.targets for other in knowing)]
+    is_news = bool(targets) or not knowing
+    return (
+        f"within your target of {money(first.threshold or Decimal(0), first.currency)}" if is_news else None
+    ), targets
 
 
 def _body(best: ShopOffer, history: ProductHistory) -> str:

@@ -77,11 +77,11 @@ def remove_watches(warehouse: Warehouse, ids: Iterable[int]) -> None:
             watches.remove_watch(connection, id)
 
 
-def raise_alerts(warehouse: Warehouse, *, health: bool = False) -> list[str]:
+def raise_alerts(warehouse: Warehouse, *, health: bool = False, at: datetime | None = None) -> list[str]:
     """Check the watches and, if asked, the shops' health. Returns the titles of the alerts, still unsent."""
     if not warehouse.matches_in_background:
         group_offers(warehouse)
-    return [*watches.check_watches(warehouse), *(check_health(warehouse) if health else ())]
+    return [*watches.check_watches(warehouse, at), *(check_health(warehouse) if health else ())]
 
 
 def list_alerts(warehouse: Warehouse, since: datetime | None = None, limit: int | None = None) -> list[Alert]:

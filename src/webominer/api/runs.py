@@ -21,7 +21,8 @@ def match_and_alert(warehouse: Warehouse, runs: Sequence[RunSummary]) -> list[st
     """Match new offers, and send alerts and the digest, once all runs have ended. Returns messages for the user."""
     group_offers(warehouse)
     began = now()
-    messages = [f"Alert: {title}" for title in raise_alerts(warehouse, health=True)]
+    ended = max((run.ended_at for run in runs if run.ended_at), default=None)
+    messages = [f"Alert: {title}" for title in raise_alerts(warehouse, health=True, at=ended)]
     queue_digest(warehouse, runs, began)
     try:
         return messages + deliver_alerts(warehouse)

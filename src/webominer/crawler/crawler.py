@@ -283,9 +283,9 @@ class _SiteCrawl:
 
     async def _all_warnings(self, report: SiteReport) -> list[str]:
         warnings = [example for example in self._counts.examples.values() if example not in (report.message or "")]
-        if report.run and (usual := await self._worker.call(self._store.usual_yield_if_fallen, report.run)):
+        if report.run and (fall := await self._worker.call(self._store.shortfall, report.run)):
             warnings.append(
-                f"The yield fell to {report.offers} offers from the usual {usual}; the site may have changed."
+                f"The yield fell to {fall.found} {fall.unit} from the usual {fall.usual}; the site may have changed."
             )
         if self._mirror and self._mirror.missing_images:
             warnings.append(f"The mirror lacks {self._mirror.missing_images} images that could not be fetched.")

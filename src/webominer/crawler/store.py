@@ -18,7 +18,8 @@ from webominer.warehouse.database.leases import lease
 from webominer.warehouse.offers.photos import Photo, photos_of, tie_photo
 from webominer.warehouse.runs import cached_pages, frontier
 from webominer.warehouse.runs.cached_pages import Validators
-from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_run, finish_run, usual_yield_if_fallen
+from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_run, finish_run
+from webominer.warehouse.runs.yields import Shortfall, shortfall
 from webominer.warehouse.shops import ensure_shop
 
 _PLANNING = {"start", "urls", "search", "depth", "include", "exclude"}
@@ -140,9 +141,9 @@ class CrawlStore:
         with self.warehouse.write() as connection:
             tie_photo(connection, self.run, photo, file)
 
-    def usual_yield_if_fallen(self, summary: RunSummary) -> int | None:
+    def shortfall(self, summary: RunSummary) -> Shortfall | None:
         with self.warehouse.read() as connection:
-            return usual_yield_if_fallen(connection, summary)
+            return shortfall(connection, summary.id)
 
     def finish(
         self, outcome: Outcome, complete_lists: Iterable[str], errors: Mapping[str, int], message: str | None

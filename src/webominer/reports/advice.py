@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from itertools import pairwise
 from statistics import median_low
 from typing import Literal
 
-from webominer.reports.offers import ShopOffer, pooled_rating
+from webominer.reports.offers import ShopOffer, current_offers, pooled_rating
 from webominer.reports.spans import DAY, Span, duration, quantile, within
 from webominer.search.rates import money
 
@@ -26,7 +26,6 @@ YEAR = 365 * DAY
 # A struck-out price must have been charged in this time; it is judged only when most of the time was observed.
 REGULAR_WINDOW, REGULAR_OBSERVED = 30 * DAY, 25 * DAY
 POOR_RATING = 3.5
-STALE_AFTER = 7 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +71,12 @@ def is_doubtful_sale(spans: Sequence[Span]) -> bool:
     return duration(recent) >= REGULAR_OBSERVED and all(span.price < latest.regular_price for span in recent)
 
 
-def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | None, at: datetime) -> Advice:
+def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | None) -> Advice:
     """The advice on a product, from its `offers`, cheapest first, and the `spans` of their lowest price."""
     warnings = tuple(_false_sale(offer) for offer in offers if offer.doubtful_sale)
-    buyable = [offer for offer in offers if offer.in_stock and offer.currency == currency]
+    buyable = [offer for offer in current_offers(offers, currency) if offer.in_stock]
     if not buyable or not spans:
-        if any(offer.in_stock for offer in offers):
+        if any(offer.in_stock and offer.currency != currency for offer in offers):
             return Advice("unknown", f"Its prices cannot be converted to {currency}.", warnings=warnings)
         return Advice("wait", "Wait: no shop has it in stock.", warnings=warnings)
     best = buyable[0]
@@ -94,7 +93,7 @@ def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | N
     else:
         reasons = [_why(best.price, found, year, currency), *_rarity(best.price, year), *_cycle(year, found.on_sale)]
     reasons += [*_next_cheapest(buyable, currency), *_ratings(offers)]
-    if at - best.last_seen > STALE_AFTER:
+    if best.stale:
         warnings += (f"This price was last seen on {best.last_seen:%Y-%m-%d}; it may have changed since.",)
     return Advice(found.verdict, summary, best.shop, best.price, best.url, tuple(reasons), warnings)
 

@@ -9,7 +9,7 @@ from webominer.matching.words import fold, squash
 from webominer.model import UsageError
 from webominer.reports.advice import YEAR, Advice
 from webominer.reports.history import Prices, product_image, product_name
-from webominer.reports.offers import ShopOffer, pooled_rating
+from webominer.reports.offers import ShopOffer, current_offers, pooled_rating
 from webominer.reports.spans import Span, Statistics, statistics, within
 from webominer.search.corrections import existing_product
 from webominer.search.query import Query, select_offers
@@ -28,8 +28,9 @@ _CHOICES_SHOWN = 5
 class Comparison:
     """One product with the offers that pass the filters, cheapest first.
 
-    `price` is the lowest in stock, and `spread` the highest price less the lowest. `year` and `trend` describe the
-    lowest price at the chosen shops over its last twelve months. An `accessory` merely goes with what was asked for.
+    `price` is the lowest in stock, and `spread` the highest price less the lowest; stale prices count only when all
+    are. `year` and `trend` describe the lowest price at the chosen shops over its last twelve months. An `accessory`
+    merely goes with what was asked for.
     """
 
     product_id: int
@@ -93,8 +94,8 @@ def _comparison(
     chosen = [offer for offer in stored if selection.shop_ids is None or offer.shop_id in selection.shop_ids]
     history = Prices.of(chosen, past, selection.currency)
     offers = [offer for offer in history.offers if offer.offer_id in shown]
-    prices = [offer.price for offer in offers if offer.currency == selection.currency]
-    in_stock = [offer.price for offer in offers if offer.currency == selection.currency and offer.in_stock]
+    current = current_offers(offers, selection.currency)
+    prices, in_stock = [offer.price for offer in current], [offer.price for offer in current if offer.in_stock]
     trend = within(history.lowest, history.lowest[-1].end - YEAR) if history.lowest else []
     rating, review_count = pooled_rating(history.offers)
     return Comparison(

@@ -5,15 +5,17 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from webominer.model.times import now
+from webominer.reports.offers import MISSED_VISITS
 from webominer.warehouse import Connection
 from webominer.warehouse.offers.stock import Stock, stock_by_shop
-from webominer.warehouse.runs.lifecycle import RunSummary, last_ended_run, run_summaries, usual_yield_if_fallen
+from webominer.warehouse.runs.lifecycle import RunSummary, last_ended_run, run_summaries
+from webominer.warehouse.runs.yields import lost_many, lost_pages, shortfall
 from webominer.warehouse.shops import Shop, all_shops
 
-Health = Literal["ok", "blocked", "failed", "yielding less", "stale", "empty"]
+Health = Literal["ok", "blocked", "failed", "yielding less", "stale", "empty", "losing pages"]
 
 _USUAL_INTERVAL = timedelta(days=1)
-_MISSED_VISITS = 2  # one late or slow crawl is not yet staleness
+_CAUSES = {"blocked": "refused, as with status 403", "mining": "unreadable"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class ShopHealth:
 def fresh_for(shop: Shop) -> timedelta:
     """How old the shop's prices may be before they count as stale."""
     usual = timedelta(seconds=shop.recrawl_seconds) if shop.recrawl_seconds else _USUAL_INTERVAL
-    return _MISSED_VISITS * usual
+    return MISSED_VISITS * usual
 
 
 def shop_health(connection: Connection, at: datetime | None = None) -> list[ShopHealth]:
@@ -53,11 +55,8 @@ def _health(connection: Connection, shop: Shop, stock: Stock, at: datetime) -> S
     stale = bool(last_seen and at - last_seen > fresh_for(shop))
     health: Health = "ok"
     problem = None
-    if run and run.status in ("blocked", "failed"):
-        health = "blocked" if run.status == "blocked" else "failed"
-        problem = run.message or f"Its last crawl {'was blocked' if health == 'blocked' else 'failed'}."
-    elif run and (usual := usual_yield_if_fallen(connection, run)):
-        health, problem = "yielding less", f"Its last crawl found {run.offers:,} offers, against {usual:,} as a rule."
+    if run and (trouble := _trouble(connection, run)):
+        health, problem = trouble
     elif stale:
         health, problem = "stale", f"Nothing has been seen there since {last_seen:%Y-%m-%d %H:%M} UTC."
     elif not last_seen:
@@ -66,3 +65,20 @@ def _health(connection: Connection, shop: Shop, stock: Stock, at: datetime) -> S
     return ShopHealth(
         shop.name, health, problem, stale, stock.offers, stock.gone, stock.held, last_seen, unfinished, run
     )
+
+
+def _trouble(connection: Connection, run: RunSummary) -> tuple[Health, str] | None:
+    """What went wrong in a run, from what is stored of it."""
+    if run.status == "blocked":
+        return "blocked", run.message or "Its last crawl was blocked."
+    if run.status == "failed":
+        return "failed", run.message or "Its last crawl failed."
+    lost = lost_pages(run.errors)
+    causes = ", ".join(f"{_CAUSES.get(cause, cause)}: {count:,}" for cause, count in sorted(lost.items()))
+    loss = f"lost {sum(lost.values()):,} of {run.pages + sum(lost.values()):,} pages ({causes})"
+    if not (run.offers or run.records) and lost.keys() - {"not found"}:
+        return "blocked" if "blocked" in lost else "failed", f"Its last crawl found nothing, and {loss}."
+    if fall := shortfall(connection, run.id):
+        found = f"Its last crawl found {fall.found:,} {fall.unit}, against {fall.usual:,} as a rule."
+        return "yielding less", f"{found} It {loss}." if lost else found
+    return ("losing pages", f"Its last crawl {loss}.") if lost_many(run.pages, run.errors) else None

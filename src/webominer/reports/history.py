@@ -79,11 +79,11 @@ class Prices:
     def of(cls, stored: Sequence[StoredOffer], past: Mapping[int, Past], currency: str | None) -> "Prices":
         at = now()
         own = {offer.id: observed_spans(past[offer.id], at) for offer in stored}
-        converted = {offer.id: _converted(own[offer.id], offer, currency) for offer in stored}
-        shown = (shop_offer(offer, currency, doubtful_sale=is_doubtful_sale(own[offer.id])) for offer in stored)
+        converted = {offer.id: converted_spans(own[offer.id], offer, currency) for offer in stored}
+        shown = (shop_offer(offer, currency, at, doubtful_sale=is_doubtful_sale(own[offer.id])) for offer in stored)
         offers = cheapest_first([offer for offer in shown if offer], currency)
         best = lowest(chain.from_iterable(converted.values()))
-        return cls(currency, own, converted, offers, best, advise(offers, best, currency, at))
+        return cls(currency, own, converted, offers, best, advise(offers, best, currency))
 
 
 def _history(stored: Sequence[StoredOffer], prices: Prices, since: datetime | None) -> ProductHistory:
@@ -126,7 +126,7 @@ def product_image(stored: Sequence[StoredOffer]) -> str | None:
     return next((offer.image for offer in stored if offer.image), None)
 
 
-def _converted(spans: Sequence[Span], offer: StoredOffer, currency: str | None) -> list[Span]:
+def converted_spans(spans: Sequence[Span], offer: StoredOffer, currency: str | None) -> list[Span]:
     """Each span at the rate of the last day on which it was seen, so that the newest agrees with today's price."""
     if offer.currency == currency:
         return list(spans)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 from webominer.matching.quantities import pack_count, split_quantities
@@ -12,13 +12,17 @@ from webominer.warehouse.history.prices import StoredOffer
 
 _SOLD_BY = {"mass": "kg", "volume": "l"}
 _BASE_UNITS = 1000  # grams in a kilogram, and millilitres in a litre
+# A price is stale after this long unseen, or after two of its shop's re-crawl intervals if that is longer.
+STALE_AFTER = timedelta(days=7)
+MISSED_VISITS = 2  # one late or slow crawl is not yet staleness
 
 
 @dataclass(frozen=True, slots=True)
 class ShopOffer:
     """An offer with its price in the comparison's currency, or in its own where there is no exchange rate.
 
-    A `converted` one keeps the shop's amount in `original_price`. `held` says that a newer price waits in quarantine.
+    A `converted` one keeps the shop's amount in `original_price`. `held` says that a newer price waits in quarantine,
+    and `stale` that the price has not been seen for too long to be relied on.
     """
 
     offer_id: int
@@ -42,6 +46,7 @@ class ShopOffer:
     rate_date: date | None
     doubtful_sale: bool
     held: bool
+    stale: bool
 
     @property
     def in_stock(self) -> bool:
@@ -49,7 +54,16 @@ class ShopOffer:
         return self.availability != "OutOfStock"
 
 
-def shop_offer(offer: StoredOffer, currency: str | None, *, doubtful_sale: bool = False) -> ShopOffer | None:
+def fresh_until(offer: StoredOffer) -> datetime:
+    """When an offer's price goes stale."""
+    if offer.confirmed_at is None:
+        return datetime.min.replace(tzinfo=UTC)
+    return offer.confirmed_at + max(STALE_AFTER, timedelta(seconds=MISSED_VISITS * (offer.recrawl_seconds or 0)))
+
+
+def shop_offer(
+    offer: StoredOffer, currency: str | None, at: datetime, *, doubtful_sale: bool = False
+) -> ShopOffer | None:
     """A stored offer as a comparison shows it. None for one that is gone or has no price."""
     if offer.gone_at or offer.price is None or offer.confirmed_at is None:
         return None
@@ -79,6 +93,7 @@ def shop_offer(offer: StoredOffer, currency: str | None, *, doubtful_sale: bool 
         rate_date=rate.day if rate else None,
         doubtful_sale=doubtful_sale,
         held=offer.held,
+        stale=at > fresh_until(offer),
     )
 
 
@@ -96,8 +111,21 @@ def _contents(name: str) -> tuple[Decimal, str | None]:
 
 
 def cheapest_first(offers: Sequence[ShopOffer], currency: str | None) -> list[ShopOffer]:
-    """The offers by price. Those that could not be converted come last, each currency by itself."""
-    return sorted(offers, key=lambda o: (o.currency != currency, o.currency or "", o.price, not o.in_stock, o.shop))
+    """The offers by price; then the stale ones; then those that could not be converted, each currency by itself."""
+    return sorted(
+        offers, key=lambda o: (o.currency != currency, o.currency or "", o.stale, o.price, not o.in_stock, o.shop)
+    )
+
+
+def best_offer(offers: Sequence[ShopOffer], currency: str | None) -> ShopOffer | None:
+    """The offer to buy, of some that are `cheapest_first`: in stock, comparable, and not stale."""
+    return next((offer for offer in offers if offer.in_stock and offer.currency == currency and not offer.stale), None)
+
+
+def current_offers(offers: Sequence[ShopOffer], currency: str | None) -> list[ShopOffer]:
+    """The comparable offers that are not stale; if all are, those, as the last that is known."""
+    comparable = [offer for offer in offers if offer.currency == currency]
+    return [offer for offer in comparable if not offer.stale] or comparable
 
 
 def pooled_rating(offers: Sequence[ShopOffer]) -> tuple[float | None, int]:

@@ -1,15 +1,18 @@
 """Stored watches."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from webominer.model.schema import MAX_ID
-from webominer.warehouse.schema.watches import watches
+from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.schema.shops import runs
+from webominer.warehouse.schema.watches import watched_offers, watches
 
 WatchKind = Literal["below", "drop", "new_low", "back_in_stock"]
 
@@ -18,8 +21,10 @@ WatchKind = Literal["below", "drop", "new_low", "back_in_stock"]
 class Watch:
     """A condition on a product's best price. `threshold` is an amount, or for a drop a percentage.
 
-    The last check found the best `price` in stock, if any; which offer had it at what price of its own (`best_offer`);
-    and the `level` that the next price is held against. `targets` are Apprise addresses. `id` is 0 until it is stored.
+    `targets` are Apprise addresses. A drop is measured from the highest price `since` the watch began or last fired.
+    The last check found the best `price`, and left the user `told_of` some offers that meet a target price. It read
+    each offer's history up to `seen_until`; an offer that has joined since counts as read up to `checked_at`.
+    `id` is 0 until it is stored.
     """
 
     product_id: int
@@ -28,28 +33,67 @@ class Watch:
     currency: str | None
     targets: Sequence[str]
     created_at: datetime
+    since: datetime
+    checked_at: datetime
     price: Decimal | None = None
-    level: Decimal | None = None
-    best_offer: str | None = None
+    seen_until: Mapping[int, datetime] = field(default_factory=dict)
+    told_of: frozenset[int] = frozenset()
     id: int = 0
 
 
+def _row(watch: Watch) -> dict[str, Any]:
+    return {name: getattr(watch, name) for name in watches.c.keys() if name != "id"}  # noqa: SIM118
+
+
+def _insert_offers(connection: Connection, watch: Watch) -> None:
+    rows = [
+        {"watch_id": watch.id, "offer_id": id, "seen_until": until, "told": id in watch.told_of}
+        for id, until in watch.seen_until.items()
+    ]
+    insert_rows(connection, watched_offers, rows)
+
+
 def insert_watch(connection: Connection, watch: Watch) -> Watch:
-    row = {name: value for name, value in asdict(watch).items() if name != "id"}
-    return replace(watch, id=connection.execute(insert(watches).returning(watches.c.id), row).scalar_one())
+    watch = replace(watch, id=connection.execute(insert(watches).returning(watches.c.id), _row(watch)).scalar_one())
+    _insert_offers(connection, watch)
+    return watch
 
 
 def update_watch(connection: Connection, watch: Watch) -> None:
-    connection.execute(update(watches).where(watches.c.id == watch.id).values(asdict(watch)))
+    connection.execute(update(watches).where(watches.c.id == watch.id), _row(watch))
+    connection.execute(delete(watched_offers).where(watched_offers.c.watch_id == watch.id))
+    _insert_offers(connection, watch)
 
 
 def all_watches(connection: Connection, *, locking: bool = False) -> list[Watch]:
     """Every watch. `locking` makes a second process that checks them wait, and then see what this one found."""
     query = select(watches).order_by(watches.c.id)
-    return [Watch(**row._mapping) for row in connection.execute(query.with_for_update() if locking else query)]
+    rows = connection.execute(query.with_for_update() if locking else query).all()
+    seen = defaultdict(list)
+    for offer in connection.execute(select(watched_offers)):
+        seen[offer.watch_id].append(offer)
+    return [
+        Watch(
+            **row._mapping,
+            seen_until={offer.offer_id: offer.seen_until for offer in seen[row.id]},
+            told_of=frozenset(offer.offer_id for offer in seen[row.id] if offer.told),
+        )
+        for row in rows
+    ]
 
 
 def delete_watch(connection: Connection, watch_id: int) -> bool:
     """Delete a watch. False when there is none of that id."""
     deleting = delete(watches).where(watches.c.id == watch_id)
     return 0 < watch_id <= MAX_ID and connection.execute(deleting).rowcount > 0
+
+
+def last_read(connection: Connection) -> datetime | None:
+    """When the latest run ended."""
+    return connection.scalar(select(func.max(runs.c.ended_at)))
+
+
+def first_reads(connection: Connection) -> dict[int, datetime]:
+    """When each shop's first run that found offers ended, by the shop's id."""
+    query = select(runs.c.shop_id, func.min(runs.c.ended_at)).where(runs.c.offers > 0, runs.c.status != "undone")
+    return {shop_id: ended for shop_id, ended in connection.execute(query.group_by(runs.c.shop_id)) if ended}

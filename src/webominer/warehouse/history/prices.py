@@ -43,6 +43,7 @@ class StoredOffer:
     confirmed_at: datetime | None
     gone_at: datetime | None
     held: bool
+    recrawl_seconds: int | None
     variant: str | None = None
     item_key: str | None = None
     item_name: str | None = None
@@ -61,7 +62,7 @@ class Past:
 
 
 def _offers_where(connection: Connection, column: ColumnElement[int], ids: Iterable[int]) -> list[StoredOffer]:
-    of_shop = {"shop": shops.c.name, "region": shops.c.region}
+    of_shop = {"shop": shops.c.name, "region": shops.c.region, "recrawl_seconds": shops.c.recrawl_seconds}
     columns = [of_shop[f.name] if f.name in of_shop else offers.c[f.name] for f in fields(StoredOffer)]
     query = select(*columns).join_from(offers, shops).order_by(offers.c.id)
     return [StoredOffer(*row) for some in batches(ids) for row in connection.execute(query.where(column.in_(some)))]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from statistics import median_high
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, insert, select, update
@@ -12,9 +11,10 @@ from webominer.model.times import now
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import SHOP_SHIFT
 from webominer.warehouse.history.timeline import Sighting
-from webominer.warehouse.offers.lists import RECENT_YIELDS, count_lists, has_fallen, missing_offers, note_complete_reads
+from webominer.warehouse.offers.lists import count_lists, missing_offers, note_complete_reads
 from webominer.warehouse.schema.history import fetches, intervals, sightings
 from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.schema.records import records, templates
 from webominer.warehouse.schema.shops import runs, shops
 from webominer.warehouse.shops import Shop, lock_shop
 
@@ -54,6 +54,7 @@ class RunSummary:
     wrapper_repaired: bool
     message: str | None
     errors: Mapping[str, int]
+    records: int = 0
 
 
 def begin_run(
@@ -123,7 +124,9 @@ def _count(connection: Connection, query: Select[int]) -> int:
 def _counts(connection: Connection, run: Run) -> dict[str, int]:
     earlier = sightings.alias()
     known = select(earlier.c.id).where(earlier.c.offer_id == offers.c.id, earlier.c.run_id != run.id).exists()
+    read = (templates.c.shop_id == run.shop.id, records.c.last_seen >= run.started_at)
     return {
+        "records": _count(connection, select(records.c.id).join(templates).where(*read)),
         "pages": _count(connection, select(fetches.c.id).where(fetches.c.run_id == run.id)),
         "lists": count_lists(connection, run.shop.id, run.id),
         "offers": _count(connection, _sighted(run)),
@@ -150,16 +153,6 @@ def run_summaries(
     columns = [shops.c.name if name == "shop" else runs.c[name] for name in RunSummary.__dataclass_fields__]
     query = select(*columns).join_from(runs, shops).where(*conditions).order_by(runs.c.id.desc()).limit(limit)
     return [RunSummary(*row) for row in connection.execute(query.where(shops.c.id == shop.id) if shop else query)]
-
-
-def usual_yield_if_fallen(connection: Connection, summary: RunSummary) -> int | None:
-    """The offers that the shop's crawls of this scope usually bring, when this finished crawl brought far fewer."""
-    if summary.kind != "crawl" or summary.status != "finished":
-        return None
-    scope = runs.c.scope.is_not_distinct_from(connection.scalar(select(runs.c.scope).where(runs.c.id == summary.id)))
-    alike = (shops.c.name == summary.shop, runs.c.kind == "crawl", runs.c.status == "finished", scope)
-    recent = [run.offers for run in run_summaries(connection, *alike, runs.c.id < summary.id, limit=RECENT_YIELDS)]
-    return median_high(recent) if has_fallen(summary.offers, recent) else None
 
 
 def time_span(connection: Connection, run_id: int) -> tuple[datetime, datetime] | None:

@@ -36,5 +36,6 @@ runs = Table(
     *(Column(count, Integer, nullable=False, default=0) for count in ("pages", "lists", "offers")),
     *(Column(count, Integer, nullable=False, default=0) for count in ("new", "changed", "gone", "held")),
     Column("scope", Text),  # a digest of a crawl's addresses, depth and patterns
+    Column("records", Integer, nullable=False, server_default="0"),  # the rows of other lists that it read
     sqlite_autoincrement=True,
 )

@@ -1,6 +1,6 @@
 """Watches, subscriptions to digests and health alerts, and alerts with their deliveries."""
 
-from sqlalchemy import JSON, Column, Index, Integer, Table, UniqueConstraint, text
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, UniqueConstraint, text
 
 from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
 
@@ -16,11 +16,30 @@ watches = Table(
     Column("currency", Text),
     Column("targets", JSON, nullable=False),
     Column("created_at", Moment, nullable=False),
-    # What the last check found, from which the next tells a new event from a lasting state.
-    Column("price", Money),
-    Column("level", Money),
-    Column("best_offer", Text),
+    Column("price", Money),  # the best at the last check
+    Column("since", Moment),  # from when on a drop is measured
+    Column("checked_at", Moment),  # the end of the last run before the last check
     sqlite_autoincrement=True,
+)
+
+# What a watch's last check saw of each offer, from which the next tells a new event from a lasting state.
+watched_offers = Table(
+    "watched_offers",
+    metadata,
+    reference("watch_id", "watches", primary_key=True),
+    reference("offer_id", "offers", primary_key=True, index=True),
+    Column("seen_until", Moment, nullable=False),
+    Column("told", Boolean, nullable=False),  # the user knows that it meets the target price
+)
+
+digested_runs = Table("digested_runs", metadata, reference("run_id", "runs", primary_key=True))
+
+digested_changes = Table(
+    "digested_changes",
+    metadata,
+    reference("offer_id", "offers", primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("at", Moment, primary_key=True),
 )
 
 alerts = Table(
