@@ -1,14 +1,15 @@
 import json
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.comparing import crawled, found, groups, sqlite_only
-from tests.support.stocking import day, item, visit
+from tests.support.stocking import day, item, stored_offers, visit
 from webominer.reports.compare import find_product
 from webominer.search import grouping
 from webominer.search.corrections import rule_on_pair
-from webominer.warehouse.products.rulings import open_doubts
+from webominer.search.review import open_doubts
 
 GTIN, OTHER_GTIN = "4006381333931", "4006381333948"
 
@@ -98,3 +99,68 @@ def test_two_processes_grouping_in_small_batches_found_each_product_once(warehou
         assert sum(pool.map(grouping.group_offers, [warehouse] * 2)) == 30
     assert groups(warehouse) == [["a", "b"]] * 15
     assert grouping.group_offers(warehouse) == 0
+
+
+def names_together(warehouse):
+    together = defaultdict(list)
+    for offer in stored_offers(warehouse):
+        together[offer.product_id].append(offer.name)
+    return sorted(map(sorted, together.values()))
+
+
+CARAMEL, SALTED = "Monin Caramel Syrup 1 L", "Monin Salted Caramel Syrup 1 L"
+
+
+@sqlite_only
+@pytest.mark.parametrize(
+    "ranges",
+    [
+        [[CARAMEL], [SALTED, CARAMEL], [CARAMEL, SALTED]],
+        [[SALTED], [CARAMEL], [CARAMEL, SALTED], [SALTED, CARAMEL]],
+        [[CARAMEL, SALTED], [SALTED], [SALTED, CARAMEL], [CARAMEL]],
+    ],
+)
+def test_two_names_come_apart_once_a_shop_lists_both(warehouse, ranges):
+    for shop, names in zip("abcd", ranges, strict=False):
+        crawled(warehouse, 0, shop, *(item(name, 9) for name in names))
+    assert [set(names) for names in names_together(warehouse)] == [{CARAMEL}, {SALTED}]
+    assert stored_offers(warehouse)[0].product_id == 1
+
+
+def variants(name, labels, **fields):
+    return [item(f"{name} - {label}", 20, variant=label, sku=label, **fields) for label in labels]
+
+
+@sqlite_only
+@pytest.mark.parametrize("codes", [{}, {"gtin": GTIN}, {"brand": "Hario", "mpn": "HR-2200"}])
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (["350 ml", "1 l", "600 ml"], ["0,6 L", "1000ml", "0.35 l"]),
+        (["Blue / S", "Blue / XL", "Red / S"], ["Small, red", "Extra Large, blue", "Small, blue"]),
+        (["3 Cup", "6 Cup", "9 Cup"], ["9 cups", "6 cups", "3 cups"]),
+        (["Oak", "Dark Oak", "Walnut"], ["Walnut", "Dark Oak", "Oak"]),
+    ],
+)
+def test_each_variant_matches_its_like_and_no_sibling(warehouse, ours, theirs, codes):
+    crawled(warehouse, 0, "a", *variants("Hario Tea Pot", ours, **codes))
+    crawled(warehouse, 0, "b", *variants("Hario Tea Pot", theirs, **codes))
+    pairs = [sorted(f"Hario Tea Pot - {label}" for label in pair) for pair in zip(ours, theirs[::-1], strict=True)]
+    assert names_together(warehouse) == sorted(pairs)
+
+
+@sqlite_only
+def test_a_variant_matches_a_simple_product_only_if_that_names_it(warehouse):
+    crawled(warehouse, 0, "a", item("Hario Tea Pot", 20))
+    crawled(warehouse, 0, "b", *variants("Hario Tea Pot", ["350 ml", "1 l"]))
+    crawled(warehouse, 0, "c", item("Hario Tea Pot 1000 ml", 20))
+    assert ["Hario Tea Pot"] in names_together(warehouse)
+    assert ["Hario Tea Pot - 1 l", "Hario Tea Pot 1000 ml"] in names_together(warehouse)
+
+
+@sqlite_only
+def test_an_item_with_many_variants_matches_them_all(warehouse):
+    labels = [f"{colour} / {size}" for colour in ("Black", "White", "Red", "Blue", "Green") for size in range(38, 46)]
+    crawled(warehouse, 0, "a", *variants("Acme Trail Runner Shoe", labels))
+    crawled(warehouse, 0, "b", *variants("Trail Runner Shoe by Acme", labels))
+    assert groups(warehouse) == [["a", "b"]] * 40

@@ -13,6 +13,7 @@ from tests.support.stocking import item
 from webominer.warehouse.shops import ensure_shop
 
 PAGES = ("/", "/search", "/changes", "/watches", "/shops", "/position", "/held-prices", "/doubtful-matches", "/records")
+PAGES += ("/rulings",)
 FORMULA = "=1+1 rug"
 
 

@@ -160,6 +160,10 @@ def test_matches_and_held_prices_are_settled_with_a_click(dashboard, tab):
     expect(tab.get_by_text("No match is in doubt")).to_be_visible()
     assert groups(warehouse) == [["a.example", "b.example"]]
 
+    tab.get_by_role("link", name="Your rulings").click()
+    tab.get_by_role("row", name="Accepted").get_by_role("button", name="Undo").click()
+    expect(tab.get_by_role("link", name="Held prices")).to_contain_text("1")
+
     tab.goto(f"{dashboard.url}/products/1")
     tab.get_by_label("Zephyr light").check()
     click(tab, "Split off")

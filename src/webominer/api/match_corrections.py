@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
+from webominer.matching.regrouping import Groups, Link
 from webominer.model import InputError
-from webominer.search.corrections import rule_on_pair
+from webominer.search.corrections import RulingConflictError, rule_on_pair, withdraw_opposite
 from webominer.search.grouping import group_offers
 from webominer.sources.sheets import cell_text, heading_key, read_sheets, yes_or_no
 from webominer.warehouse import Connection, Warehouse
@@ -24,29 +25,55 @@ def _is_header(row: Sequence[str]) -> bool:
 
 
 def apply_corrections(warehouse: Warehouse, path: Path) -> int:
-    """Rule on every pair whose `same` is filled in, or on none if a row is bad. Returns how many."""
+    """Rule on every pair whose `same` is filled in, or on none if a row is bad. Returns how many.
+
+    An answer replaces an earlier one on its pair, unless its row was exported as an open doubt and so is out of date.
+    """
     if not (sheets := read_sheets(path, _is_header)):
         raise InputError(
             f"{path} lacks the columns same, offer_id and other_id; start from `webominer matches -o FILE`."
         )
     group_offers(warehouse)
-    rulings: dict[frozenset[int], tuple[int, int, bool]] = {}
+    answers: dict[Link, bool] = {}
+    places: dict[Link, str] = {}
+    deliberate: dict[Link, bool] = {}
     with warehouse.write() as connection:
         for sheet in sheets:
             for place, cells in sheet.rows:
                 row = dict(zip(map(heading_key, sheet.header), map(cell_text, cells), strict=False))
                 try:
-                    ruling = _ruling(connection, row)
-                    if ruling and rulings.setdefault(frozenset(ruling[:2]), ruling)[2] != ruling[2]:
+                    if not (ruling := _ruling(connection, row)):
+                        continue
+                    link, same = ruling
+                    if answers.setdefault(link, same) != same:
                         raise ValueError("an earlier row says the opposite of this pair; keep only one")
                 except ValueError as error:
                     raise InputError(f"{path} was not applied: {place}: {error}.") from error
-        for one, other, same in rulings.values():
-            rule_on_pair(connection, one, other, same=same)
-    return len(rulings)
+                places[link] = place
+                if not row.get("probability"):
+                    deliberate[link] = same
+        withdraw_opposite(connection, deliberate)
+        _refuse_contradictions(path, answers, places)
+        for link, same in answers.items():
+            try:
+                rule_on_pair(connection, *link, same=same)
+            except RulingConflictError as error:
+                raise InputError(f"{path} was not applied: {places[link]}: {error}") from error
+    return len(answers)
 
 
-def _ruling(connection: Connection, row: Mapping[str, str]) -> tuple[int, int, bool] | None:
+def _refuse_contradictions(path: Path, answers: Mapping[Link, bool], places: Mapping[Link, str]) -> None:
+    groups = Groups(link for link, same in answers.items() if same)
+    for (one, other), same in answers.items():
+        if not same and other in groups[one]:
+            rows = ", ".join(places[link] for link, yes in answers.items() if yes and link[0] in groups[one])
+            raise InputError(
+                f"{path} was not applied: {places[one, other]} says no to offers that {rows} make one product; "
+                "change one of those answers."
+            )
+
+
+def _ruling(connection: Connection, row: Mapping[str, str]) -> tuple[Link, bool] | None:
     if not (answer := row.get("same")):
         return None
     if (same := yes_or_no(answer)) is None:
@@ -54,7 +81,7 @@ def _ruling(connection: Connection, row: Mapping[str, str]) -> tuple[int, int, b
     one, other = (_offer(connection, *(row.get(heading, "") for heading in side)) for side in _SIDES)
     if one == other:
         raise ValueError("it names one offer twice; name two")
-    return one, other, same
+    return (min(one, other), max(one, other)), same
 
 
 def _offer(connection: Connection, id: str, shop: str, name: str, url: str) -> int:

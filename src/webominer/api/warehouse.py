@@ -8,11 +8,12 @@ from typing import Any, Self
 
 from webominer.alerts.delivery import deliver_alerts
 from webominer.alerts.watches import Conditions
-from webominer.api import alerts, products, tables
+from webominer.api import alerts, products, review, tables
 from webominer.model.times import parse_time
 from webominer.reports.compare import Comparison
 from webominer.reports.history import ProductHistory
 from webominer.search.query import Query
+from webominer.search.review import Pair
 from webominer.values.amounts import parse_amount
 from webominer.warehouse import Warehouse
 from webominer.warehouse.products.search import Sort
@@ -72,6 +73,36 @@ class PriceWarehouse:
     def split(self, offer_id: int, *other_ids: int) -> int:
         """Move offers out of their product for good, and return their new product's id."""
         return products.split(self._warehouse, [offer_id, *other_ids])
+
+    def doubtful_matches(self) -> list[Pair]:
+        """The pairs of offers that may or may not be one product, the least certain first."""
+        return review.list_doubtful_matches(self._warehouse)[0]
+
+    def settle_match(self, offer_id: int, other_id: int, *, same: bool) -> int:
+        """Say that two offers are, or are not, one product, and return the ruling's id."""
+        return review.settle_match(self._warehouse, offer_id, other_id, same=same)
+
+    def match_rulings(self) -> list[Pair]:
+        """The pairs that answers, merges and splits have ruled on, each with its `ruling_id`."""
+        return review.list_decided_matches(self._warehouse)
+
+    def undo_match(self, ruling_id: int) -> None:
+        review.undo_match_rulings(self._warehouse, [ruling_id])
+
+    def held_prices(self) -> list[review.HeldPrice]:
+        """The prices that wait in quarantine, the newest first."""
+        return review.list_held_prices(self._warehouse)
+
+    def settle_price(self, held_id: int, *, accept: bool) -> None:
+        """Let a held price into the history, or keep it out. One that was ruled otherwise must be undone first."""
+        review.settle_prices(self._warehouse, "accepted" if accept else "rejected", [held_id], overrule=False)
+
+    def price_rulings(self) -> list[review.HeldPrice]:
+        """The held prices that were accepted or rejected, each with its `ruling`."""
+        return review.list_decided_prices(self._warehouse)
+
+    def undo_price(self, held_id: int) -> None:
+        review.undo_price_rulings(self._warehouse, [held_id])
 
     def watch(
         self,

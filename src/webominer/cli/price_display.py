@@ -15,7 +15,7 @@ from webominer.reports.advice import Advice
 from webominer.reports.chart import extent, sample
 from webominer.reports.compare import Comparison
 from webominer.reports.history import OfferHistory, ProductHistory
-from webominer.reports.offers import ShopOffer
+from webominer.reports.offers import ShopOffer, best_offer
 from webominer.reports.spans import DAY, Span, Statistics
 from webominer.search.rates import money
 
@@ -61,12 +61,14 @@ def _notes(offer: ShopOffer, currency: str | None) -> Iterator[str]:
         yield offer.condition
     if not offer.in_stock:
         yield "sold out"
+    if offer.stale:
+        yield "stale"
     if offer.held:
         yield "a newer price is held for review"
 
 
 def _offer_grid(offers: Sequence[ShopOffer], currency: str | None) -> Table:
-    best = next((offer for offer in offers if offer.in_stock and offer.currency == currency), None)
+    best = best_offer(offers, currency)
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True, max_width=_WIDEST_SHOP)
     grid.add_column(justify="right", no_wrap=True)

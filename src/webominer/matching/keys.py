@@ -22,6 +22,10 @@ def candidate_keys(listing: Description) -> dict[int, float]:
     keys[f"sized {listing.plain_words[:3]} {sizes}"] = 2.0
     keys |= {f"code {code}": 5.0 for code in codes}
     keys[f"name {sorted(listing.words)}"] = 20.0
+    if listing.options:  # an item's many variants share all other keys, in every shop
+        own = [word for word in listing.plain_words if word not in listing.options.words]
+        rare = sorted(own, key=lambda word: (-rarity(word), word))[:RAREST_WORDS]
+        keys |= {f"variant {word} {listing.options.key()}": 5.0 for word in rare}
     if len(listing.mpn) >= SHORTEST_CODE:
         keys[f"code {listing.mpn}"] = 20.0
     if listing.gtin:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from webominer.matching.options import Options, named_options, variant_options
 from webominer.matching.quantities import Quantity, pack_count, split_quantities
 from webominer.matching.words import chunks, fold, squash, words
 from webominer.model import Product
@@ -33,6 +34,7 @@ class Description:
     """`words` are in the name's order, without repeats. `subject` is those before any "for" or "with".
 
     `title` is the name as it is written, so that "8a" is one word, without its quantities or the shop's additions.
+    `options` are the values of a variant, and `name` is the whole name, folded.
     """
 
     text: str
@@ -55,10 +57,15 @@ class Description:
     currency: str | None
     description_words: frozenset[str]
     everything: str
+    name: str
+    options: Options | None
 
     @classmethod
     def of(cls, product: Product) -> "Description":
-        text = _COMPOUND.sub(lambda found: squash(found[0]), _PLUS.sub(" plus", fold(product.name[:LONGEST_NAME])))
+        name, variant = fold(product.name[:LONGEST_NAME]), fold((product.variant or "")[:LONGEST_NAME])
+        options = variant_options(variant) if variant else None
+        name = f"{name} {variant}" if options and options.without(named_options(name)) else name
+        text = _COMPOUND.sub(lambda found: squash(found[0]), _PLUS.sub(" plus", name))
         quantities, rest = split_quantities(text)
         brand, mpn = fold(product.brand or ""), fold(product.mpn or "")
         description = fold((product.description or "")[:LONGEST_DESCRIPTION])
@@ -84,6 +91,8 @@ class Description:
             currency=product.currency,
             description_words=frozenset(_distinct_words(description)),
             everything=" ".join(map(squash, (text, brand, mpn, description))),
+            name=name,
+            options=options or None,
         )
 
     def price_ratio(self, other: "Description") -> float | None:
@@ -91,6 +100,10 @@ class Description:
         if self.price is None or other.price is None or self.currency != other.currency:
             return None
         return min(self.price, other.price) / max(self.price, other.price)
+
+    def options_unnamed_by(self, other: "Description") -> Options | None:
+        """The values of this variant that the other's name does not give; None if there are none."""
+        return (self.options and self.options.without(named_options(other.name))) or None
 
     def shares_part_number(self, other: "Description") -> bool:
         if self.mpn and self.mpn == other.mpn:

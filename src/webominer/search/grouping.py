@@ -6,7 +6,7 @@ chain them together.
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from webominer.matching import Description
@@ -16,7 +16,7 @@ from webominer.search.terms import offer_terms
 from webominer.warehouse import Connection, Warehouse, WarehouseError
 from webominer.warehouse.products import grouping as products
 from webominer.warehouse.products.grouping import Member
-from webominer.warehouse.products.rulings import Doubt, replace_doubts, ruled_offers
+from webominer.warehouse.products.rulings import Doubt, delete_doubts_between, replace_doubts, rulings_on
 from webominer.warehouse.products.search import index_offers
 
 # These two bound the work for one offer, however large the warehouse: a key that more offers share says little anyway.
@@ -41,12 +41,22 @@ def group_offers(warehouse: Warehouse) -> int:
         with warehouse.write() as connection:
             products.lock_grouping(connection)
             if newcomers := products.unmatched(connection, BATCH):
-                _Batch(connection, newcomers).place_all()
-                index_offers(connection, [offer_terms(member) for member in newcomers])
+                _match(connection, newcomers)
         done += len(newcomers)
         if len(newcomers) < BATCH:
             return done
         time.sleep(PAUSE)
+
+
+def match_again(connection: Connection, offer_ids: Iterable[int]) -> None:
+    """Find the products of some offers anew, within the caller's transaction."""
+    if members := products.members_by_id(connection, offer_ids):
+        _match(connection, list(members.values()))
+
+
+def _match(connection: Connection, members: Sequence[Member]) -> None:
+    _Batch(connection, members).place_all()
+    index_offers(connection, [offer_terms(member) for member in members])
 
 
 def catch_up(warehouse: Warehouse) -> None:
@@ -55,7 +65,7 @@ def catch_up(warehouse: Warehouse) -> None:
         group_offers(warehouse)
 
 
-def _entry(member: Member) -> Entry:
+def entry_of(member: Member) -> Entry:
     return Entry(
         member.id, Description.of(member.item), None if member.gone else (member.shop_id, member.item.currency)
     )
@@ -68,13 +78,16 @@ class _Batch:
         self.connection = connection
         self.newcomers = newcomers
         self.ids = [member.id for member in newcomers]
-        self.entries = {member.id: _entry(member) for member in newcomers}
+        self.entries = {member.id: entry_of(member) for member in newcomers}
         self.candidates = self._index_and_find_candidates()
         nearby = {id for found in self.candidates.values() for id in found}
         self.product_of = products.products_of(connection, nearby.union(self.ids))
         self.members = products.members_by_product(connection, set(self.product_of.values()))
-        self.ruled = ruled_offers(connection, self.ids)
+        rulings = rulings_on(connection, {*self.ids, *(m.id for some in self.members.values() for m in some)})
+        self.pinned = {id for ruling in rulings if ruling.same for id in ruling.link}
+        self.apart = {link for ruling in rulings if not ruling.same for link in (ruling.link, ruling.link[::-1])}
         self.doubts: list[Doubt] = []
+        self.divisions: list[tuple[list[int], list[int]]] = []
 
     def _index_and_find_candidates(self) -> dict[int, list[int]]:
         """Index the new offers, and give for each the earlier offers that share most keys with it."""
@@ -93,30 +106,50 @@ class _Batch:
 
     def place_all(self) -> None:
         for member in self.newcomers:
-            if member.id not in self.ruled:
+            if member.id not in self.pinned:
                 self._place(member)
         products.assign_products(self.connection, {id: self.product_of[id] for id in self.ids}, matched=True)
-        replace_doubts(self.connection, self.ids, self.doubts)
+        # A ruled offer keeps its doubts, which are open again if the ruling is undone.
+        ruled = self.pinned.union(id for id, _ in self.apart)
+        replace_doubts(self.connection, [id for id in self.ids if id not in ruled], self.doubts)
+        for kept, moved in self.divisions:
+            delete_doubts_between(self.connection, kept, moved)
 
     def _place(self, member: Member) -> None:
-        home = member.product_id
+        home = self.product_of.get(member.id)
         if home:
             self.members[home] = [other for other in self.members[home] if other.id != member.id]
         nearby = [self.product_of[id] for id in self.candidates[member.id]]
         choices = {id: self._entries_of(id) for id in ([home, *nearby] if home else nearby)}
-        fits = rank_fits(self.entries[member.id], choices)
+        allowed = {id: some for id, some in choices.items() if not any((member.id, e.id) in self.apart for e in some)}
+        fits = rank_fits(self.entries[member.id], allowed, self.pinned)
         left_empty = home if home and not self.members[home] else None
-        chosen = fits[0].product_id if fits and fits[0].holds else left_empty or products.new_product(self.connection)
+        if fits and fits[0].holds:
+            chosen = self._divide(fits[0]) if fits[0].taken else fits[0].product_id
+        else:
+            chosen = left_empty or products.new_product(self.connection)
         if left_empty and left_empty != chosen:
             products.redirect(self.connection, left_empty, chosen)
         self.product_of[member.id] = chosen
         self.members.setdefault(chosen, []).append(member)
         self.doubts += [Doubt(member.id, fit.closest, round(fit.probability, 3)) for fit in _doubtful(fits)]
 
+    def _divide(self, fit: Fit) -> int:
+        """Part the offers that a newcomer takes from the rest, and return their product. The oldest keeps the id."""
+        members, new = self.members[fit.product_id], products.new_product(self.connection)
+        keep_id = min(member.id for member in members) in fit.taken
+        self.members[fit.product_id] = [member for member in members if (member.id in fit.taken) == keep_id]
+        self.members[new] = [member for member in members if (member.id in fit.taken) != keep_id]
+        moved = {member.id: new for member in self.members[new]}
+        self.product_of |= moved
+        products.assign_products(self.connection, moved)
+        self.divisions.append(([member.id for member in self.members[fit.product_id]], list(moved)))
+        return fit.product_id if keep_id else new
+
     def _entries_of(self, product_id: int) -> list[Entry]:
         for member in self.members[product_id]:
             if member.id not in self.entries:
-                self.entries[member.id] = _entry(member)
+                self.entries[member.id] = entry_of(member)
         return [self.entries[member.id] for member in self.members[product_id]]
 
 

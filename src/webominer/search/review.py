@@ -1,12 +1,14 @@
 """Pairs of offers for a person to judge: the matches in doubt, and those that were ruled on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import Decimal
 
+from webominer.matching.regrouping import Groups
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import offers_by_id
-from webominer.warehouse.products.rulings import all_rulings, open_doubts
+from webominer.warehouse.products.rulings import Doubt, all_doubts, all_rulings
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +30,33 @@ class Pair:
     other_url: str | None
     offer_id: int
     other_id: int
+    ruling_id: int | None = None
+    ruled_at: datetime | None = None
 
 
-def doubtful_pairs(connection: Connection, *, limit: int | None = None, offset: int = 0) -> list[Pair]:
-    """The matches in doubt, the nearest to even odds first."""
-    doubts = open_doubts(connection, limit=limit, offset=offset)
+def open_doubts(connection: Connection) -> list[Doubt]:
+    """The doubts that no ruling settles, by itself or with others; the nearest to even odds first."""
+    rulings = all_rulings(connection)
+    groups = Groups(ruling.link for ruling in rulings if ruling.same)
+    apart = {groups[ruling.offer_id] | groups[ruling.other_id] for ruling in rulings if not ruling.same}
+    return [
+        doubt
+        for doubt in all_doubts(connection)
+        if doubt.other_id not in groups[doubt.offer_id] and groups[doubt.offer_id] | groups[doubt.other_id] not in apart
+    ]
+
+
+def doubtful_pairs(connection: Connection, doubts: Sequence[Doubt] | None = None) -> list[Pair]:
+    """Some doubts as pairs; by default, all the open ones."""
+    doubts = open_doubts(connection) if doubts is None else doubts
     return _pairs(connection, [(doubt.offer_id, doubt.other_id, None, doubt.probability) for doubt in doubts])
 
 
 def decided_pairs(connection: Connection) -> list[Pair]:
     """The pairs that the user ruled on, oldest first, which is the order in which to apply them elsewhere."""
-    return _pairs(connection, [(made.offer_id, made.other_id, made.same, None) for made in all_rulings(connection)])
+    rulings = all_rulings(connection)
+    pairs = _pairs(connection, [(*ruling.link, ruling.same, None) for ruling in rulings])
+    return [replace(pair, ruling_id=made.id, ruled_at=made.made_at) for pair, made in zip(pairs, rulings, strict=True)]
 
 
 def _pairs(connection: Connection, facts: Sequence[tuple[int, int, bool | None, float | None]]) -> list[Pair]:

@@ -92,6 +92,22 @@ GENERATION_WORDS = _words("gen generation mark mk")
 ORDINAL_ENDINGS = _words("st nd rd th")
 
 SIZE_WORDS = _words("size grosse taille talla taglia maat rozmiar")
+CLOTHING_SIZES = _meanings(
+    "xxs 2xs xxsmall",
+    "xs xsmall extrasmall",
+    "s small klein petit",
+    "m medium mittel moyen",
+    "l large gross grand",
+    "xl xlarge extralarge",
+    "xxl 2xl xxlarge",
+    "xxxl 3xl xxxlarge",
+    "xxxxl 4xl",
+)
+# Words in a variant's label that name the option, or the lack of one, and are not its value.
+OPTION_LABELS = SIZE_WORDS | _words(
+    "colour color farbe couleur colore kleur kolor capacity volume weight length style flavour flavor material "
+    "default title one pack of and"
+)
 
 # Things sold to go with another product.
 ACCESSORIES = _words(

@@ -24,6 +24,8 @@ _DESCRIPTION = (
 )
 _CURES = {
     "product": "search for it by its name",
+    "ruling": "it may have been undone already",
+    "ruling on price": "it may have been undone or changed already",
     "shop": "choose one under Shops",
     "table": "choose one under Records",
     "watch": "it may have been removed already",

@@ -5,7 +5,14 @@ from typing import Annotated
 import typer
 
 from webominer.api.connections import Warehouse
-from webominer.api.review import HeldPrice, Ruling, list_held_prices, settle_prices
+from webominer.api.review import (
+    HeldPrice,
+    Ruling,
+    list_decided_prices,
+    list_held_prices,
+    settle_prices,
+    undo_price_rulings,
+)
 from webominer.api.runs import match_and_alert
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption
@@ -25,6 +32,7 @@ def list_held(
     context: typer.Context,
     shop: Annotated[str | None, typer.Option(help="Only this shop's.")] = None,
     all: Annotated[bool, typer.Option("--all", help="Also those that were rejected or overtaken.")] = False,
+    decided: Annotated[bool, typer.Option("--decided", help="List your rulings instead.")] = False,
     format: FormatOption = None,
     output: OutputOption = None,
     db: DbOption = DEFAULT_DB,
@@ -34,8 +42,11 @@ def list_held(
         return
     out = Output.choose(format, output)
     with Warehouse.open(db) as warehouse:
-        held = list_held_prices(warehouse, shop, settled=all)
-    out.records(HeldPrice, held, brief=(*_BRIEF, "waiting") if all else _BRIEF, if_none="No price is held.")
+        held = list_decided_prices(warehouse, shop) if decided else list_held_prices(warehouse, shop, settled=all)
+    if decided:
+        out.records(HeldPrice, held, brief=(*_BRIEF, "ruling"), if_none="No price has been ruled on.")
+    else:
+        out.records(HeldPrice, held, brief=(*_BRIEF, "waiting") if all else _BRIEF, if_none="No price is held.")
 
 
 @command.command()
@@ -48,6 +59,17 @@ def accept(ids: _Ids = None, shop: _WholeShop = None, db: DbOption = DEFAULT_DB)
 def reject(ids: _Ids = None, shop: _WholeShop = None, db: DbOption = DEFAULT_DB) -> None:
     """The price is a misreading: keep it out, even if it is read again."""
     _settle(db, ids or [], shop, "rejected")
+
+
+@command.command()
+def undo(
+    ids: Annotated[list[int], typer.Argument(metavar="ID…", min=1, max=MAX_ID, help="As --decided gives them.")],
+    db: DbOption = DEFAULT_DB,
+) -> None:
+    """Take back your ruling: the price is judged again as if you had said nothing."""
+    with Warehouse.open(db) as warehouse:
+        undo_price_rulings(warehouse, ids)
+    say(f"{counted(len(set(ids)), 'ruling')} undone.")
 
 
 def _settle(db: str, ids: list[int], shop: str | None, ruling: Ruling) -> None:

@@ -13,7 +13,7 @@ from webominer.cli.tables import table
 from webominer.reports.health import ShopHealth
 
 _SHOWN = ("shop", "health", "offers", "gone", "held", "last_seen", "last_run")
-_COLOURS = {"ok": "green", "empty": "dim", "stale": "yellow", "yielding less": "yellow"}
+_COLOURS = {"ok": "green", "empty": "dim", "stale": "yellow", "yielding less": "yellow", "losing pages": "yellow"}
 
 
 def command(format: FormatOption = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:

@@ -36,4 +36,5 @@ def claim_changes(connection: Connection, found: Sequence[Change]) -> list[Chang
 
 
 def last_digest_at(connection: Connection) -> datetime | None:
-    return connection.scalar(select(func.max(alerts.c.raised_at)).where(alerts.c.kind == "digest"))
+    at: datetime | None = connection.scalar(select(func.max(alerts.c.raised_at)).where(alerts.c.kind == "digest"))
+    return at

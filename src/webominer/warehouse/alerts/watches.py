@@ -90,7 +90,8 @@ def delete_watch(connection: Connection, watch_id: int) -> bool:
 
 def last_read(connection: Connection) -> datetime | None:
     """When the latest run ended."""
-    return connection.scalar(select(func.max(runs.c.ended_at)))
+    ended_at: datetime | None = connection.scalar(select(func.max(runs.c.ended_at)))
+    return ended_at
 
 
 def first_reads(connection: Connection) -> dict[int, datetime]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from sqlalchemy import ColumnElement, Connection, Row, select, update
+from sqlalchemy import ColumnElement, Connection, Row, func, select, true, update
 
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.database.errors import WarehouseError
@@ -36,6 +36,7 @@ class HeldPrice:
     url: str | None
     offer_id: int
     run_id: int
+    ruling: Ruling | None = None
 
 
 def _is_waiting() -> ColumnElement[bool]:
@@ -45,27 +46,34 @@ def _is_waiting() -> ColumnElement[bool]:
 
 def held_prices(connection: Connection, *, shop: Shop | None = None, settled: bool = False) -> list[HeldPrice]:
     """The held prices that are waiting, the newest first; with `settled`, the others too."""
+    return _prices(connection, shop, sightings.c.held.is_not(None) & (true() if settled else _is_waiting()))
+
+
+def ruled_prices(connection: Connection, shop: Shop | None = None) -> list[HeldPrice]:
+    """The prices that the user accepted or rejected, the newest first."""
+    return _prices(connection, shop, sightings.c.ruling.is_not(None))
+
+
+def _prices(connection: Connection, shop: Shop | None, condition: ColumnElement[bool]) -> list[HeldPrice]:
     before = (intervals.c.offer_id == offers.c.id, intervals.c.valid_from <= sightings.c.seen_at)
     trusted = select(intervals.c.price).where(*before).order_by(intervals.c.valid_from.desc()).limit(1)
     query = select(
-        *sightings.c["id", "price", "seen_at", "offer_id", "run_id"],
+        *sightings.c["id", "price", "seen_at", "offer_id", "run_id", "ruling"],
         *offers.c["name", "currency", "url"],
         shops.c.name.label("shop"),
-        sightings.c.held.label("reason"),
+        func.coalesce(sightings.c.held, sightings.c.ruling).label("reason"),
         trusted.scalar_subquery().label("trusted_price"),
         _is_waiting().label("waiting"),
     )
-    query = query.join_from(sightings, offers).join(shops).where(sightings.c.held.is_not(None))
+    query = query.join_from(sightings, offers).join(shops).where(condition)
     if shop:
         query = query.where(shops.c.id == shop.id)
-    if not settled:
-        query = query.where(_is_waiting())
     found = [HeldPrice(**row) for row in connection.execute(query).mappings()]
     return sorted(found, key=lambda held: (-held.seen_at.timestamp(), held.id))
 
 
-def rule(connection: Connection, sighting_ids: Collection[int], ruling: Ruling) -> None:
-    """Store the user's ruling. An accepted price enters the history at its own time; a rejected one stays out."""
+def rule(connection: Connection, sighting_ids: Collection[int], ruling: Ruling | None) -> None:
+    """Store the user's ruling, or with None forget it. An accepted price enters the history at its own time."""
     found: list[Row[int, int, int]] = []
     doubted = sightings.c.held.is_not(None) | sightings.c.ruling.is_not(None)
     for ids in batches(sighting_ids):

@@ -15,7 +15,7 @@ from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.products import match_keys, products
 
 _GROUPING_LOCK = 0x5765624F47  # any number that other programs are unlikely to lock
-_DESCRIBING = ("name", "price", "currency", "brand", "sku", "mpn", "gtin", "description", "condition")
+_DESCRIBING = ("name", "price", "currency", "brand", "sku", "mpn", "gtin", "description", "condition", "variant")
 _MEMBER = select(*offers.c["id", "shop_id", "product_id", "category", "gone_at"], *offers.c[_DESCRIBING])
 
 
@@ -81,6 +81,18 @@ def new_product(connection: Connection) -> int:
 def assign_products(connection: Connection, product_by_offer: Mapping[int, int], *, matched: bool = False) -> None:
     done = {"needs_matching": False} if matched else {}
     update_rows(connection, offers, [{"id": id, "product_id": to, **done} for id, to in product_by_offer.items()])
+
+
+def anchors(connection: Connection, product_ids: Collection[int]) -> dict[int, tuple[int, int | None]]:
+    """For some products and those merged into them: the product that has its offers now, and its anchor if any."""
+    query = select(products).where(products.c.id.in_(product_ids) | products.c.merged_into.in_(product_ids))
+    return {row.id: (row.merged_into or row.id, row.anchor_id) for row in connection.execute(query)}
+
+
+def set_anchor(connection: Connection, product_id: int, anchor_id: int, leads_to: int) -> None:
+    """Tie a product's id to an offer, which is now in the product `leads_to`."""
+    place = {"anchor_id": anchor_id, "merged_into": None if leads_to == product_id else leads_to}
+    connection.execute(update(products).where(products.c.id == product_id).values(place))
 
 
 def redirect(connection: Connection, emptied: int, successor: int) -> None:

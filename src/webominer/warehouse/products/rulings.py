@@ -2,13 +2,21 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Literal
 
-from sqlalchemy import Connection, delete, exists, func, select, union
+from sqlalchemy import Connection, delete, func, insert, select
 
 from webominer.model.times import now
-from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.database.batches import batches, insert_rows
 from webominer.warehouse.database.engines import upsert
-from webominer.warehouse.schema.products import match_doubts, match_rulings
+from webominer.warehouse.schema.products import match_doubts, match_rulings, rulings
+
+RulingKind = Literal["pair", "merge", "split"]
+
+_RULINGS = select(*match_rulings.c["offer_id", "other_id", "same", "made_at"], rulings).join_from(
+    match_rulings, rulings, rulings.c.id == match_rulings.c.ruling_id
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,43 +30,77 @@ class Doubt:
 
 @dataclass(frozen=True, slots=True)
 class MatchRuling:
+    """What the user said of two offers. A merge or a split says it of several pairs, which share one `id`."""
+
     offer_id: int
     other_id: int
     same: bool
+    made_at: datetime
+    id: int
+    kind: RulingKind
+    was_joined: bool | None
+
+    @property
+    def link(self) -> tuple[int, int]:
+        return self.offer_id, self.other_id
 
 
 def replace_doubts(connection: Connection, offer_ids: Collection[int], doubts: Sequence[Doubt]) -> None:
     """Forget what was in doubt about offers that were matched anew, and store what is now."""
     for column in (match_doubts.c.offer_id, match_doubts.c.other_id):
         connection.execute(delete(match_doubts).where(column.in_(offer_ids)))
-    insert_rows(connection, match_doubts, [asdict(doubt) for doubt in doubts])
+    if doubts:
+        connection.execute(upsert(connection, match_doubts).on_conflict_do_nothing(), [asdict(each) for each in doubts])
 
 
-def open_doubts(connection: Connection, *, limit: int | None = None, offset: int = 0) -> list[Doubt]:
-    """The doubts that no ruling has settled, the nearest to even odds first."""
-    pair = (match_doubts.c.offer_id, match_doubts.c.other_id)
-    settled = exists().where(match_rulings.c.offer_id.in_(pair), match_rulings.c.other_id.in_(pair))
-    query = select(match_doubts).where(~settled).order_by(func.abs(match_doubts.c.probability - 0.5), *pair)
-    return [Doubt(*row) for row in connection.execute(query.limit(limit).offset(offset))]
+def delete_doubts_between(connection: Connection, some: Collection[int], others: Collection[int]) -> None:
+    for ours, theirs in ((some, others), (others, some)):
+        connection.execute(
+            delete(match_doubts).where(match_doubts.c.offer_id.in_(ours), match_doubts.c.other_id.in_(theirs))
+        )
 
 
-def store_rulings(connection: Connection, pairs: Iterable[tuple[int, int]], *, same: bool) -> None:
-    """Store one answer for some pairs of offers. It replaces an earlier ruling on a pair."""
-    ruling = {"same": same, "made_at": now()}
-    statement = upsert(connection, match_rulings)
-    statement = statement.on_conflict_do_update(index_elements=["offer_id", "other_id"], set_=ruling)
-    if ordered := {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}:
-        connection.execute(statement, [{"offer_id": low, "other_id": high, **ruling} for low, high in ordered])
+def all_doubts(connection: Connection) -> list[Doubt]:
+    """Every doubt, settled or not, the nearest to even odds first."""
+    order = (func.abs(match_doubts.c.probability - 0.5), *match_doubts.c["offer_id", "other_id"])
+    return [Doubt(*row) for row in connection.execute(select(match_doubts).order_by(*order))]
+
+
+def store_ruling(
+    connection: Connection, kind: RulingKind, links: Iterable[tuple[int, int]], *, same: bool, was_joined: bool
+) -> int:
+    """Store one answer for some pairs of offers that have none yet, and return the ruling's id."""
+    id = connection.execute(
+        insert(rulings).returning(rulings.c.id), {"kind": kind, "was_joined": was_joined}
+    ).scalar_one()
+    said = {"same": same, "made_at": now(), "ruling_id": id}
+    insert_rows(connection, match_rulings, [{"offer_id": min(link), "other_id": max(link), **said} for link in links])
+    return int(id)
+
+
+def delete_rulings(connection: Connection, withdrawn: Iterable[MatchRuling]) -> None:
+    for ruling in withdrawn:
+        connection.execute(delete(match_rulings).filter_by(offer_id=ruling.offer_id, other_id=ruling.other_id))
 
 
 def all_rulings(connection: Connection) -> list[MatchRuling]:
     """Every ruling, the oldest first."""
-    query = select(*match_rulings.c["offer_id", "other_id", "same"])
-    order = match_rulings.c["made_at", "offer_id", "other_id"]
-    return [MatchRuling(*row) for row in connection.execute(query.order_by(*order))]
+    query = _RULINGS.order_by(rulings.c.id, *match_rulings.c["offer_id", "other_id"])
+    return [MatchRuling(**row._mapping) for row in connection.execute(query)]
 
 
-def ruled_offers(connection: Connection, offer_ids: Collection[int]) -> set[int]:
-    """Those of the offers whose place the user has decided."""
-    columns = (match_rulings.c.offer_id, match_rulings.c.other_id)
-    return set(connection.scalars(union(*(select(column).where(column.in_(offer_ids)) for column in columns))))
+def rulings_on(connection: Connection, offer_ids: Iterable[int]) -> list[MatchRuling]:
+    """The rulings that name any of some offers, the oldest first."""
+    sides = match_rulings.c["offer_id", "other_id"]
+    queries = (_RULINGS.where(side.in_(ids)) for ids in batches(offer_ids) for side in sides)
+    found = {MatchRuling(**row._mapping) for query in queries for row in connection.execute(query)}
+    return sorted(found, key=lambda ruling: (ruling.id, ruling.link))
+
+
+def move_rulings(connection: Connection, from_offer: int, to_offer: int) -> None:
+    """Hand an offer's rulings to the one that takes over its history. That one's own rulings prevail."""
+    for ruling in rulings_on(connection, [from_offer]):
+        if (other := sum(ruling.link) - from_offer) != to_offer:
+            link = {"offer_id": min(other, to_offer), "other_id": max(other, to_offer)}
+            moved = upsert(connection, match_rulings).values(same=ruling.same, made_at=ruling.made_at, **link)
+            connection.execute(moved.values(ruling_id=ruling.id).on_conflict_do_nothing())

@@ -9,6 +9,7 @@ products = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("merged_into", Id, index=True),  # so that an old id, in a watch or a bookmark, still leads somewhere
+    Column("anchor_id", Id),  # the offer that the id follows when a merged product comes apart again
     sqlite_autoincrement=True,
 )
 
@@ -35,6 +36,17 @@ match_rulings = Table(
     reference("other_id", "offers", primary_key=True, index=True),
     Column("same", Boolean, nullable=False),
     Column("made_at", Moment, nullable=False),
+    Column("ruling_id", Id, index=True),
+)
+
+# One thing that the user said. `match_rulings` has the pairs of offers that it is about.
+rulings = Table(
+    "rulings",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("was_joined", Boolean),  # whether its offers were one product before
+    sqlite_autoincrement=True,
 )
 
 # Its full-text index is the table `offer_search`: FTS5 on SQLite, a tsvector with a GIN index on PostgreSQL. Only the

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import groupby
 from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
 
 from webominer.api import products
 from webominer.api.reports import own_position
-from webominer.api.review import HeldPrice
+from webominer.api.review import HeldPrice, list_decided_matches, list_decided_prices
 from webominer.api.shops import list_shops
 from webominer.reports.position import USUAL_MARGIN, Standing
 from webominer.reports.position_sheet import PositionSheet
@@ -67,3 +68,13 @@ def doubtful_matches(request: Request, board: Board, page: PageNumber = 1, forma
     held, doubts = list_held_prices(board, Window(1)), list_doubtful_matches(board, window)
     offers = products.offers(board.warehouse, {id for pair in doubts.items for id in (pair.offer_id, pair.other_id)})
     return render(request, "doubtful_matches", held=held, doubts=doubts, window=window, offers=offers)
+
+
+@router.get("/rulings")
+def rulings(request: Request, board: Board, page: PageNumber = 1) -> Response:
+    window = Window.of_page(page, _QUESTIONS)
+    by_ruling = groupby(list_decided_matches(board.warehouse), key=lambda pair: pair.ruling_id)
+    matches = within(window, [list(pairs) for _, pairs in by_ruling][::-1])
+    prices = within(window, list_decided_prices(board.warehouse))
+    held, doubts = list_held_prices(board, Window(1)), list_doubtful_matches(board, Window(1))
+    return render(request, "rulings", held=held, doubts=doubts, window=window, matches=matches, prices=prices)
