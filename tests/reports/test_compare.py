@@ -8,11 +8,12 @@ import pytest
 
 import webominer
 from tests.support.comparing import crawled, found, loaded, sqlite_only
-from tests.support.stocking import day, item, visit
+from tests.support.stocking import NEVER_STALE, day, item, visit
 from webominer.reports.compare import compare
 from webominer.search.query import Query
 from webominer.values.amounts import parse_amount
 from webominer.warehouse.products import search
+from webominer.warehouse.shops import ensure_shop
 
 SMALL = 'Samsung S17D310 17" Monitor'
 SMALL_IN_GERMAN = "Samsung Monitor S17D310 (17 Zoll)"
@@ -189,6 +190,9 @@ def test_python_asks_the_same_questions(stocked, db):
         kept, dropped = prices.watch("s17d310", below=110, drop=5)
         prices.unwatch(dropped)
         assert kept != dropped
+        assert prices.check_watches() == []
+        with stocked.write() as connection:
+            ensure_shop(connection, "there", recrawl_seconds=NEVER_STALE)
         assert ["within your target" in title for title in prices.check_watches()] == [True]
         with pytest.raises(webominer.WebOMinerError, match="matches 3 products"):
             prices.history("samsung")

@@ -12,6 +12,8 @@ from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.shops import ensure_shop
 
+NEVER_STALE = 50 * 365 * 86400  # a re-crawl interval at which the prices of `day(0)` are still fresh
+
 
 def day(number):
     return datetime(2025, 3, 1, tzinfo=UTC) + timedelta(days=number)

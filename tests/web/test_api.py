@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from tests.support.comparing import crawled
 from tests.support.dashboard import running_dashboard
-from tests.support.stocking import item
+from tests.support.stocking import NEVER_STALE, item
 from webominer.warehouse.shops import ensure_shop
 
 PAGES = ("/", "/search", "/changes", "/watches", "/shops", "/position", "/held-prices", "/doubtful-matches", "/records")
@@ -115,6 +115,8 @@ def test_a_search_that_cannot_work_keeps_its_filters(stocked):
 
 def test_a_watch_sends_its_alert_and_hides_its_address(dashboard, webhook):
     stock(dashboard.warehouse)
+    with dashboard.warehouse.write() as connection:
+        ensure_shop(connection, "b.example", recrawl_seconds=NEVER_STALE)
     [watch] = dashboard.api("/watches", product_id=1, below=85.125, notify=[webhook.url])["items"]
     assert (watch["threshold"], "secret" in watch["notify"][0]) == ("85.125", False)
     assert "$80.00 at b.example" in dashboard.api("/alerts")["items"][0]["title"]
