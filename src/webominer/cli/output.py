@@ -72,9 +72,8 @@ class Output:
             self.show(table(brief or columns, rows))
             return
         with self.stream() as stream:
-            warning = write_rows(columns, rows, self.format, stream)
-        if warning:
-            say(f"Warning: {warning}")
+            if warning := write_rows(columns, rows, self.format, stream):
+                say(f"Warning: {warning}")
 
     def listing(
         self, columns: Sequence[str], rows: Sequence[Row], *, brief: Sequence[str] | None = None, if_none: str
