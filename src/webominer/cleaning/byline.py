@@ -8,7 +8,7 @@ from typing import Any
 
 from webominer.document import NONE, Document, Tree, facts
 from webominer.document.tree import within
-from webominer.mining.embedded.schema_org import json_ld
+from webominer.mining.embedded.linked_data import json_ld
 from webominer.mining.embedded.values import listed, text_of
 from webominer.values.dates import find_date, puts_day_first
 from webominer.vocabulary import articles

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from webominer.document import Tree
 from webominer.mining import support
-from webominer.mining.detail import subject
+from webominer.mining.detail import KIND
 from webominer.mining.evidence import Evidence, reasons, weigh
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.products import CardReading, Context, links, names, photos, pricing
@@ -48,12 +48,12 @@ def _because(evidence: Evidence, weights: Mapping[str, float]) -> str:
 def _kind(findings: Findings) -> Iterator[str]:
     yield ""
     yield "Page kind (a score above 0 means yes)"
-    for question, judged, weights in (
-        ("one product", findings.subject, subject.WEIGHTS),
-        ("a product list", findings.support, support.WEIGHTS),
+    for question, evidence, weights in (
+        ("one product", findings.kind, KIND),
+        ("a product list", findings.support and findings.support.evidence, support.WEIGHTS),
     ):
-        if judged:
-            yield f"  {question}: {weigh(judged.evidence, weights):+.1f} ({_because(judged.evidence, weights)})"
+        if evidence:
+            yield f"  {question}: {weigh(evidence, weights):+.1f} ({_because(evidence, weights)})"
 
 
 def _element(tree: Tree, node: int) -> str:

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from webominer.mining.detail import Detail, Subject, find_subject, read_detail
+from webominer.mining.detail import KIND, Detail, find_subject, kind_evidence, read_detail
 from webominer.mining.embedded import Markup, StateList, merge_listing, read_markup, state_lists
+from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.products import CardReading, Context, Listing, find_listing
-from webominer.mining.support import ASIDE, Support, measure_support
+from webominer.mining.support import Support, measure_support
 from webominer.model import Product
 
-# Detail pages have shelves too, so a listing's score counts only in part against the one product's.
-_RIVALRY = 0.4
 _LEAST_EMBEDDED = 2
 _DECLARED_CONFIDENCE = 0.9
 
@@ -25,7 +24,7 @@ class Findings:
     related: Sequence[Product]
     listing: Listing
     markup: Markup
-    subject: Subject | None = None
+    kind: Evidence | None = None  # for its being about one item
     support: Support | None = None
     detail: Detail | None = None
     teasers: Sequence[CardReading] = ()  # the readings behind `related` on a page that is no listing
@@ -43,22 +42,22 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
     listing = find_listing(context)
     subject = find_subject(context, listing, markup)
     support = measure_support(context, listing, markup)
-    is_rival = support.score > 0 and not subject.has_own_offer and not support.evidence.keys() & ASIDE
-    if subject.score > _RIVALRY * support.score * is_rival:
-        detail = read_detail(context, subject, markup)
+    kind = kind_evidence(context, subject, listing, markup)
+    if (odds := weigh(kind, KIND)) > 0:
+        detail = read_detail(context, subject, markup, odds)
         others = [r for r in _teasers(listing) if not r.card.holds(subject.title) and r.product.url]
         related = _merged(others, markup, ())
-        return Findings("detail", [detail.product], related, listing, markup, subject, support, detail, others)
+        return Findings("detail", [detail.product], related, listing, markup, kind, support, detail, others)
     if support.score > 0:
         states = _states_of(context, listing)
         products, related = _merged(listing.main, markup, states), _merged(listing.related, markup, states)
-        return Findings("listing", products, related, listing, markup, subject, support)
+        return Findings("listing", products, related, listing, markup, kind, support)
     states = state_lists(context.document, context.money) if support.is_sparse else []
     teasers = _teasers(listing)
     related = _merged(teasers, markup, states)
     embedded = _embedded_listing(markup, states, related) if support.is_sparse else []
     return Findings(
-        "embedded" if embedded else None, embedded, related, listing, markup, subject, support, teasers=teasers
+        "embedded" if embedded else None, embedded, related, listing, markup, kind, support, teasers=teasers
     )
 
 

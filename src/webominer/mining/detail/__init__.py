@@ -1,6 +1,8 @@
-"""Detail pages: the one product that a page is about, its variants and its reviews."""
+"""Item pages: whether a page is one, and its item with its variants and reviews."""
 
+from webominer.mining.detail.kind import kind_evidence
 from webominer.mining.detail.product import Detail, read_detail
-from webominer.mining.detail.subject import Subject, find_subject
+from webominer.mining.detail.subject import find_subject
+from webominer.mining.detail.weights import KIND
 
-__all__ = ["Detail", "Subject", "find_subject", "read_detail"]
+__all__ = ["KIND", "Detail", "find_subject", "kind_evidence", "read_detail"]

@@ -3,5 +3,18 @@
 from webominer.mining.embedded.merging import fill_gaps, merge_listing
 from webominer.mining.embedded.schema_org import Declared, Markup, read_markup
 from webominer.mining.embedded.state import StateList, state_lists
+from webominer.mining.embedded.variant import Variant
+from webominer.mining.embedded.variant_lists import VariantList, variant_lists
 
-__all__ = ["Declared", "Markup", "StateList", "fill_gaps", "merge_listing", "read_markup", "state_lists"]
+__all__ = [
+    "Declared",
+    "Markup",
+    "StateList",
+    "Variant",
+    "VariantList",
+    "fill_gaps",
+    "merge_listing",
+    "read_markup",
+    "state_lists",
+    "variant_lists",
+]

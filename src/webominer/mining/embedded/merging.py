@@ -8,15 +8,15 @@ from urllib.parse import unquote
 from webominer.model import Product
 
 _CODES = ("sku", "mpn", "gtin")
-_PRICE = ("price", "regular_price", "currency")
+_PRICE = ("price", "regular_price", "currency", "tax_included")
 _OTHERS = (
     *("name", "url", "image", "brand", "description", "availability"),
-    *("rating", "review_count", "seller", "condition"),
+    *("rating", "review_count", "seller", "condition", "shipping"),
 )
 
 
 def fill_gaps(product: Product, other: Product, *, codes: bool = True, price: bool = True) -> Product:
-    """A price, its regular price and its currency are only ever taken together."""
+    """A price, its regular price, its currency and its tax basis are only ever taken together."""
     names = _OTHERS + _CODES * codes + _PRICE * (price and product.price is None)
     gaps = {name: getattr(other, name) for name in names if getattr(product, name) in (None, "")}
     return replace(product, **{name: value for name, value in gaps.items() if value is not None})

@@ -3,14 +3,19 @@
 import json
 import re
 from decimal import Decimal
+from functools import cache
 from html import unescape
 from typing import Any
+
+from babel.numbers import get_currency_precision, list_currencies
 
 from webominer.document.prices import NUMBER
 from webominer.mining.money import MoneyFormat
 from webominer.vocabulary.currencies import SIGNS
 
 _MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,12})?", re.ASCII)
+_THREE_DECIMALS = re.compile(r"\d{1,12}\.\d{3}", re.ASCII)
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
 _WRITTEN_NUMBER = re.compile(NUMBER)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -36,6 +41,14 @@ def decode(text: str, at: int = 0) -> Any:
             return _DECODER.raw_decode(_JAVASCRIPT.sub(_as_json, text[at : at + _LONGEST_LITERAL]).lstrip())[0]
     except (ValueError, RecursionError):
         return None
+
+
+def decode_json(text: str, at: int) -> tuple[Any, int]:
+    """The JSON value that starts at `at`, and where it ends; None and `at` when there is none."""
+    try:
+        return _DECODER.raw_decode(text, at)
+    except (ValueError, RecursionError):
+        return None, at
 
 
 def _as_json(token: re.Match[str]) -> str:
@@ -77,9 +90,31 @@ def amount_of(value: Any, money: MoneyFormat, currency: str | None = None) -> De
     return (money.amount(text, currency) or None) if _WRITTEN_NUMBER.fullmatch(text) else None
 
 
+def declared_amount(value: Any, money: MoneyFormat, currency: str | None) -> Decimal | None:
+    """An amount in schema.org, where "." is the decimal point; but a currency without cents has no use for one."""
+    text = text_of(value) or ""
+    if _THREE_DECIMALS.fullmatch(text):
+        is_grouped = isinstance(value, str) and currency and not get_currency_precision(currency) and text[-3:] != "000"
+        return Decimal(text.replace(".", "")) if is_grouped else Decimal(text).normalize() + 0 or None
+    return amount_of(value, money, currency)
+
+
+def flag_of(value: Any) -> bool | None:
+    """A truth value, also when it is written as a word or a digit."""
+    return value if isinstance(value, bool) else _FLAGS.get((text_of(value) or "").lower().rpartition("/")[2])
+
+
 def currency_of(value: Any, money: MoneyFormat) -> str | None:
+    """Any ISO 4217 code, or the currency that a sign means on this page."""
     code = text_of(value, "code", "isocode", "isoCode") or ""
+    if len(code) == 3 and code.upper() in _iso_codes():
+        return code.upper()
     return next((money.currency(sign) for sign in (code.upper(), code) if sign in SIGNS), None)
+
+
+@cache
+def _iso_codes() -> frozenset[str]:
+    return frozenset(list_currencies()) - {"XXX"}
 
 
 def number_of(value: Any) -> float | None:
