@@ -112,6 +112,22 @@ def test_a_page_that_shows_nothing_says_why(html, obstacle, word):
     assert word in page.warnings[0]
 
 
-def test_a_short_page_with_a_script_is_no_shell():
-    page = mined("<h1>Opening hours</h1><p>Monday to Friday, nine to five.</p><script>count()</script>")
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "",
+        '<div id="alert"></div><script>$("#alert").append(text)</script>',
+        '<div id="fb-root"></div><div id="top"></div>',
+        "<noscript>This shop works best with JavaScript.</noscript>",
+    ],
+)
+def test_a_short_page_with_a_script_is_no_shell(extra):
+    page = mined(f"<h1>Opening hours</h1><p>Monday to Friday, nine to five.</p>{extra}<script>count()</script>")
     assert (page.obstacle, page.warnings) == (None, ())
+
+
+def test_an_empty_place_for_the_products_is_a_shell():
+    assert (
+        mined('<h1>Lamps</h1><p>Made by hand.</p><ul id="products"></ul><script src="/a.js"></script>').obstacle
+        == "shell"
+    )

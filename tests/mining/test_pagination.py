@@ -58,3 +58,43 @@ def test_a_cursor_needs_no_number(text):
 )
 def test_no_next_page(pager):
     assert mined(f"{grid()}<div>{pager}</div>", url=HERE).next_page is None
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        link(3, "Načíst dalších 24"),
+        link(3, "Load more products"),
+        '<button data-url="/list?page=3"><span>Weitere Artikel laden</span></button>',
+        '<a href="#" data-href="?page=3">Show 24 more</a>',
+        '<div data-next-url="/list?page=3"><button>Voir plus</button></div>',
+        "<button onclick=\"location.href='/list?page=3'\">Cargar más</button>",
+        '<button hx-get="/list?page=3">Load more</button>',
+        '<form action="/list"><button name="page" value="3">Toon meer</button></form>',
+    ],
+)
+def test_load_more_that_carries_an_address(control):
+    assert mined(f"{grid()}<div>{control}</div>", url=HERE).next_page == THIRD
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        "<button>Load more</button>",
+        '<button data-url="/list?page=3" disabled>Load more</button>',
+        '<button data-url="/reviews?page=3">Load more reviews</button>',
+        '<form method="post"><button name="page" value="3">Load more</button></form>',
+    ],
+)
+def test_load_more_that_leads_to_no_next_page(control):
+    assert mined(f"{grid()}<div>{control}</div>", url=HERE).next_page is None
+
+
+@pytest.mark.parametrize(
+    ("last", "kept"),
+    [("Page 7", ()), ("Seite 7 von 9", ()), ("Lamps – Page 7", ("Lamps",)), ("Front Page 7", ("Front Page 7",))],
+)
+def test_a_page_number_is_no_category(last, kept):
+    trail = f'<nav class="breadcrumb"><a href="/">Home</a> / <a href="/shop">Shop</a> / {last}</nav>'
+    page = mined(f"{trail}<h1>Lamps (page 7)</h1>{grid()}")
+    assert (page.breadcrumbs, page.heading) == (("Home", "Shop", *kept), "Lamps")

@@ -1,13 +1,22 @@
 """The trail of categories that leads to a page."""
 
+from collections.abc import Sequence
+
 from webominer.document import Document, Objects
+from webominer.mining.pagination import without_page_number
 from webominer.vocabulary.page_words import BREADCRUMB_MARKUP
 
 _SEPARATORS = " >›»/\\|→·:-–"
 _LONGEST_TRAIL = 400  # characters
 
 
-def shown_breadcrumbs(document: Document, objects: Objects) -> tuple[str, ...]:
+def breadcrumbs(document: Document, objects: Objects, declared: Sequence[str]) -> tuple[str, ...]:
+    """The declared trail, else the one that is shown, without the number of a list's page."""
+    steps = map(without_page_number, declared or _shown_trail(document, objects))
+    return tuple(dict.fromkeys(filter(None, steps)))
+
+
+def _shown_trail(document: Document, objects: Objects) -> tuple[str, ...]:
     tree = document.tree
     present = [stem for stem in BREADCRUMB_MARKUP if stem in document.html]
     selector = ", ".join(f"[{name}*={stem}]" for stem in present for name in ("class", "id", "aria-label"))
@@ -15,5 +24,5 @@ def shown_breadcrumbs(document: Document, objects: Objects) -> tuple[str, ...]:
         if 0 < tree.text_length(node) <= _LONGEST_TRAIL and tree.find("a", node):
             texts = (tree.join(run) for run in objects.runs(node))
             steps = (text.strip(_SEPARATORS) for text in texts if not text.endswith(":"))
-            return tuple(dict.fromkeys(step for step in steps if any(map(str.isalnum, step))))
+            return tuple(step for step in steps if any(map(str.isalnum, step)))
     return ()

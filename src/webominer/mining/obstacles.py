@@ -1,5 +1,7 @@
 """Why a page may show nothing: it is a bot challenge, or a shell that JavaScript would fill."""
 
+import re
+
 from webominer.document import Document, facts
 from webominer.document.tree import within
 from webominer.mining.phrases import Phrases
@@ -9,6 +11,9 @@ from webominer.vocabulary import page_words
 _CHALLENGE, _NEEDS_SCRIPT = Phrases(page_words.CHALLENGE), Phrases(page_words.NEEDS_SCRIPT)
 _CHALLENGE_LENGTH, _CHALLENGE_LINKS = 1500, 12  # a challenge page has no more text and links than this
 _SHELL_LENGTH = 250  # characters of body text
+_BARE_LENGTH = 40  # characters of body text: a heading at most
+_CONTENT_ID, _FURNITURE_ID = re.compile(page_words.CONTENT_MARKUP), re.compile(page_words.FURNITURE_MARKUP)
+_DRAWS = re.compile(r"innerHTML|insertAdjacentHTML|\.append|\.html\(")
 _PLACEHOLDERS = "[class*=skeleton i], [class*=shimmer i], [aria-busy=true]"
 
 WARNINGS: dict[Obstacle, str] = {
@@ -18,7 +23,7 @@ WARNINGS: dict[Obstacle, str] = {
 
 
 def find_obstacle(document: Document) -> Obstacle | None:
-    """To be asked only of a page on which no records were found."""
+    """What hides the content of a page on which no records were found, if anything does."""
     return "challenge" if _is_challenge(document) else "shell" if _is_shell(document) else None
 
 
@@ -41,6 +46,25 @@ def _is_shell(document: Document) -> bool:
     shown = [node for node in body if not tree.facts[node] & (facts.NOSCRIPT | facts.NAV)]
     if sum(len(tree.value[node]) for node in shown) > _SHELL_LENGTH:
         return False
-    mounts = tree.select(f"{page_words.APP_ROOTS}, main, div[id], ul[id], section[id], tbody[id]")
-    has_empty_mount = any(tree.end[node] - node <= 3 and not tree.text_length(node) for node in mounts)
-    return not shown or has_empty_mount or bool(_NEEDS_SCRIPT.search(tree.join(body).lower()))
+    if not shown or _has_empty_mount(document):
+        return True
+    # A notice for visitors without scripts tells something only where next to nothing else is said.
+    is_bare = sum(len(tree.value[node]) for node in shown) < _BARE_LENGTH
+    return bool(_NEEDS_SCRIPT.search(tree.join(body if is_bare else shown).lower()))
+
+
+def _has_empty_mount(document: Document) -> bool:
+    """Whether an element that scripts would fill with the content is empty. One for alerts or a map does not count."""
+    tree, zones = document.tree, document.zones
+    inline = [text for _, text in document.scripts if _DRAWS.search(text)]
+    roots = set(tree.select(f"{page_words.APP_ROOTS}, main"))
+    for node in (
+        *roots,
+        *within(tree.select("div[id], ul[id], section[id], tbody[id]"), zones.body_start, zones.body_stop),
+    ):
+        if tree.end[node] - node <= 3 and not tree.text_length(node):
+            name = tree.attr(node, "id")
+            is_content = _CONTENT_ID.search(name.lower()) or any(name in script for script in inline)
+            if node in roots or (is_content and not _FURNITURE_ID.search(name.lower())):
+                return True
+    return False

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from webominer.document import NONE, Document
-from webominer.mining.breadcrumbs import shown_breadcrumbs
+from webominer.mining.breadcrumbs import breadcrumbs
 from webominer.mining.deferred import with_the_rest
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.obstacles import WARNINGS, find_obstacle
-from webominer.mining.pagination import next_page
+from webominer.mining.pagination import next_page, without_page_number
 from webominer.mining.products import Context, Span
 from webominer.mining.records import ROLES_SAMPLE, is_record_list, record_sets
 from webominer.model import Obstacle, Page, PageKind, RecordSet
@@ -32,9 +32,9 @@ def assemble(context: Context, findings: Findings, table: RecordSet | None = Non
     page = Page(
         url=document.url,
         title=document.title,
-        heading=next(filter(None, headings), None),
+        heading=next(filter(None, map(without_page_number, headings)), None),
         language=context.language,
-        breadcrumbs=findings.markup.breadcrumbs or shown_breadcrumbs(document, context.objects),
+        breadcrumbs=breadcrumbs(document, context.objects, findings.markup.breadcrumbs),
         kind="other" if obstacle else kind,
         products=tuple(findings.products),
         related_products=tuple(findings.related),

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from urllib.parse import urlencode
 
 from webominer.document import NONE, Document
 from webominer.document.tree import within
@@ -11,10 +12,13 @@ from webominer.mining.evidence import Evidence, markup, weigh
 from webominer.mining.phrases import Phrases
 from webominer.values.domains import same_domain
 from webominer.vocabulary import page_words
+from webominer.vocabulary.load_more import LOAD_MORE, NOT_MORE_OF_A_LIST
 
 WEIGHTS = {
     "rel=next": 2.0,
     "says next": 2.0,
+    "offers to load more": 2.0,
+    "a script would fetch it": 1.0,
     "a forward arrow": 1.2,
     "marked as next": 1.2,
     "the number after the current one": 2.5,
@@ -35,13 +39,17 @@ _PAGE_NUMBER = re.compile(
     rf"(?:[?&;](?:{page_words.PAGE_PARAMETERS})=|[/_,-](?:page|pagina|seite|strona|pg|p)[/_,-]?|/index_?)(\d{{1,4}})(?![\w-])",
     re.IGNORECASE,
 )
+_ENDS_IN_PAGE_NUMBER = re.compile(rf"(?:^|\s*[-–—|,:(]\s*){PAGE_WORD.pattern}\s?\d+(?:\s?\S{{1,3}}\s?\d+)?\)?$")
 _OFFSET = re.compile(rf"[?&;](?:{page_words.OFFSET_PARAMETERS})=(\d{{1,7}})(?!\w)", re.IGNORECASE)
+_LOAD_MORE, _NOT_THE_LIST = re.compile("|".join(LOAD_MORE)), Phrases(NOT_MORE_OF_A_LIST)
+_SCRIPTED_ADDRESS = re.compile(r"""(?:^|location(?:\.href)? ?= ?['"])((?:https?:/)?[/?][^\s'"]+)""")
 _NUMBER = re.compile(r"[\[(|\s]*(\d{1,4})[\])|,\s]*")
 _NEXT_MARKUP = re.compile(r"(?<![a-z])next|next(?![a-z])|forward|(?:arrow|chevron|angle|caret)-right|load-?more")
 _PAGER_MARKUP = re.compile(r"pagin|pager|paging|page-?(?:nav|num|link|list)|pages(?![a-z])")
 _CURRENT_MARKUP = re.compile(r"current|active|selected")
 _LONGEST_LABEL = 40
 _ICON_NODES = 5
+_CONTROL_DEPTH = 3  # from a label up to its button and the box or form around that
 _LINK_LABELS = ("aria-label", "title")
 
 
@@ -56,6 +64,10 @@ def next_page(document: Document, cards: Sequence[tuple[int, int]] = ()) -> str 
     for anchor in _candidates(document, cards):
         if evidence := _link_evidence(document, anchor):
             targets[document.href(anchor) or ""] |= evidence
+    for url, evidence in _load_more_targets(document, cards):
+        targets[url].pop("says next", None)
+        targets[url].pop("leads to another item", None)
+        targets[url] |= evidence
     for anchor, is_sure in _successors(document):
         targets[document.href(anchor) or ""][
             "the number after the current one" if is_sure else "a lone page number"
@@ -90,6 +102,39 @@ def _candidates(document: Document, cards: Sequence[tuple[int, int]]) -> list[in
                 found.add(anchor)
     found.update(tree.select("a[rel*=next i]"))
     return sorted(anchor for anchor in found if tree.text_length(anchor) <= _LONGEST_LABEL)
+
+
+def _load_more_targets(document: Document, cards: Sequence[tuple[int, int]]) -> Iterator[tuple[str, Evidence]]:
+    """The addresses that "Load more" controls carry: as a link, in an attribute for a script, or as their form."""
+    tree = document.tree
+    for node in within(tree.texts, cards[0][1] if cards else 0, len(tree)):
+        if len(text := tree.value[node]) > _LONGEST_LABEL or not _LOAD_MORE.match(text := text.lower()):
+            continue
+        if _NOT_THE_LIST.search(text) or any(start <= node < stop for start, stop in cards):
+            continue
+        holders = [above for above, _ in zip(tree.ancestors(node), range(_CONTROL_DEPTH), strict=False)]
+        holders = [above for above in holders if tree.text_length(above) < 4 * _LONGEST_LABEL]
+        if any(tree.has_attr(above, "disabled") or tree.has_attr(above, "hidden") for above in holders):
+            continue
+        if tree.anchor[node] != NONE and (url := document.href(tree.anchor[node])):
+            yield url, {"offers to load more": 1}
+        elif url := next(filter(None, (_carried_address(document, above) for above in holders)), None):
+            yield url, {"offers to load more": 1, "a script would fetch it": "?" in url}
+
+
+def _carried_address(document: Document, node: int) -> str | None:
+    tree = document.tree
+    if tree.tag[node] == "form":
+        fields = [
+            (tree.attr(one, "name"), tree.attr(one, "value"))
+            for tag in ("input", "button")
+            for one in tree.find(tag, node)
+        ]
+        query = urlencode([field for field in fields if field[0]])
+        is_plain = query and tree.attr(node, "method").lower() != "post"
+        return document.absolute(f"{tree.attr(node, 'action').partition('?')[0]}?{query}") if is_plain else None
+    found = (_SCRIPTED_ADDRESS.search(value) for name, value in tree.attrs(node).items() if "prev" not in name)
+    return next((document.absolute(address[1]) for address in found if address), None)
 
 
 def _could_say_next(text: str) -> bool:
@@ -128,6 +173,12 @@ def _link_evidence(document: Document, anchor: int) -> Evidence:
         "disabled": "disabled" in names.split() or tree.attr(anchor, "aria-disabled") == "true",
     }
     return {name: 1.0 for name, holds in tests.items() if holds}
+
+
+def without_page_number(text: str) -> str:
+    """A heading or breadcrumb less its "Page 7", which leaves "" when it is no more."""
+    found = _ENDS_IN_PAGE_NUMBER.search(text.lower())
+    return text[: found.start()] if found else text
 
 
 def _successors(document: Document) -> list[tuple[int, bool]]:

@@ -46,6 +46,11 @@ CHALLENGE_MARKUP = (
 )
 NEEDS_SCRIPT = "javascript, loading, wird geladen, chargement, cargando, carregando, caricamento, загрузка, 加载中"
 APP_ROOTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, app-root, [ng-app], [data-reactroot]"
+# Fragments of the ids of elements that scripts fill: with a page's content, or with something beside it.
+CONTENT_MARKUP = r"app|root|main|content|produ[ck]t|result|list|grid|catalog|item|shop|store|collection|hits"
+FURNITURE_MARKUP = (
+    r"alert|toast|modal|dialog|popup|cookie|consent|chat|message|error|cart|basket|suggest|overlay|fb-|map"
+)
 
 AD_LABELS = """
 ad, ads, advert, advertisement, advertising, sponsored, sponsored link, sponsored links, anzeige, werbung, publicité,
