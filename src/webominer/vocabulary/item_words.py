@@ -69,12 +69,16 @@ beskrivelse, specifikationer, kuvaus, tuotetiedot, leírás, descriere, specific
 ürün açıklaması, ürün özellikleri, περιγραφή, χαρακτηριστικά, mô tả, thông số *, deskripsi, spesifikasi, 商品説明,
 商品の説明, 商品詳細, 仕様, 商品详情, 商品介绍, 规格参数, 商品介紹, 商品規格, 商品說明, 상품정보, 상세정보, الوصف, المواصفات, תיאור
 """
+SEARCH_TITLES = """
+results for, result for, search results, you searched, search:, suchergebnis*, ergebnisse für, treffer für, suche nach,
+résultats, resultados, risultati, zoekresultaten, resultaten voor, wyniki wyszukiwania, výsledky, результаты поиска,
+arama sonuçları, 検索結果, 搜索结果, 搜尋結果, 검색결과
+"""
 
 # Patterns for addresses, and for the names of forms and their fields, in lower case. They are hints only.
 ITEM_ADDRESS = (
     r"/(?:p|dp|ip|pd|pdp|itm|item|items|products?|produkt|produit|producto|produto|prodotto|artikel|goods|tovar)/[^/?]|"
-    r"(?:products?|item|goods|article|artikel|prod)_?(?:id|no|code)=|id_product=|[?&](?:pid|sku)=|product[-_]?(?:info|detail)|"
-    r"[/_-]p?\d{6,}(?:\.html?|/)?\?"
+    r"(?:products?|item|goods|article|artikel|prod)_?(?:id|no|code)=|id_product=|[?&](?:pid|sku)=|product[-_]?(?:info|detail)"
 )
 LIST_ADDRESS = (
     r"/(?:c|cat|category|categories|product-category|collections?|kategorie|categorie|categoria|search|suche|brands?|"

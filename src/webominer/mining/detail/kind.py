@@ -17,11 +17,13 @@ from webominer.mining.products import Context, Listing
 from webominer.mining.products.context import TAG_LABEL
 from webominer.mining.products.listing import PROMOTIONAL
 from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
-from webominer.vocabulary import item_words
+from webominer.vocabulary import item_words, site_sections
 
 _SECTIONS = Phrases(item_words.SECTIONS)
+_SEARCH, _NUMBERED_ADDRESS = Phrases(item_words.SEARCH_TITLES), re.compile(r"[/_-]p?\d{5,}(?:\.html?|/)?\?")
 _ITEM_ADDRESS, _LIST_ADDRESS = re.compile(item_words.ITEM_ADDRESS), re.compile(item_words.LIST_ADDRESS)
 _CART_MARKUP, _QUANTITY_FIELD = re.compile(item_words.CART_MARKUP), re.compile(item_words.QUANTITY_MARKUP)
+_OFFER = frozenset(("a price tag of its own near the title", "the declared product has an offer", "a buy button", "a form for the cart", "says in stock", "says sold out"))
 _HALF_NEAR = 600  # characters of text from the title at which a thing counts as half near
 _REACH = 6000  # characters of text from the title to the last thing that can be part of its offer
 _SHORT_TEXT = 60  # characters: a button, a label or a code
@@ -38,7 +40,12 @@ def kind_evidence(context: Context, subject: Subject, listing: Listing, markup: 
     evidence = outline_evidence(context, subject, listing, markup)
     if subject.name and weigh(evidence, KIND) > HOPELESS:
         evidence |= offer_evidence(context, subject, listing)
-    return evidence
+    return with_absence(evidence)
+
+
+def with_absence(evidence: Evidence) -> Evidence:
+    """The evidence, and whether none of it speaks of selling anything."""
+    return evidence if evidence.keys() & _OFFER else evidence | {"no offer at all": 1}
 
 
 def outline_evidence(context: Context, subject: Subject, listing: Listing, markup: Markup) -> Evidence:
@@ -124,9 +131,20 @@ def _title(context: Context, subject: Subject, listing: Listing) -> dict[str, ob
         "no element shows the title": title == NONE,
         "a long title": min(max(len(name), len(letters) // 6) - 1, _LONG_NAME) / _LONG_NAME,
         "a number in the title": any(map(str.isdigit, subject.name)),
+        "the title is that of a search": _SEARCH.search(subject.name.lower()),
+        "the cards' names repeat the title": _echo(subject, listing),
         "the address is like an item's": _ITEM_ADDRESS.search(place),
+        "the address ends in a number": _NUMBERED_ADDRESS.search(place),
+        "the address is like an article's": not site_sections.EDITORIAL.isdisjoint(place.split("/")[:-1]),
         "the address is like a list's": _LIST_ADDRESS.search(place) and not _ITEM_ADDRESS.search(place),
     }
+
+
+def _echo(subject: Subject, listing: Listing) -> float:
+    """The share of cards whose names have all the title's words, as those under "Desk lamps" do."""
+    stems = [word[:-1] for word in words(subject.name) if len(word) > 3]
+    names = [reading.product.name.lower() for reading in listing.main[:_FULL_GRID] if not reading.card.holds(subject.title)]
+    return sum(all(stem in name for stem in stems) for name in names) / len(names) if 0 < len(stems) < 4 and names else 0.0
 
 
 def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[int]) -> dict[str, object]:
@@ -134,6 +152,8 @@ def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[
     plain = [shelf for shelf in subject.shelves if not shelf.doubts.keys() & PROMOTIONAL and shelf.is_main]
     lead = min(plain, key=lambda shelf: shelf.cards[0], default=None)
     tests: dict[str, object] = {"a shelf of related products": len(plain) < len(subject.shelves)}
+    tests["a full grid"] = any(len(shelf.cards) > _FULL_GRID and not shelf.doubts for shelf in plain)
+    tests["a next page"] = lead and context.document.head_link("next")
     if lead and not any(subject.start < tag < lead.cards[0].start for tag in tags):
         has_heading = _has_heading_between(context, subject.title, lead.cards[0].start)
         tests |= {

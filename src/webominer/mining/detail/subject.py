@@ -53,11 +53,16 @@ def find_subject(context: Context, listing: Listing, markup: Markup) -> Subject:
 
 def is_in_a_teaser(context: Context, subject: Subject, node: int) -> bool:
     """Whether the node is in a small box, apart from the title, whose picture and name lead to another page."""
-    tree, document, box = context.tree, context.document, node
+    tree, box = context.tree, node
     for above in tree.ancestors(node):
         if above <= subject.start < tree.end[above] or tree.text_length(above) > _LONGEST_CARD:
             break
         box = above
+    return _is_teaser(context, box)
+
+
+def _is_teaser(context: Context, box: int) -> bool:
+    tree, document = context.tree, context.document
     anchors = [anchor for anchor in (tree.anchor[box], *tree.find("a", box)) if anchor != NONE]
     named = {document.href(anchor) for anchor in anchors if tree.text_length(anchor) >= _SHORTEST_LINKED_NAME}
     pictured = {document.href(tree.anchor[image]) for image in tree.find("img", box) if tree.anchor[image] != NONE}
@@ -75,8 +80,12 @@ def _shelves_of_others(context: Context, listing: Listing, title: int, *, is_dec
         least = 0.85 if len(shelf.region.cards) < 6 else 0.6 if len(shelf.cards) < 5 else 0.4
         return elsewhere.issuperset(shelf.cards) or (len(shelf.region.cards) > 2 and shelf.region.completeness > least)
 
+    whole = (shelf for shelf in listing.shelves if is_whole(shelf))
     return [
-        shelf for shelf in listing.shelves if is_whole(shelf) and not any(card.holds(title) for card in shelf.cards)
+        shelf
+        for shelf in whole
+        if not any(card.holds(title) for card in shelf.cards)
+        and not all(_is_buy_box(context, shelf, card, title) for card in shelf.cards)
     ]
 
 
@@ -109,37 +118,58 @@ def _declared(context: Context, markup: Markup, page_title: str) -> Declared | N
 
 
 def _title(context: Context, names: Sequence[str]) -> int:
-    """The heading most like the names that the head and the markup give, else a text that is one of them."""
+    """The heading most like the names that the head and the markup give, else a text that is one of them, else an h1."""
     tree, zones = context.tree, context.document.zones
-    parts = {part for name in names for part in _TITLE_PARTS.split(name)[:1]}
+    parts = {_TITLE_PARTS.split(name)[0] for name in names}
     known = [words(name) for name in {*names, *parts}]
-    best, best_score = NONE, 0.45
-    for nodes, bonus in ((tree.find("h1"), 0.5), (tree.find("h2") + tree.find("h3"), -0.1)):
+    best, best_score, best_likeness = NONE, 0.45, 0.0
+    for nodes, bonus in ((tree.find("h1"), 0.5), (tree.find("h2") + tree.find("h3"), -0.2)):
         for node in nodes[:40]:
             if 1 < tree.text_length(node) < 600 and (own := words(tree.text(node))):
-                score = bonus + max((overlap(own, name) for name in known), default=0) - 0.3 * (tree.veil[node] != NONE)
-                score -= 0.3 * (zones.of(node) != "body")
+                likeness = max((overlap(own, name) for name in known), default=0)
+                score = bonus + likeness - 0.3 * (tree.veil[node] != NONE) - 0.2 * (zones.of(node) != "body")
+                score += 0.05 * _has_price_soon_after(context, node)
                 if score > best_score:
-                    best, best_score = node, score
-    if best != NONE and (tree.tag[best] == "h1" or best_score > 0.55):
+                    best, best_score, best_likeness = node, score, likeness
+    if best_likeness > 0.3:
         return best
-    body = within(tree.texts, zones.body_start, zones.body_stop)
-    shown = (node for node in body if tree.value[node] in parts and tree.anchor[node] == tree.veil[node] == NONE)
-    return next((tree.parent[node] for node in shown), NONE)
+    wanted = [part for part in parts if best == NONE or part.count(" ") > 1]
+    body = within(tree.texts, zones.body_start, zones.body_stop) if wanted else []
+    shown = [
+        tree.parent[node]
+        for part in wanted
+        for node in body
+        if part.startswith(tree.value[node]) and 5 * len(tree.value[node]) >= 3 * len(part)
+        if tree.anchor[node] == tree.veil[node] == NONE
+        if part == tree.value[node] or _has_price_soon_after(context, node)
+    ]
+    return min(shown, key=lambda node: (not _has_price_soon_after(context, node), node), default=best)
+
+
+def _has_price_soon_after(context: Context, node: int) -> bool:
+    later = context.mark_range(node, len(context.tree))
+    return bool(later) and context.tree.text_length(node, context.marks[later[0]].first) < _BUY_BOX_REACH
 
 
 def _spans(context: Context, shelves: list[Shelf], title: int) -> tuple[Span, ...]:
     zones = context.document.zones
     start = zones.body_start if title == NONE else min(zones.body_start, title)
     stop = zones.body_stop if title < zones.body_stop else len(context.tree)
-    cards = (card for shelf in shelves for card in shelf.cards if not _is_buy_box(context, card, title))
+    cards = (card for shelf in shelves for card in shelf.cards if not _is_buy_box(context, shelf, card, title))
     others = sorted(span for card in cards for span in card.spans if start <= span[0] < stop)
     edges = [start, *(edge for span in others for edge in span), stop]
     return tuple((low, high) for low, high in zip(edges[::2], edges[1::2], strict=True) if low < high)
 
 
-def _is_buy_box(context: Context, card: Card, title: int) -> bool:
-    """The first price under the title may share its tag path with a shelf's cards, but it has no picture."""
-    if not NONE < title < card.start or context.tree.text_length(title, card.start) > _BUY_BOX_REACH:
+def _is_buy_box(context: Context, shelf: Shelf, card: Card, title: int) -> bool:
+    """Whether a card holds the item's own offer, which may share its tag path with the cards of other products.
+
+    That is the first price under the title when it has no picture, or a card that stands alone and is no teaser.
+    """
+    tree = context.tree
+    if not NONE < title < card.start:
         return False
-    return not context.mark_range(title, card.start) and not card.find(context.tree, "img")
+    if len(shelf.cards) == 1:
+        return not _is_teaser(context, card.start)
+    is_first = tree.text_length(title, card.start) < _BUY_BOX_REACH and not context.mark_range(title, card.start)
+    return is_first and not card.find(tree, "img")
