@@ -18,16 +18,24 @@ join waitlist, back in stock alert, benachrichtig*, prévenez-moi, me prévenir,
 avvisami, houd mij op de hoogte, powiadom, hlídat dostupnost, bevaka, сообщить о поступлении, уведомить, повідомити,
 gelince haber ver, 再入荷, 入荷通知, 到货通知, 貨到通知
 """
-# Words for sold out that are longer than a badge, and so only an item's page has.
+# Further words for sold out, which only an item's page has.
 GONE = """
-this item is no longer, this product is no longer, this listing has ended, this listing was ended, this listing sold,
-this item is sold out, this product is sold out, this item is out of stock, this product is out of stock,
-this item is currently, this product is currently, temporarily out of stock, temporarily unavailable,
-derzeit nicht verfügbar, derzeit nicht lieferbar, leider ausverkauft, actuellement indisponible, n'est plus disponible,
-rupture de stock, ya no está disponible, no disponible por el momento, produto indisponível, attualmente non disponibile,
-tijdelijk uitverkocht, tijdelijk niet, chwilowo niedostępny, produkt niedostępny, momentálně nedostupn*,
-товар закончился, 現在在庫切れ, 現在お取り扱いできません, 目前无货
+has ended, was ended, listing ended, listing sold, no longer sold, no longer stocked, no longer for sale,
+temporarily out of stock, temporarily unavailable, currently out of stock, currently sold out, back soon,
+derzeit nicht verfügbar, derzeit nicht lieferbar, zurzeit nicht lieferbar, leider ausverkauft,
+actuellement indisponible, n'est plus disponible, rupture de stock, ya no está disponible, no disponible por el momento,
+produto indisponível, attualmente non disponibile, tijdelijk uitverkocht, tijdelijk niet leverbaar,
+chwilowo niedostępny, momentálně nedostupn*, товар закончился, 現在在庫切れ, 現在お取り扱いできません, 目前无货
 """
+# A sentence on stock that begins like this is about the page's item, unless it has one of `CONDITIONS`.
+THIS_ITEM = """
+this item, this product, this listing, this article, dieser artikel, dieses produkt, ce produit, cet article,
+este producto, este artículo, este produto, questo prodotto, questo articolo, dit product, dit artikel, ten produkt,
+этот товар
+"""
+CONDITIONS = (
+    "if, when, in your, in store, in stores, for delivery, for pickup, for collection, wenn, falls, si, als, если"
+)
 
 # Headings over links to an item's variants.
 VARIANTS = """
@@ -78,11 +86,16 @@ arama sonuçları, 検索結果, 搜索结果, 搜尋結果, 검색결과
 # Patterns for addresses, and for the names of forms and their fields, in lower case. They are hints only.
 ITEM_ADDRESS = (
     r"/(?:p|dp|ip|pd|pdp|itm|item|items|products?|produkt|produit|producto|produto|prodotto|artikel|goods|tovar)/[^/?]|"
-    r"(?:products?|item|goods|article|artikel|prod)_?(?:id|no|code)=|id_product=|[?&](?:pid|sku)=|product[-_]?(?:info|detail)"
+    r"(?:products?|item|goods|article|artikel|prod)_?(?:id|no|code)=|id_product=|"
+    r"[?&](?:pid|sku)=|product[-_]?(?:info|detail)"
 )
 LIST_ADDRESS = (
     r"/(?:c|cat|category|categories|product-category|collections?|kategorie|categorie|categoria|search|suche|brands?|"
     r"tag|browse|list)[/?.]|[?&](?:q|query|search|keywords?|page|sort|order(?:by)?|cat|category(?:_?id)?|cpath)=|^/?\?$"
 )
-CART_MARKUP = r"add[-_]?(?:to|2)[-_]?(?:cart|bag|basket)|(?:cart|basket)[-_/.]add|buy[-_]?(?:now|button|btn|form|box)|product[-_]?form"
+CART_MARKUP = (
+    r"add[-_]?(?:to|2)[-_]?(?:cart|bag|basket)|(?:cart|basket)[-_/.]add|buy[-_]?(?:now|button|btn|form|box)|"
+    r"product[-_]?form"
+)
 QUANTITY_MARKUP = r"quantity|qty|menge|anzahl|cantidad|quantidade|quantite|aantal|ilosc|mnozstvi"
+FILTER_MARKUP = r"filter|facet|refine|layered|price-slider|range-slider"

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
+from math import sqrt
 from urllib.parse import unquote, urlsplit
 
 from webominer.document import NONE, facts
 from webominer.document.tree import within
-from webominer.mining.detail.stock import GONE
+from webominer.mining.detail.stock import says_gone
 from webominer.mining.detail.subject import Subject, is_in_a_teaser, leads_elsewhere
 from webominer.mining.detail.weights import KIND
 from webominer.mining.embedded import Markup
@@ -16,14 +17,24 @@ from webominer.mining.phrases import Phrases
 from webominer.mining.products import Context, Listing
 from webominer.mining.products.context import TAG_LABEL
 from webominer.mining.products.listing import PROMOTIONAL
-from webominer.mining.products.traits import BUY, IN_STOCK, labelled, says_sold_out
+from webominer.mining.products.traits import BUY, IN_STOCK, labelled
 from webominer.vocabulary import item_words, site_sections
 
 _SECTIONS = Phrases(item_words.SECTIONS)
 _SEARCH, _NUMBERED_ADDRESS = Phrases(item_words.SEARCH_TITLES), re.compile(r"[/_-]p?\d{5,}(?:\.html?|/)?\?")
 _ITEM_ADDRESS, _LIST_ADDRESS = re.compile(item_words.ITEM_ADDRESS), re.compile(item_words.LIST_ADDRESS)
 _CART_MARKUP, _QUANTITY_FIELD = re.compile(item_words.CART_MARKUP), re.compile(item_words.QUANTITY_MARKUP)
-_OFFER = frozenset(("a price tag of its own near the title", "the declared product has an offer", "a buy button", "a form for the cart", "says in stock", "says sold out"))
+_OFFER = frozenset(
+    (
+        "a price tag of its own near the title",
+        "the declared product has an offer",
+        "a buy button",
+        "a form for the cart",
+        "says in stock",
+        "says sold out",
+    )
+)
+_FILTER_MARKUP = re.compile(item_words.FILTER_MARKUP)
 _HALF_NEAR = 600  # characters of text from the title at which a thing counts as half near
 _REACH = 6000  # characters of text from the title to the last thing that can be part of its offer
 _SHORT_TEXT = 60  # characters: a button, a label or a code
@@ -87,15 +98,23 @@ def _own_price_tags(context: Context, subject: Subject) -> list[int]:
             break
         if distance < -_HALF_NEAR or context.beside(mark) > TAG_LABEL or not mark.digits.strip("0.,"):
             continue
-        is_filter = (
-            tree.facts[holder] & (facts.NAV | facts.DIALOG)
-            or tree.anchor[holder] != NONE
-            or tree.tag[holder] == "option"
-        )
-        is_filter = is_filter or "label" in (tree.tag[holder], tree.tag[tree.parent[holder]])
-        if not is_filter and not is_in_a_teaser(context, subject, mark.first):
+        if not _is_in_a_menu(context, subject, holder) and not is_in_a_teaser(context, subject, mark.first):
             tags.append(mark.first)
     return tags
+
+
+def _is_in_a_menu(context: Context, subject: Subject, holder: int) -> bool:
+    """Whether an amount is part of a link, a list box or a filter."""
+    tree = context.tree
+    if tree.facts[holder] & (facts.NAV | facts.DIALOG) or tree.anchor[holder] != NONE or tree.tag[holder] == "option":
+        return True
+    for box in islice((holder, *tree.ancestors(holder)), 3):
+        if box <= subject.start < tree.end[box] or tree.text_length(box) > _HALF_NEAR:
+            break
+        fields = {tree.attr(field, "type") for field in tree.find("input", box)}
+        if fields & {"checkbox", "range"} or _FILTER_MARKUP.search(context.markup(box)):
+            return "radio" not in fields
+    return False
 
 
 def _declared(subject: Subject, listing: Listing, markup: Markup) -> dict[str, object]:
@@ -123,7 +142,7 @@ def _title(context: Context, subject: Subject, listing: Listing) -> dict[str, ob
     is_logo = title != NONE and document.zones.of(title) == "header" and tree.find("a", title)
     is_site = subject.name == document.meta.get("og:site_name") or (len(letters) > 3 and letters in address.netloc)
     own = next((reading for reading in listing.main if reading.card.holds(title)), None)
-    is_linked = own and own.link and own.link.url != document.url and NONE != max(tree.anchor[title : tree.end[title]])
+    is_linked = own and own.link and own.link.url != document.url and max(tree.anchor[title : tree.end[title]]) != NONE
     are_titled = len(listing.main) > 2 and all(reading.card.find(tree, tree.tag[title]) for reading in listing.main[:4])
     return {
         "the title is a card's name": own and (is_linked or are_titled),
@@ -143,8 +162,12 @@ def _title(context: Context, subject: Subject, listing: Listing) -> dict[str, ob
 def _echo(subject: Subject, listing: Listing) -> float:
     """The share of cards whose names have all the title's words, as those under "Desk lamps" do."""
     stems = [word[:-1] for word in words(subject.name) if len(word) > 3]
-    names = [reading.product.name.lower() for reading in listing.main[:_FULL_GRID] if not reading.card.holds(subject.title)]
-    return sum(all(stem in name for stem in stems) for name in names) / len(names) if 0 < len(stems) < 4 and names else 0.0
+    names = [
+        reading.product.name.lower() for reading in listing.main[:_FULL_GRID] if not reading.card.holds(subject.title)
+    ]
+    return (
+        sum(all(stem in name for stem in stems) for name in names) / len(names) if 0 < len(stems) < 4 and names else 0.0
+    )
 
 
 def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[int]) -> dict[str, object]:
@@ -154,10 +177,11 @@ def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[
     tests: dict[str, object] = {"a shelf of related products": len(plain) < len(subject.shelves)}
     tests["a full grid"] = any(len(shelf.cards) > _FULL_GRID and not shelf.doubts for shelf in plain)
     tests["a next page"] = lead and context.document.head_link("next")
+    is_headless = lead and not _has_heading_between(context, subject.title, lead.cards[0].start)
+    tests["a grid without a heading of its own"] = is_headless
     if lead and not any(subject.start < tag < lead.cards[0].start for tag in tags):
-        has_heading = _has_heading_between(context, subject.title, lead.cards[0].start)
         tests |= {
-            "a grid follows the title": not has_heading,
+            "a grid follows the title": is_headless,
             "a grid has no price before it": min(sum(len(shelf.cards) for shelf in plain) / _FULL_GRID, 1.0),
             "the page counts its results": any(
                 leads_elsewhere(context, one, len(listing.main)) for one in listing.main[:2]
@@ -182,7 +206,7 @@ def offer_evidence(context: Context, subject: Subject, listing: Listing) -> Evid
 
     def nearest(nodes: list[int]) -> float:
         own = (node for node in nodes[:8] if not is_in_a_teaser(context, subject, node))
-        return max((_nearness(context, subject, node) for node in own), default=0) ** 0.5
+        return sqrt(max((_nearness(context, subject, node) for node in own), default=0))
 
     texts = [n for n in subject.nodes(tree.texts) if len(tree.value[n]) < _SHORT_TEXT and not tree.facts[n] & facts.NAV]
     lines = {node: tree.value[node].lower() for node in near(texts)}
@@ -206,7 +230,7 @@ def offer_evidence(context: Context, subject: Subject, listing: Listing) -> Evid
             "a quantity field": nearest([node for node in fields if _QUANTITY_FIELD.search(names[node])]),
             "a product code": any(pair and pair[0] in ("sku", "mpn", "gtin") for pair in pairs),
             "says in stock": nearest([node for node in is_unlinked if IN_STOCK.starts(lines[node])]),
-            "says sold out": nearest([n for n in is_unlinked if says_sold_out(lines[n]) or GONE.search(lines[n])]),
+            "says sold out": nearest([n for n in is_unlinked if says_gone(lines[n])]),
             "a section that describes an item": any(
                 _SECTIONS.is_all(tree.value[node].lower()) for node in texts[:1500]
             ),

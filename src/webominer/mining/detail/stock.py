@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from webominer.document import NONE
+from webominer.document import NONE, facts
 from webominer.mining.detail.options import OptionGroup
 from webominer.mining.detail.subject import Subject
 from webominer.mining.phrases import Phrases
@@ -14,8 +14,9 @@ from webominer.mining.products.traits import BUY, IN_STOCK, SOLD_OUT, says_sold_
 from webominer.model import Availability
 from webominer.vocabulary import item_words
 
-_LABELS, _NOTIFY, GONE = Phrases(item_words.STOCK_LABELS), Phrases(item_words.NOTIFY), Phrases(item_words.GONE)
+_LABELS, _NOTIFY, _GONE = Phrases(item_words.STOCK_LABELS), Phrases(item_words.NOTIFY), Phrases(item_words.GONE)
 _AVAILABLE, _UNAVAILABLE = Phrases(item_words.AVAILABLE), Phrases(item_words.UNAVAILABLE)
+_THIS_ITEM, _IF = Phrases(item_words.THIS_ITEM), Phrases(item_words.CONDITIONS)
 _COUNT = re.compile(r"(\d{1,6})(?: \w+\.?)?")
 _DISABLED_CLASS = re.compile(r"(?:^| )(?:is-|btn-+|button-+)?disabled(?: |$)")
 _LONGEST_NOTE = 100  # characters
@@ -34,7 +35,7 @@ class Stock:
     awaits_choice: bool = False
 
     def availability(self, declared: Availability | None, *, is_priced: bool) -> Availability | None:
-        """A labelled fact, else a word on stock, else the markup, else the buy button, else a price: an offer to sell."""
+        """A labelled fact, else a word on stock, else the markup, else the buy button, else having a price."""
         if self.fact:
             return self.fact
         # Against the markup and an offer to sell, "sold out" is about some other size or store.
@@ -64,7 +65,7 @@ def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups
     lines.sort(key=lambda line: line[0])
     for at, (node, line) in enumerate(lines):
         fact = _fact(line, lines[at + 1][1] if at + 1 < len(lines) else "")
-        is_gone, is_buy = says_sold_out(line) or GONE.search(line), BUY.is_all(line)
+        is_gone, is_buy = says_gone(line), BUY.is_all(line)
         if not (fact or is_gone or is_buy or IN_STOCK.starts(line) or _NOTIFY.starts(line)):
             continue
         if _is_hidden(context, node) or any(start <= node < stop for start, stop in options):
@@ -82,6 +83,13 @@ def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups
         else:
             stock.offers_notice = True
     return stock
+
+
+def says_gone(line: str) -> bool:
+    """Whether a text, in lower case, says that the item is sold out, and not that a size, a store or a service is."""
+    if says_sold_out(line) or ((found := _GONE.search(line)) and 2 * len(found[0]) > len(line)):
+        return True
+    return bool(_THIS_ITEM.search(line[:40]) and (SOLD_OUT.search(line) or _GONE.search(line)) and not _IF.search(line))
 
 
 def _is_button(context: Context, field: int) -> bool:
@@ -120,6 +128,8 @@ def _is_disabled(context: Context, node: int) -> bool:
 def _is_hidden(context: Context, node: int) -> bool:
     """Themes write out every message on stock, and hide those that do not apply, also by the page's own styles."""
     tree = context.tree
+    if tree.facts[node] & facts.DIALOG or any("modal" in context.markup(one) for one in _holders(context, node)):
+        return True
     if tree.veil[node] != NONE or any(context.is_hidden(one) for one in _holders(context, node)[:2]):
         return True
     names = "|".join(

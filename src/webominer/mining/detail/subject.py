@@ -20,7 +20,7 @@ _SHORTEST_LINKED_NAME = 8  # characters
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """`spans` are the page's body less the `shelves` of other products. `title` is NONE when no element shows the name."""
+    """`spans` are the page's body less the `shelves` of other products. `title` is NONE when nothing shows the name."""
 
     title: int
     name: str
@@ -118,7 +118,7 @@ def _declared(context: Context, markup: Markup, page_title: str) -> Declared | N
 
 
 def _title(context: Context, names: Sequence[str]) -> int:
-    """The heading most like the names that the head and the markup give, else a text that is one of them, else an h1."""
+    """The heading most like the names in the head and the markup, else a text that is one of them, else an h1."""
     tree, zones = context.tree, context.document.zones
     parts = {_TITLE_PARTS.split(name)[0] for name in names}
     known = [words(name) for name in {*names, *parts}]

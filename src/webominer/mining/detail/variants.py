@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 from urllib.parse import urlsplit
 
 from webominer.mining.detail.address import parameters, with_parameters, without_parameters
@@ -67,7 +68,8 @@ def _with_own_codes(variants: Sequence[Variant]) -> list[Variant]:
     counts = Counter((field, getattr(variant.offer, field)) for variant in distinct for field in fields)
 
     def own(offer: Product) -> Product:
-        return replace(offer, **{field: None for field in fields if counts[field, getattr(offer, field)] > 1})
+        shared: dict[str, Any] = {field: None for field in fields if counts[field, getattr(offer, field)] > 1}
+        return replace(offer, **shared)
 
     return [replace(variant, offer=own(variant.offer)) for variant in distinct]
 
@@ -152,7 +154,7 @@ def reconciled(variants: Sequence[Variant], chosen: Variant | None, item: Produc
     if not item.price or item.price in prices:
         return list(variants)
     are_alike = len(prices) == 1 and None not in prices
-    shown = {"price": item.price, "regular_price": item.regular_price}
+    shown: dict[str, Any] = {"price": item.price, "regular_price": item.regular_price}
     return [replace(one, offer=replace(one.offer, **shown)) if are_alike or one is chosen else one for one in variants]
 
 

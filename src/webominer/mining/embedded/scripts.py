@@ -60,7 +60,7 @@ def _literals(script: str) -> Iterator[Any]:
 
 def _unflattened(cells: list[Any]) -> Any:
     """Nuxt's payload, in which objects and arrays hold the positions of their values. The result may have cycles."""
-    values = [type(cell)() if isinstance(cell, (dict, list)) else cell for cell in cells]
+    values: list[Any] = [type(cell)() if isinstance(cell, (dict, list)) else cell for cell in cells]
 
     def at(position: Any) -> Any:
         return values[position] if type(position) is int and 0 <= position < len(values) else None
