@@ -104,7 +104,8 @@ def _priced(name: str, pricing: Pricing, embedded: Product, declared: set[Decima
     is_open = embedded.currency in candidates or (agrees and len(candidates) != 1)
     regular = pricing.regular or (embedded.regular_price if agrees else None)
     currency = embedded.currency if is_open and embedded.currency else price.currency
-    return Product(name, price.value, regular, currency, tax_included=embedded.tax_included if agrees else None)
+    is_taxed = embedded.tax_included if agrees and pricing.tax_included is None else pricing.tax_included
+    return Product(name, price.value, regular, currency, shipping=pricing.shipping, tax_included=is_taxed)
 
 
 def _item(

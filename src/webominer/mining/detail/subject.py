@@ -170,6 +170,10 @@ def _is_buy_box(context: Context, shelf: Shelf, card: Card, title: int) -> bool:
     if not NONE < title < card.start:
         return False
     if len(shelf.cards) == 1:
-        return not _is_teaser(context, card.start)
+        is_named = any(tree.text_length(anchor) >= _SHORTEST_LINKED_NAME for anchor in card.find(tree, "a")[:2])
+        first_price = (
+            context.marks[marks[0]].first if (marks := context.mark_range(card.start, card.stop)) else card.stop
+        )
+        return not _is_teaser(context, card.start) and not (is_named and tree.find("img", card.start, first_price))
     is_first = tree.text_length(title, card.start) < _BUY_BOX_REACH and not context.mark_range(title, card.start)
     return is_first and not card.find(tree, "img")
