@@ -55,7 +55,7 @@ def test_a_price_filter_does_not_make_a_list_an_item():
     assert mined(f"<h1>Oak bowls 2025</h1>{filters}{grid(8)}", url=PLAIN_ADDRESS).kind == "product_list"
 
 
-@pytest.mark.parametrize("words", [60])
+@pytest.mark.parametrize("words", [60, 600])
 def test_one_absurdly_long_name_does_not_lose_the_list(words):
     page = mined(f"<h1>Bowls</h1><ul>{card(0)}{card(1, name='Very fine bowl ' * words)}{card(2)}{card(3)}</ul>")
     assert (page.kind, len(page.products)) == ("product_list", 4)
