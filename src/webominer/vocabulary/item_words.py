@@ -75,8 +75,8 @@ descrição, especificações, descrizione, caratteristiche, scheda tecnica, bes
 productinformatie, opis, opis produktu, specyfikacja, dane techniczne, popis, parametry, parametre, beskrivning,
 beskrivelse, specifikationer, kuvaus, tuotetiedot, leírás, descriere, specificații, описание, характеристики, опис,
 ürün açıklaması, ürün özellikleri, περιγραφή, χαρακτηριστικά, mô tả, thông số *, deskripsi, spesifikasi, 商品説明,
-商品の説明, 商品詳細, 仕様, 商品详情, 商品介绍, 规格参数, 商品介紹, 商品規格, 商品說明, 상품정보, 상세정보, الوصف, المواصفات,
-תיאור
+商品の説明, 商品詳細, 仕様, 商品详情, 商品介绍, 规格参数, 商品介紹, 商品規格, 商品說明, 상품정보, 상세정보,
+الوصف, المواصفات, תיאור
 """
 SEARCH_TITLES = """
 results for, result for, search results, you searched, search:, suchergebnis*, ergebnisse für, treffer für, suche nach,
