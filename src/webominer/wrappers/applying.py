@@ -9,7 +9,7 @@ from webominer.mining.obstacles import WARNINGS, find_obstacle
 from webominer.mining.page import assemble
 from webominer.mining.pagination import next_page
 from webominer.mining.products import Context
-from webominer.model import Page, Product
+from webominer.model import Page
 from webominer.model.page import amended
 from webominer.wrappers.details import read_detail, verify_detail
 from webominer.wrappers.offers import governed, read_listing
@@ -86,33 +86,35 @@ def apply(wrapper: Wrapper, document: Document) -> Page:
     outcome = fit(wrapper, context)
     if wrapper.kind == "detail":
         return whole_page(outcome, context, find_products(context))
+    findings, warnings = listed(outcome, context) if wrapper.kind == "products" else (None, ())
     return Page(
         url=document.url,
         title=document.title,
         language=context.language,
-        kind="product_list" if wrapper.kind == "products" else "record_list",
-        products=tuple(_listed(outcome, context)[1]) if wrapper.kind == "products" else (),
+        kind="product_list" if findings else "record_list",
+        products=tuple(findings.products) if findings else (),
         record_sets=(outcome.reading.record_set(outcome.wrapper),),
         next_page=next_page(document),
-        warnings=outcome.warnings,
+        warnings=(*outcome.warnings, *warnings),
     )
 
 
-def _listed(outcome: Outcome, context: Context) -> tuple[Findings, list[Product]]:
+def listed(outcome: Outcome, context: Context) -> tuple[Findings, list[str]]:
+    """The products of the wrapper's cards with its corrections made, and warnings of cards that these do not fit."""
     listing = read_listing(context, outcome.reading)
     findings = find_products(context, listing)
     mined = {one.card.spans[0]: product for one, product in zip(listing.main, findings.products, strict=True)}
-    return findings, governed(outcome.wrapper, outcome.reading, mined, context.money)
+    products, warnings = governed(outcome.wrapper, outcome.reading, mined, context)
+    return replace(findings, products=list(products.values())), warnings
 
 
 def whole_page(outcome: Outcome, context: Context, findings: Findings | None = None) -> Page:
     """The page with all its tuples. Its products are those of `findings` if given, else the wrapper's."""
-    wrapper, reading = outcome.wrapper, outcome.reading
+    wrapper, reading, warnings = outcome.wrapper, outcome.reading, list[str]()
     if findings is None:
-        findings, products = _listed(outcome, context)
-        findings = replace(findings, products=products)
+        findings, warnings = listed(outcome, context)
     elif wrapper.kind == "detail" and findings.source == "detail":
-        mined = {reading.spans[0]: findings.products[0]}
-        findings = replace(findings, products=governed(wrapper, reading, mined, context.money))
+        products, warnings = governed(wrapper, reading, {reading.spans[0]: findings.products[0]}, context)
+        findings = replace(findings, products=list(products.values()))
     page = assemble(context, findings, reading.record_set(wrapper), wrapper.kind != "detail")
-    return amended(page, warnings=(*outcome.warnings, *page.warnings))
+    return amended(page, warnings=(*outcome.warnings, *warnings, *page.warnings))

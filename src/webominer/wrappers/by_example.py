@@ -22,8 +22,8 @@ from webominer.wrappers.examples import (
     page_values,
     showing,
 )
-from webominer.wrappers.induction import induce, profiled
-from webominer.wrappers.offers import govern
+from webominer.wrappers.induction import induce, reprofiled
+from webominer.wrappers.offers import as_products, govern_all
 from webominer.wrappers.profiles import texts_in
 from webominer.wrappers.reading import Extraction, read_list
 from webominer.wrappers.wrapper import Wrapper, WrapperError
@@ -68,14 +68,8 @@ def learn_by_example(document: Document, examples: Sequence[Example]) -> Wrapper
     best = next(one for one in found if one.choice.quality > max(other.choice.quality for other in found) - _BETTER)
     wrapper = replace(best.wrapper, warnings=tuple(_other_lists(best, found)))
     wrapper = name_columns(wrapper, best.reading, best.choice, examples)
-    reading = read_list(wrapper, document)
-    wrapper = replace(
-        wrapper, columns=profiled(wrapper.columns, document, reading.fields, reading.cells, len(reading.spans))
-    )
-    named = {column.name: column.type for column in wrapper.columns if column.named}
-    if "name" in named and named.get("price") == "money":
-        wrapper = replace(wrapper, kind="products")
-    return govern(wrapper, context, reading, best.choice.rows) if wrapper.kind == "products" else wrapper
+    wrapper, reading = reprofiled(wrapper, document), read_list(wrapper, document)
+    return govern_all(as_products(wrapper), context, reading, best.choice.rows)
 
 
 def _may_hold(tree: Tree, spans: Sequence[Span], example: Example) -> bool:

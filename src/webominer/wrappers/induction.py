@@ -74,6 +74,14 @@ def profiled(
     )
 
 
+def reprofiled(wrapper: Wrapper, document: Document) -> Wrapper:
+    """The wrapper with the profiles of what it reads on this page."""
+    reading = read_list(wrapper, document)
+    return replace(
+        wrapper, columns=profiled(wrapper.columns, document, reading.fields, reading.cells, len(reading.spans))
+    )
+
+
 def _struck(tree: Tree, fields: Fields) -> float:
     return fmean([bool(tree.facts[item.node] & facts.STRUCK) for item in fields.values()] or [0])
 

@@ -1,9 +1,10 @@
 """Products through a wrapper: it says which blocks are cards, and the user's columns outrank what is mined there."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from webominer.document.facts import STRUCK
 from webominer.mining.money import MoneyFormat
 from webominer.mining.products import Card, Context, Listing, read_cards
 from webominer.mining.products.listing import without_twins
@@ -11,9 +12,10 @@ from webominer.mining.records.fields import Record
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.typed import ColumnReader
 from webominer.model import Cell, ColumnType, Product
+from webominer.wrappers.prices import Placement, example_of, place_prices
 from webominer.wrappers.profiles import texts_in
 from webominer.wrappers.reading import Extraction
-from webominer.wrappers.wrapper import Wrapper
+from webominer.wrappers.wrapper import Wrapper, WrapperColumn
 
 # The product fields that a column can replace.
 FIELD_TYPES: dict[str, ColumnType] = {
@@ -24,6 +26,8 @@ FIELD_TYPES: dict[str, ColumnType] = {
     "rating": "rating",
     "review_count": "integer",
 }
+_AUDITED = 0.99  # the confidence of a price in the place that items' own pages have confirmed
+_NAMED = 20  # cards in one warning
 
 
 def read_listing(context: Context, reading: Extraction) -> Listing:
@@ -33,32 +37,70 @@ def read_listing(context: Context, reading: Extraction) -> Listing:
     return Listing(main=without_twins(readings))
 
 
-def governed(wrapper: Wrapper, reading: Extraction, mined: Mapping[Span, Product], money: MoneyFormat) -> list[Product]:
-    """The products in page order, with the fields that the wrapper governs taken from its columns."""
-    rules = [column for column in wrapper.columns if column.governs and column.name in FIELD_TYPES]
+def governed(
+    wrapper: Wrapper, reading: Extraction, mined: Mapping[Span, Product], context: Context
+) -> tuple[dict[Span, Product], list[str]]:
+    """The products in page order with the wrapper's corrections made, and warnings of cards that these do not fit."""
+    rules = [column for column in wrapper.corrections if column.name in FIELD_TYPES]
     if not rules:
-        return list(mined.values())
-    products = []
-    for row, span in enumerate(reading.spans):
-        fields: dict[str, Any] = {}
-        for rule in rules:
-            fields |= _product_fields(rule.name, reading.cells[rule.key].get(row), money)
-        if "price" in fields and _shows_another_price(reading.left_over[row], wrapper):
-            fields["price"] = None
-        product = mined.get(span) or Product(name="")
-        fields["name"] = fields.get("name") or product.name
-        product = replace(product, **fields)
-        if product.regular_price and (not product.price or product.regular_price <= product.price):
-            product = replace(product, regular_price=None)
-        if product.name:
-            products.append(replace(product, confidence=1.0) if fields.get("price") else product)
-    return products
+        return dict(mined), []
+    rows = {span: row for row, span in enumerate(reading.spans)}
+    spans = sorted({*rows, *mined})
+    products, warnings = {span: mined.get(span) or Product(name="") for span in spans}, []
+    for rule in sorted(rules, key=lambda rule: rule.name == "regular_price"):  # which a new price would reset
+        placements = place_prices(context, spans, rule.examples) if rule.examples else []
+        unplaced = []
+        for at, span in enumerate(spans):
+            product = products[span]
+            if placements:
+                fields, is_placed = _placed_fields(placements[at]), placements[at].placed
+            else:
+                fields, is_placed = _column_fields(rule, reading, rows.get(span), context.money)
+            if is_placed and fields.get("price"):
+                fields["confidence"] = _AUDITED if rule.audited else 1.0
+            products[span] = replace(product, **fields)
+            unplaced += [] if is_placed or getattr(product, rule.name) in (None, "") else [products[span]]
+        warnings += _unplaced_warnings(rule.name, unplaced)
+    return {span: _consistent(product) for span, product in products.items() if product.name}, warnings
 
 
-def _shows_another_price(left_over: Record, wrapper: Wrapper) -> bool:
-    """Whether a record has an amount that the wrapper does not know. It may be a sale price: none is then safer."""
-    by_selector = any(column.selector for column in wrapper.columns if column.name == "price")
-    return not by_selector and any(item.type == "money" for item in left_over)
+def _placed_fields(placement: Placement) -> dict[str, Any]:
+    price, mined = placement.price, placement.mined.price
+    if not price:
+        return {"price": None, "regular_price": None} if placement.mined.amounts else {}
+    fields = {"price": price.value, "currency": price.currency}
+    if mined and mined.value == price.value:
+        return fields
+    return fields | {"regular_price": placement.regular.value if placement.regular else None}
+
+
+def _column_fields(
+    rule: WrapperColumn, reading: Extraction, row: int | None, money: MoneyFormat
+) -> tuple[dict[str, Any], bool]:
+    """What a column says of a card's product, and whether it has a value there."""
+    fields = _product_fields(rule.name, None if row is None else reading.cells[rule.key].get(row), money)
+    if rule.name == "price" and row is not None and not rule.selector and _has_amount(reading.left_over[row]):
+        fields["price"] = None  # the unknown amount may be a sale price, and none is better than a stale one
+    if fields[rule.name] is not None:
+        return fields, True
+    is_for_some = not rule.selector and rule.profile.filled < 0.5
+    return {} if rule.name == "name" or is_for_some else fields, False
+
+
+def _consistent(product: Product) -> Product:
+    is_stale = product.regular_price and (not product.price or product.regular_price <= product.price)
+    return replace(product, regular_price=None) if is_stale else product
+
+
+def _unplaced_warnings(field: str, products: Sequence[Product]) -> Iterator[str]:
+    for is_kept, result in ((False, f"without a {field}"), (True, f"with the {field} as mined")):
+        if names := [f"“{one.name}”" for one in products if (getattr(one, field) is not None) == is_kept]:
+            listed = ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if names[_NAMED:] else "")
+            yield f"The corrected {field} cannot be placed in these cards, which are stored {result}: {listed}."
+
+
+def _has_amount(fields: Record) -> bool:
+    return any(item.type == "money" for item in fields)
 
 
 def _product_fields(name: str, cell: Cell, money: MoneyFormat) -> dict[str, Any]:
@@ -70,23 +112,41 @@ def _product_fields(name: str, cell: Cell, money: MoneyFormat) -> dict[str, Any]
     return {name: value, "currency": reader.currency(text)} if name == "price" and text and value else {name: value}
 
 
-def govern(wrapper: Wrapper, context: Context, reading: Extraction, rows: Collection[int] = ()) -> Wrapper:
-    """Let each user-named column govern its product field where mining reads something else in these rows.
+def govern(wrapper: Wrapper, context: Context, reading: Extraction, name: str, rows: Collection[int] = ()) -> Wrapper:
+    """Let a column govern the product field of its name if mining reads something else in one of these rows.
 
-    Where the two agree mining stays in charge, since it also knows a sale price when one appears.
+    By default all rows are compared. Where the two agree mining stays in charge.
     """
+    column = next(column for column in wrapper.columns if column.name == name)
     mined = {one.card.spans[0]: one.product for one in read_listing(context, reading).main}
-    checked: Sequence[int] = list(rows or range(len(reading.spans)))
+    cells = reading.cells[column.key]
+    shown = {row: _product_fields(name, cells[row], context.money)[name] for row in rows or cells if row in cells}
+    differing = [row for row, value in shown.items() if value != getattr(mined.get(reading.spans[row]), name, None)]
+    examples = column.examples
+    if name == "price" and differing and not column.has_rule:
+        # In a card on sale the column may hold the old price, which is a poor example.
+        row = min(differing, key=lambda row: bool(context.tree.facts[reading.fields[column.key][row].node] & STRUCK))
+        node, text = reading.fields[column.key][row].node, texts_in(cells[row])[0]
+        examples = (example,) if (example := example_of(context, reading.spans, row, node, text)) else ()
+    return with_column(wrapper, replace(column, governs=column.has_rule or bool(differing), examples=examples))
 
-    def differs(name: str, cells: Mapping[int, Cell]) -> bool:
-        shown = [_product_fields(name, cells.get(row), context.money)[name] for row in checked]
-        read = [getattr(mined.get(reading.spans[row]), name, None) for row in checked]
-        return 2 * sum(one != other for one, other in zip(shown, read, strict=True)) >= len(checked)
 
-    columns = [
-        replace(column, governs=bool(column.selector) or differs(column.name, reading.cells[column.key]))
-        if column.named and column.name in FIELD_TYPES
-        else replace(column, governs=False)
-        for column in wrapper.columns
-    ]
-    return replace(wrapper, columns=tuple(columns))
+def with_column(wrapper: Wrapper, changed: WrapperColumn) -> Wrapper:
+    """The wrapper with this column in place of the one that has its key, or else at the end."""
+    columns = {column.key: column for column in wrapper.columns} | {changed.key: changed}
+    return replace(wrapper, columns=tuple(columns.values()))
+
+
+def as_products(wrapper: Wrapper) -> Wrapper:
+    """Columns that the user has called `name` and `price` make a list's records products."""
+    named = {column.name: column.type for column in wrapper.shown if column.named}
+    is_priced = wrapper.kind == "records" and "name" in named and named.get("price") == "money"
+    return replace(wrapper, kind="products") if is_priced else wrapper
+
+
+def govern_all(wrapper: Wrapper, context: Context, reading: Extraction, rows: Collection[int] = ()) -> Wrapper:
+    """`govern` for each column that the user has named as a product field."""
+    for column in wrapper.shown if wrapper.kind == "products" else ():
+        if column.named and column.name in FIELD_TYPES:
+            wrapper = govern(wrapper, context, reading, column.name, rows)
+    return wrapper

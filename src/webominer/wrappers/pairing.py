@@ -54,7 +54,7 @@ def _name_likeness(one: WrapperColumn, other: WrapperColumn) -> float:
 
 def column_likeness(one: WrapperColumn, other: WrapperColumn, by_name: bool = True) -> float:
     """The evidence that two columns are one. Without `by_name`, their names only break ties."""
-    if one.selector and one.selector == other.selector:
+    if one.has_rule and (one.selector, one.examples) == (other.selector, other.examples):
         return _SAME_VALUES + _SAME_LOOK + _SAME_NAME
     score = content_likeness(one, other) + _SAME_TELLING_TYPE * (one.type != "text")
     return score + _name_likeness(one, other) * (1 if by_name else 0.05)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from webominer.document import Document
+from webominer.mining.products import Context
 from webominer.mining.records.alignment import Slot
 from webominer.mining.records.fields import Field, FieldReader, Record
 from webominer.mining.records.labels import fold_labels
@@ -14,6 +15,7 @@ from webominer.model import Cell, Column, RecordSet
 from webominer.wrappers.automaton import Automaton, Run, accepts, loop_paths, run
 from webominer.wrappers.locator import locate
 from webominer.wrappers.overrides import selected_fields
+from webominer.wrappers.prices import price_fields
 from webominer.wrappers.wrapper import Cut, Wrapper, WrapperColumn
 
 # A record that the automaton does not accept exactly still passes with this share of its fields placed, and of the
@@ -91,6 +93,8 @@ def read_columns(
     for column in columns:
         if column.selector:
             found = selected_fields(document, column, spans)
+        elif column.examples:
+            found = price_fields(Context.of(document), spans, column.examples)
         elif column.part == "section":
             found = section_fields(document.tree, spans, expected=True) if spans else {}
         else:
@@ -106,7 +110,7 @@ def _consumed(column: WrapperColumn, slots: Sequence[Slot]) -> Fields:
 
 
 def _cells(column: WrapperColumn, fields: Fields, slots: Sequence[Slot]) -> dict[int, Cell]:
-    if column.columns and column.states and not column.selector:
+    if column.columns and column.states and not column.has_rule:
         return _loop_cells(column, slots[column.states[0]])
     values = {row: item.url if column.part == "url" else cut_out(item.text, column.cut) for row, item in fields.items()}
     return {row: [value] if column.is_list else value for row, value in values.items() if value}

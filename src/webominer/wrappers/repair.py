@@ -75,8 +75,7 @@ def _same_site(one: str | None, other: str | None) -> bool:
 
 
 def _is_essential(column: WrapperColumn) -> bool:
-    is_read = bool(column.states or column.selector) and not column.hidden
-    if not is_read or column.profile.filled < (0.5 if column.named else 0.9):
+    if not column.is_read or column.hidden or column.profile.filled < (0.5 if column.named else 0.9):
         return False
     return column.named or (column.part == "text" and column.type != "image" and len(column.profile.samples) > 1)
 
@@ -84,7 +83,7 @@ def _is_essential(column: WrapperColumn) -> bool:
 def _with_users_rules(old: Wrapper, fresh: Wrapper, document: Document) -> Wrapper:
     """Add what the user's selectors and cuts yield on the new page, as columns that the old ones may pair with."""
     texts = [column for column in fresh.columns if column.part == "text" and not column.columns]
-    rules = [replace(column, states=()) for column in old.columns if column.selector]
+    rules = [replace(column, states=()) for column in old.columns if column.has_rule]
     rules += [replace(rule, states=text.states) for rule in old.columns if rule.cut for text in texts]
     if not rules:
         return fresh
@@ -107,16 +106,16 @@ def carry_over(
     for at, column in enumerate(old):
         if at not in pairs:
             profile = replace(column.profile, filled=0.0)
-            columns.append(replace(column, states=(), selector="", governs=False, profile=profile))
+            columns.append(replace(column, states=(), selector="", examples=(), governs=False, profile=profile))
             continue
         found = new[pairs[at]]
         inner = found.columns
         if column.columns and inner and not found.is_list:  # both are loops of rows, whose columns have names too
             inner = carry_over(column.columns, inner, pair_columns(column.columns, inner))
-        users = {name: getattr(column, name) for name in ("name", "key", "named", "governs", "hidden")}
+        users = {name: getattr(column, name) for name in ("name", "key", "named", "governs", "hidden", "audited")}
         columns.append(replace(found, columns=inner, **users))
     for at, column in enumerate(new):
-        if at not in pairs.values() and not column.selector and not column.cut:
+        if at not in pairs.values() and not column.has_rule and not column.cut:
             columns.append(added(column, columns))
     return tuple(columns)
 

@@ -34,7 +34,7 @@ def verify(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
         return Misfit(f"it accepts {reading.acceptance:.0%} of the records", _markup_is_unchanged(wrapper, reading))
     document, count = reading.reader.document, len(reading.spans)
     present = profiled(wrapper.columns, document, reading.fields, reading.cells, count)
-    pairs = [(old, new) for old, new in zip(wrapper.columns, present, strict=True) if old.states or old.selector]
+    pairs = [(old, new) for old, new in zip(wrapper.columns, present, strict=True) if old.is_read]
     misfits = (
         misfit for old, new in pairs if not old.hidden and (misfit := _column_misfit(wrapper, old, new, reading))
     )
@@ -57,7 +57,7 @@ def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, rea
     can_be_judged = len(texts) >= _ENOUGH_VALUES or old.profile.filled >= _USUALLY
     if can_be_judged and not has_type(texts, old.type, old.profile.samples, _TYPE_KEPT):
         return Misfit(f"{old.name} no longer holds {old.type} values", True)
-    header = table_header(reading.reader, next(iter(fields.values()))) if fields and not old.selector else ""
+    header = table_header(reading.reader, next(iter(fields.values()))) if fields and not old.has_rule else ""
     if old.heading and header and header != old.heading and not any(item.label for item in fields.values()):
         return None if ":" in texts[0] else Misfit(f"the column headed {old.heading} is now headed {header}")
     return None
@@ -89,7 +89,8 @@ def _moved(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
     most = len(reading.spans) / 2
     if reading.reordered > most:
         return Misfit("its fields come in another order", _markup_is_unchanged(wrapper, reading))
-    if any(column.type == "money" for column in wrapper.shown):
+    is_placed = any(column.examples for column in wrapper.columns)  # which allows for amounts that it has not seen
+    if not is_placed and any(column.type == "money" for column in wrapper.shown):
         unknown = (any(item.type == "money" for item in rest) for rest in reading.left_over)
         return Misfit("most records show an amount that it does not know") if sum(unknown) > most else None
     return None

@@ -5,8 +5,9 @@ It is saved as versioned JSON that a person can read and edit.
 
 import json
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from dataclasses import MISSING, astuple, dataclass, field, fields, is_dataclass
 from functools import cache
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -47,12 +48,25 @@ class Cut:
 
 
 @dataclass(frozen=True, slots=True)
+class PriceExample:
+    """A card whose price was pointed out: the traits of that amount, and of each of the card's `wrong` ones.
+
+    With `strict`, a card in which the right one cannot be found has no price, rather than the one that is mined.
+    """
+
+    right: frozenset[str]
+    wrong: tuple[frozenset[str], ...] = ()
+    strict: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class WrapperColumn:
     """A column: one `part` of what any of its `states` consumes, unless a CSS `selector` says where the value is.
 
     `key` stays the same through renaming and repair. `named` marks a name that the user gave, and `governs` a column
     that replaces the product field of its name. A loop's column has the `columns` of its items: rows, or with
-    `is_list` the values of the only one.
+    `is_list` the values of the only one. A price with `examples`, the latest first, is found by them. `audited` says
+    that an audit of the shop, and not the user, chose the column.
     """
 
     name: str
@@ -69,6 +83,18 @@ class WrapperColumn:
     is_list: bool = False
     columns: tuple["WrapperColumn", ...] = ()
     profile: Profile = field(default_factory=Profile)
+    examples: tuple[PriceExample, ...] = ()
+    audited: bool = False
+
+    @property
+    def has_rule(self) -> bool:
+        """Whether it is read by a correction, and not through the automaton."""
+        return bool(self.selector or self.examples)
+
+    @property
+    def is_read(self) -> bool:
+        """False for a column that a repair has left empty."""
+        return bool(self.states) or self.has_rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +117,11 @@ class Wrapper:
     @property
     def shown(self) -> list[WrapperColumn]:
         return [column for column in self.columns if not column.hidden]
+
+    @property
+    def corrections(self) -> list[WrapperColumn]:
+        """The columns that replace a mined field of the products."""
+        return [column for column in self.columns if column.governs]
 
     @property
     def gives_own_table(self) -> bool:
@@ -243,9 +274,15 @@ def _fault(columns: Sequence[WrapperColumn], automaton: Automaton, is_detail: bo
             return f"{column.name!r} cannot name a column"
         if sum(other.name == column.name or other.key == column.key for other in columns) > 1:
             return f"two columns have the name or key of {column.name!r}"
+        if not all(0 <= number < inf for number in _figures(column.profile)):
+            return f"the profile of {column.name!r} has a figure that is negative or not finite"
         if not all(0 <= at < len(automaton) for at in column.states):
             return f"the column {column.name!r} reads a state that there is not"
         is_loop = column.columns and column.states
         if is_loop and (fault := _fault(column.columns, automaton[column.states[0]].loop, is_detail=False)):
             return fault
     return None
+
+
+def _figures(profile: Profile) -> list[float]:
+    return [value for value in astuple(profile) if isinstance(value, (int, float))]

@@ -14,8 +14,8 @@ from webominer.web.api.shapes import Body
 from webominer.web.dashboard import Board
 from webominer.web.previews import Draft
 from webominer.wrappers import Wrapper
+from webominer.wrappers.corrections import point_at
 from webominer.wrappers.editing import drop, rename
-from webominer.wrappers.pointing import point_at
 
 router = APIRouter(prefix="/previews", tags=["Previews"])
 
