@@ -39,7 +39,8 @@ def pay(number):
 
 def page(prices):
     cards = (
-        f"<li class=card><a href='/p/{n}'><img src='/{n}.jpg'><h3>{NAMES[n]} desk lamp</h3></a><em>{NAMES[n]} light</em>"
+        f"<li class=card><a href='/p/{n}'><img src='/{n}.jpg'><h3>{NAMES[n]} desk lamp</h3></a>"
+        + f"<em>{NAMES[n]} light</em>"
         + shown.format(low=f"${pay(n) - 7}", pay=f"${pay(n)}", was=f"${pay(n) + 60}")
         for n, shown in enumerate(prices)
     )

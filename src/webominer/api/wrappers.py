@@ -158,7 +158,7 @@ def save_wrapper(
         is_new, shop = not shop_called(connection, site), shop_for(connection, site)
         lock_shop(connection, ensure_shop(connection, shop.name, url=shop.url or start).id)
         known = _chosen_templates(connection, shop, number) if number else site_templates(connection, shop.id)
-        if same := next((one for one in known if number or _same_list(stored_wrapper(one.body), wrapper)), None):
+        if same := next((one for one in known if number or wrapper.has_list_of(stored_wrapper(one.body))), None):
             _new_version(connection, same, to_json(wrapper), "saved")
             return same, is_new
         new = Template.new(wrapper)
@@ -166,9 +166,3 @@ def save_wrapper(
         add_version(connection, id, to_json(wrapper), "saved", by_user=True)
         change_template(connection, id, addresses=[address_shape(wrapper.url)] if wrapper.url else [])
         return site_templates(connection, shop.id)[-1], is_new
-
-
-def _same_list(one: Wrapper, other: Wrapper) -> bool:
-    if "detail" in (one.kind, other.kind):
-        return one.kind == other.kind
-    return one.locator.tag == other.locator.tag and bool({*one.locator.lists} & {*other.locator.lists})

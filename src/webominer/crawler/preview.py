@@ -10,18 +10,19 @@ from webominer.crawler import CrawlOptions, Progress, Site, crawl_sites, sites_o
 from webominer.document import Document
 from webominer.fetching.blocking import run_blocking
 from webominer.fetching.browser import BrowserError
-from webominer.loading.records.templates import SiteTemplates
+from webominer.loading.records.templates import Match, SiteTemplates, Template
+from webominer.loading.site_miner import read_matched, read_page
 from webominer.mining.findings import Findings, find_products
-from webominer.mining.page import assemble
 from webominer.mining.products import Context
 from webominer.model import MissingExtraError, Page
+from webominer.model.page import amended
 from webominer.sources.documents import read_document
 from webominer.values.links import shop_name
 from webominer.warehouse import Warehouse
 from webominer.warehouse.records.templates import site_templates
 from webominer.warehouse.shops import shop_called
 from webominer.wrappers import Wrapper, WrapperError
-from webominer.wrappers.applying import Outcome, fit, whole_page
+from webominer.wrappers.applying import Outcome, fit
 
 # A person is waiting, so the search for a list reads as few pages, as quickly, as one who clicks through a menu.
 _SCOUTING = {"max_pages": 12, "max_time": 20, "delay": 0.25}
@@ -40,6 +41,7 @@ class Preview:
     findings: Findings
     outcome: Outcome | None
     page: Page
+    is_shop: bool = True
 
     @property
     def document(self) -> Document:
@@ -50,11 +52,12 @@ class Preview:
         return self.outcome.wrapper if self.outcome else None
 
     def read_by(self, wrapper: Wrapper) -> "Preview":
-        """The same page as a wrapper of the user's reads it."""
+        """The same page as a crawl would read it, were this wrapper of the user's saved."""
         outcome = fit(wrapper, self.context)
         outcome = replace(outcome, warnings=(*wrapper.warnings, *outcome.warnings))
-        page = whole_page(outcome, self.context, None if wrapper.kind == "products" else self.findings)
-        return replace(self, outcome=outcome, page=page)
+        match = Match(replace(Template.new(outcome.wrapper), edited=True), outcome)
+        found = read_matched(SiteTemplates(()), self.context, match, self.findings, is_shop=self.is_shop)
+        return replace(self, outcome=outcome, page=found.page)
 
 
 def preview(warehouse: Warehouse, typed: str, *, allow_private: bool = True) -> Preview:
@@ -83,19 +86,14 @@ def _mined(warehouse: Warehouse, address: str, document: Document) -> Preview:
         shop = shop_called(connection, address)
         templates = SiteTemplates(site_templates(connection, shop.id) if shop else ())
     context = Context.of(document, shop.language, shop.currency) if shop else Context.of(document)
-    findings = find_products(context)
-    mined = Preview(
-        address, shop.name if shop else shop_name(address), context, findings, None, assemble(context, findings)
-    )
     try:
-        match = templates.match(context, findings)
+        page, _, match = read_page(templates, context, in_full=True)
     except WrapperError as error:
         # The user has to see the page in order to mend what no longer reads it.
-        mined = replace(mined, page=replace(mined.page, warnings=(str(error), *mined.page.warnings)))
-        match = SiteTemplates(()).match(context, findings)
-    if match and match.template.governs:
-        return mined.read_by(match.outcome.wrapper)
-    return replace(mined, outcome=match.outcome if match else None)
+        page, _, match = read_page(SiteTemplates(()), context, in_full=True)
+        page = amended(page, warnings=(str(error), *page.warnings))
+    name = shop.name if shop else shop_name(address)
+    return Preview(address, name, context, find_products(context), match.outcome if match else None, page)
 
 
 def _first_list(site: Site, allow_private: bool) -> str | None:

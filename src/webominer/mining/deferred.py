@@ -12,7 +12,7 @@ from webominer.mining.tuples import find_tuples
 from webominer.model import Page, RecordSet
 from webominer.model.page import deferring
 
-_TUPLES = ("lists", "forms", "texts", "ads", "singletons", "media")
+TUPLE_FIELDS = ("lists", "forms", "texts", "ads", "singletons", "media")
 _LATEST = deque[Document](maxlen=2)  # kept alive, as a page is mostly used straight after it is mined
 
 
@@ -31,7 +31,7 @@ def with_the_rest(
         return find(parsed() or Document(html, url))
 
     tuples = cache(partial(mined, partial(find_tuples, products=cards)))
-    parts = {name: partial(_part, tuples, name) for name in _TUPLES}
+    parts = {name: partial(_part, tuples, name) for name in TUPLE_FIELDS}
     return deferring(page, {**parts, "record_sets": partial(mined, record_sets)})
 
 

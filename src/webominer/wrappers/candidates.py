@@ -1,15 +1,16 @@
 """The lists on a page that a wrapper could be for."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from webominer.document import Document
+from webominer.document import Document, Tree
 from webominer.mining.findings import Findings
 from webominer.mining.records import ROLES_SAMPLE
 from webominer.mining.records.choice import better_than, carries_page, choose_regions, tidy
 from webominer.mining.records.columns import Roles
 from webominer.mining.records.regions import find_regions
-from webominer.mining.records.runs import Texture
+from webominer.mining.records.runs import Texture, step_of
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.table import Table, read_table
 from webominer.wrappers.wrapper import Kind
@@ -26,6 +27,21 @@ class Candidate:
 
     def table(self, document: Document, texture: Texture | None = None) -> Table:
         return read_table(document, self.spans, texture, self.roles)
+
+    def usual_parts(self, tree: Tree) -> Iterator["Candidate"]:
+        """The whole list; then ever smaller parts of it that are more alike, by place, class and structure."""
+        yield self
+        spans = self.spans
+        for sort in (
+            lambda start, _: tree.path[start],
+            lambda start, _: step_of(tree.tag[start], tree.attr(start, "class")),
+            lambda start, stop: frozenset(tree.path[start:stop]),
+        ):
+            ((usual, count),) = Counter(sort(*span) for span in spans).most_common(1)
+            if 1 < count < len(spans):
+                spans = tuple(span for span in spans if sort(*span) == usual)
+                roles = [nodes for span, nodes in zip(self.spans, self.roles, strict=False) if span in spans]
+                yield replace(self, spans=spans, roles=roles)
 
 
 def listing_spans(findings: Findings) -> Sequence[Span]:

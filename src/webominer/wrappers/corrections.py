@@ -6,7 +6,7 @@ from webominer.document import Document
 from webominer.mining.products import Context
 from webominer.mining.records.naming import unique
 from webominer.model import Product, UsageError
-from webominer.wrappers.applying import Outcome, listed, read
+from webominer.wrappers.applying import Outcome, read, read_products
 from webominer.wrappers.editing import checked_name, rename
 from webominer.wrappers.induction import reprofiled
 from webominer.wrappers.learning import learn
@@ -57,7 +57,7 @@ def correct(
 
 def offers_of(wrapper: Wrapper, context: Context) -> list[Product]:
     """The products that a list's wrapper gives for a page, whether or not it verifies there."""
-    return list(listed(Outcome(wrapper, read_list(wrapper, context.document)), context)[0].products)
+    return list(read_products(Outcome(wrapper, read_list(wrapper, context.document)), context).findings.products)
 
 
 def _row_of(reading: Extraction, node: int) -> int | None:
@@ -112,7 +112,7 @@ def _relearned(wrapper: Wrapper, document: Document, name: str, example: dict[st
     learned = learn([document], [example])
     dropped = {column.key for column in wrapper.columns if column.hidden}
     columns = (replace(column, hidden=column.key in dropped and not column.named) for column in learned.columns)
-    learned = replace(learned, columns=tuple(columns))
+    learned = replace(learned, columns=tuple(columns), elsewhere=wrapper.elsewhere, irregular=wrapper.irregular)
     for old in wrapper.shown:
         if old.name != name and old.has_rule:
             key = unique(old.name, {column.key for column in learned.columns})

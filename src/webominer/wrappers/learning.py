@@ -10,6 +10,7 @@ from webominer.mining.records.choice import has_support
 from webominer.model import UsageError
 from webominer.wrappers.by_example import is_on_page, learn_by_example, not_on_page
 from webominer.wrappers.candidates import Candidate, candidates, listing_spans, main_list
+from webominer.wrappers.coverage import with_coverage
 from webominer.wrappers.details import learn_template, read_detail
 from webominer.wrappers.editing import checked_name
 from webominer.wrappers.examples import Example, choose_columns, name_columns, normal
@@ -30,10 +31,10 @@ def learn(
         raise UsageError("There is nothing to learn from; give at least one page.")
     if examples:
         return _from_examples(documents, _checked(documents, examples), detail)
-    findings = [] if detail else [find_products(Context.of(document)) for document in documents]
+    contexts = [] if detail else list(map(Context.of, documents))
+    findings = list(map(find_products, contexts))
     if findings and all(found.source in ("embedded", "listing") and not listing_spans(found) for found in findings):
-        warning = "These products are not a run of blocks in the page's markup, so the wrapper will mine them afresh."
-        return Wrapper("embedded", url=documents[0].url, warnings=(warning,))
+        return _mining_afresh(documents[0])
     lists = list(map(_main_list, documents, findings))
     if len(documents) > 1 and (detail or _are_details(documents, lists)):
         wrapper = learn_template(documents)
@@ -46,10 +47,31 @@ def learn(
         cure = "give several detail pages of one template, or an example of what is wanted"
         raise WrapperError(f"There is no {'second page to compare with' if detail else 'list on the page'}; {cure}.")
     fullest = max(found, key=lambda at: len(found[at].spans))  # it shows the most of what repeats and what is optional
-    wrapper = induce(found[fullest].table(documents[fullest]), found[fullest].kind)
-    if verify(wrapper, read_list(wrapper, documents[fullest])):
-        raise WrapperError("The page's list is too irregular for a wrapper; give an example, or use extract alone.")
-    return _refined(wrapper, documents, fullest)
+    if listed := learn_list(contexts[fullest], findings[fullest], found[fullest]):
+        return _refined(listed, documents, fullest)
+    if findings[fullest].source == "listing":
+        return _mining_afresh(documents[fullest])
+    raise WrapperError("The page's list is too irregular for a wrapper; give an example, or use extract alone.")
+
+
+def learn_list(context: Context, findings: Findings, found: Candidate) -> Wrapper | None:
+    """A wrapper that verifies on its own page: of the whole list, else of its usual records."""
+    document = context.document
+    for part in found.usual_parts(document.tree):
+        wrapper = induce(part.table(document), part.kind)
+        reading = read_list(wrapper, document)
+        if not verify(wrapper, reading) and 2 * len(reading.spans) >= len(part.spans):
+            if findings.source == "listing":
+                return with_coverage(wrapper, context, findings)
+            left_out = len(found.spans) - len(reading.spans) if part is not found else 0
+            told = f"The list is irregular: {left_out} of its {len(found.spans)} records do not fit the wrapper."
+            return replace(wrapper, warnings=(told,)) if left_out > 0 else wrapper
+    return None
+
+
+def _mining_afresh(document: Document) -> Wrapper:
+    warning = "These products are not a run of like blocks in the page's markup, so the wrapper will mine them afresh."
+    return Wrapper("embedded", url=document.url, warnings=(warning,))
 
 
 def _main_list(document: Document, findings: Findings) -> Candidate | None:

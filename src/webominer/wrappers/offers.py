@@ -1,5 +1,6 @@
 """Products through a wrapper: it says which blocks are cards, and the user's columns outrank what is mined there."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -30,9 +31,14 @@ _AUDITED = 0.99  # the confidence of a price in the place that items' own pages 
 _NAMED = 20  # cards in one warning
 
 
+def card_spans(context: Context, reading: Extraction) -> list[Span]:
+    """The wrapper's records, and any other block among them that shows a price."""
+    return sorted([*reading.spans, *reading.unread, *(span for span in reading.rejected if context.mark_range(*span))])
+
+
 def read_listing(context: Context, reading: Extraction) -> Listing:
-    """Mine the wrapper's records as product cards, and any other block among them that shows a price."""
-    spans = sorted([*reading.spans, *(span for span in reading.rejected if context.mark_range(*span))])
+    """Mine the wrapper's cards."""
+    spans = card_spans(context, reading)
     readings = read_cards(context, [Card((span,)) for span in spans]) if spans else []
     return Listing(main=without_twins(readings))
 
@@ -44,9 +50,11 @@ def governed(
     rules = [column for column in wrapper.corrections if column.name in FIELD_TYPES]
     if not rules:
         return dict(mined), []
-    rows = {span: row for row, span in enumerate(reading.spans)}
-    spans = sorted({*rows, *mined})
-    products, warnings = {span: mined.get(span) or Product(name="") for span in spans}, []
+    rows = _rows_of(sorted(mined), reading.spans)
+    if any(rule.name == "name" for rule in rules):  # then a card in which mining sees no name has one too
+        rows |= {reading.spans[row]: row for row in {*range(len(reading.spans))} - {*rows.values()}}
+    spans = sorted({*mined, *rows})
+    products, warnings = {span: mined.get(span) or Product(name="") for span in spans}, list[str]()
     for rule in sorted(rules, key=lambda rule: rule.name == "regular_price"):  # which a new price would reset
         placements = place_prices(context, spans, rule.examples) if rule.examples else []
         unplaced = []
@@ -62,6 +70,12 @@ def governed(
             unplaced += [] if is_placed or getattr(product, rule.name) in (None, "") else [products[span]]
         warnings += _unplaced_warnings(rule.name, unplaced)
     return {span: _consistent(product) for span, product in products.items() if product.name}, warnings
+
+
+def _rows_of(cards: Sequence[Span], records: Sequence[Span]) -> dict[Span, int]:
+    """The record that each card is, or is alone in."""
+    held = (cards[bisect_left(cards, (start, 0)) : bisect_left(cards, (stop, 0))] for start, stop in records)
+    return {inside[0]: row for row, inside in enumerate(held) if len(inside) == 1}
 
 
 def _placed_fields(placement: Placement) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Running a wrapper over a list page, as it stands, with no judgement of the result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from webominer.document import Document
 from webominer.mining.products import Context
@@ -22,13 +22,17 @@ from webominer.wrappers.wrapper import Cut, Wrapper, WrapperColumn
 # required states filled: pages of one template differ in badges and extras all the time.
 _NEARLY = 0.65
 _HALF = 0.5  # and one with this share is still read, though it counts against the wrapper
+_SAMPLE = 6  # cards, at most
 
 Fields = dict[int, Field]  # by the record's index
 
 
 @dataclass(frozen=True, slots=True)
 class Extraction:
-    """What a wrapper read from a page, by column key. `rejected` stood where records should, and were not read."""
+    """What a wrapper read from a page, by column key. `rejected` stood where records should, and were not read.
+
+    `unread` are the cards that were taken on trust, when only a sample was read.
+    """
 
     reader: FieldReader
     spans: Sequence[Span]
@@ -39,6 +43,7 @@ class Extraction:
     rejected: Sequence[Span] = ()
     acceptance: float = 1.0
     reordered: int = 0
+    unread: Sequence[Span] = ()
 
     def record_set(self, wrapper: Wrapper) -> RecordSet:
         columns = wrapper.shown
@@ -51,9 +56,19 @@ def spell_records(wrapper: Wrapper, reader: FieldReader) -> list[Record]:
     return squeeze(reader, [fold_labels(reader.tree, record, wrapper.captions) for record in reader.fields()], loops)
 
 
-def read_list(wrapper: Wrapper, document: Document) -> Extraction:
+def read_sample(wrapper: Wrapper, context: Context, spans: Sequence[Span]) -> Extraction:
+    """Read enough of these cards to verify the wrapper. Any block that is not plainly a card is among them."""
+    tree, some = context.tree, {*spans[:: 1 + len(spans) // _SAMPLE]}
+    unread = [
+        span for span in spans if span not in some and context.mark_range(*span) and tree.visible_texts(*span)[1:]
+    ]
+    return replace(read_list(wrapper, context.document, sorted({*spans} - {*unread})), unread=unread)
+
+
+def read_list(wrapper: Wrapper, document: Document, spans: Sequence[Span] | None = None) -> Extraction:
+    """Read these blocks; by default all that stand where the wrapper's records do."""
     tree = document.tree
-    spans = locate(wrapper.locator, tree)
+    spans = locate(wrapper.locator, tree) if spans is None else spans
     reader = FieldReader(document, spans, wrapper.texture)
     records = spell_records(wrapper, reader)
     consumed = run(wrapper.automaton, tree, records)

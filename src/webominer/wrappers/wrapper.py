@@ -101,6 +101,8 @@ class WrapperColumn:
 class Wrapper:
     """How to read one template's pages: made by `webominer.learn`, and given to `webominer.extract`.
 
+    `elsewhere` has the places of amounts that are known to be outside its list. With it, a page that shows an amount in
+    a new place is searched for further cards, as every page is when the list is `irregular`.
     `warnings` are from learning, and are not saved.
     """
 
@@ -113,6 +115,8 @@ class Wrapper:
     acceptance: float = 1.0
     url: str | None = None
     warnings: tuple[str, ...] = field(default=(), compare=False)
+    elsewhere: frozenset[str] | None = None
+    irregular: bool = False
 
     @property
     def shown(self) -> list[WrapperColumn]:
@@ -130,6 +134,12 @@ class Wrapper:
             return self.kind != "embedded"
         is_renamed = any(column.named or column.name != column.key for column in self.columns)
         return is_renamed or not any(column.type == "link" for column in self.columns)
+
+    def has_list_of(self, other: "Wrapper") -> bool:
+        """Whether the two read records in the same place."""
+        if "detail" in (self.kind, other.kind):
+            return self.kind == other.kind
+        return self.locator.tag == other.locator.tag and bool({*self.locator.lists} & {*other.locator.lists})
 
     @property
     def pattern(self) -> str:

@@ -4,27 +4,41 @@ from collections.abc import Sequence
 
 from webominer.document import Document
 from webominer.mining.findings import Findings
+from webominer.mining.products import Context
 from webominer.mining.products.traits import says_sold_out
 from webominer.mining.records.choice import SURE_LISTING, has_support
 from webominer.mining.records.siblings import Span
 from webominer.wrappers import Wrapper
 from webominer.wrappers.candidates import listing_spans
+from webominer.wrappers.coverage import covers
 from webominer.wrappers.locator import locate, locator_for
-from webominer.wrappers.reading import Extraction
+from webominer.wrappers.reading import Extraction, read_sample
+from webominer.wrappers.verification import verify
 
 # Mining finds cards by comparing them, so with this few it may prefer a carousel, or take the page for one product's.
 _FEW_CARDS = 3
 
 
 def could_read(wrapper: Wrapper, document: Document, findings: Findings) -> bool:
-    """A list on a product's own page is only of recommendations."""
+    """Whether a wrapper is worth trying. A list on a product's own page is only of recommendations."""
     if wrapper.kind == "detail" or findings.source != "detail":
         return True
     return wrapper.kind == "products" and 0 < len(locate(wrapper.locator, document.tree)) <= _FEW_CARDS
 
 
+def plain_listing(wrapper: Wrapper, context: Context) -> Extraction | None:
+    """A sample of the wrapper's cards, if the page is surely their listing and nothing about it is new."""
+    spans = locate(wrapper.locator, context.tree)
+    if len(spans) < SURE_LISTING or not all(column.examples for column in wrapper.corrections):
+        return None
+    reading = read_sample(wrapper, context, spans)
+    is_known = 2 * sum(map(bool, reading.left_over)) <= len(reading.spans) and not verify(wrapper, reading)
+    is_whole = len(reading.spans) + len(reading.unread) >= SURE_LISTING and covers(wrapper, context, reading)
+    return reading if is_known and is_whole and _stands_in_place(wrapper, reading) else None
+
+
 def is_the_page(reading: Extraction, findings: Findings, is_its_address: bool) -> bool:
-    """Records that fit may still be only a sidebar or a carousel of some other page."""
+    """Whether records that fit are what the page is about, and not its sidebar or carousel."""
     if findings.source == "detail":
         return False
     if (cards := listing_spans(findings)) and len(reading.spans) < 2 * len(cards):
@@ -33,7 +47,7 @@ def is_the_page(reading: Extraction, findings: Findings, is_its_address: bool) -
 
 
 def is_short_listing(wrapper: Wrapper, reading: Extraction, findings: Findings, is_its_address: bool) -> bool:
-    """A list's last page, or a small category: a few cards in the very place where the site's listings have theirs."""
+    """Whether a few cards stand just where the site's listings have theirs, as on a list's last page."""
     spans = reading.spans
     if not 0 < len(spans) <= _FEW_CARDS or not _stands_in_place(wrapper, reading):
         return False
@@ -49,7 +63,7 @@ def is_short_listing(wrapper: Wrapper, reading: Extraction, findings: Findings, 
 
 
 def is_sold_out_listing(wrapper: Wrapper, reading: Extraction, findings: Findings) -> bool:
-    """Shops sort what is sold out to the end of a list, and many show it with no price, which no wrapper expects."""
+    """Whether this is a listing of sold-out cards only. Many shops show those with no price, at the list's end."""
     tree = reading.reader.tree
     if findings.source == "detail" or not reading.spans:
         return False
@@ -62,7 +76,7 @@ def is_sold_out_listing(wrapper: Wrapper, reading: Extraction, findings: Finding
 
 
 def _stands_in_place(wrapper: Wrapper, reading: Extraction) -> bool:
-    """A wrapper also finds a list that has moved, by its cards' class; but carousels have that class too."""
+    """Whether the cards are at the list's own path, and were not just found by a class that carousels have too."""
     if wrapper.kind != "products":
         return False
     return set(locator_for(reading.reader.tree, reading.spans).lists) <= set(wrapper.locator.lists)

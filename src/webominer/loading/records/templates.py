@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from threading import Lock
 
-from webominer.loading.records.claims import could_read, is_short_listing, is_sold_out_listing, is_the_page
+from webominer.loading.records.claims import (
+    could_read,
+    is_short_listing,
+    is_sold_out_listing,
+    is_the_page,
+    plain_listing,
+)
 from webominer.loading.records.tables import stored_wrapper
 from webominer.mining.findings import Findings
 from webominer.mining.products import Context
@@ -15,7 +21,10 @@ from webominer.warehouse.records.templates import StoredTemplate
 from webominer.wrappers import Wrapper, WrapperError
 from webominer.wrappers.applying import Outcome, mend, read
 from webominer.wrappers.candidates import Candidate, main_list
-from webominer.wrappers.induction import extend, induce
+from webominer.wrappers.induction import extend
+from webominer.wrappers.learning import learn_list
+from webominer.wrappers.locator import locate
+from webominer.wrappers.offers import FIELD_TYPES, with_column
 from webominer.wrappers.reading import Extraction
 from webominer.wrappers.verification import Misfit
 
@@ -47,11 +56,12 @@ class Template:
     pinned: bool = False
     edited: bool = False
     kin: str | None = None
+    has_table: bool = False
 
     @classmethod
     def stored(cls, row: StoredTemplate) -> "Template":
-        wrapper = stored_wrapper(row.body)
-        return cls(row.key, wrapper, row.identity, row.addresses, row.version, pinned=row.pinned, edited=row.edited)
+        template = cls(row.key, stored_wrapper(row.body), row.identity, row.addresses, row.version)
+        return replace(template, pinned=row.pinned, edited=row.edited, has_table=bool(row.table_name))
 
     @classmethod
     def new(cls, wrapper: Wrapper) -> "Template":
@@ -60,8 +70,14 @@ class Template:
 
     @property
     def governs(self) -> bool:
-        """The user has vouched for it, so it outranks mining."""
-        return self.pinned or self.edited
+        """Whether it outranks mining: the user has vouched for it, or an audit has corrected it."""
+        return self.pinned or self.edited or bool(self.wrapper.corrections)
+
+    @property
+    def wants_rows(self) -> bool:
+        """Whether its records are stored even where they are offers too."""
+        is_users = any(column.named and column.name not in FIELD_TYPES for column in self.wrapper.shown)
+        return self.wrapper.kind != "products" or is_users
 
     def changed(self, reason: str, wrapper: Wrapper) -> "Template":
         return replace(self, wrapper=wrapper, changes=(*self.changes, Change(reason, wrapper)))
@@ -107,6 +123,40 @@ class SiteTemplates:
             found = self._match(context, findings)
             return found and replace(found, template=self.adopt(found.template, context.document.url))
 
+    def match_unsearched(self, context: Context) -> Match | None:
+        """The match for a page that is plainly one more of a known listing, judged by a sample of its cards."""
+        with self._lock:
+            for template in self._in_order(context.document.url):
+                wrapper = template.wrapper
+                if wrapper.kind != "products" or template.wants_rows or template.has_table:
+                    if template.governs:
+                        return None  # it has the first claim, which only reading it in full can settle
+                elif reading := plain_listing(wrapper, context):
+                    return Match(self.adopt(template, context.document.url), Outcome(wrapper, reading), True)
+                elif template.governs and locate(wrapper.locator, context.tree):
+                    return None
+            return None
+
+    def get(self, key: str) -> Template | None:
+        return self._templates.get(key)
+
+    def amend(self, key: str, reason: str, wrapper: Wrapper) -> None:
+        """Go on with another wrapper for a template. It is saved with the next page that it reads."""
+        with self._lock:
+            self._templates[key] = self._templates[key].changed(reason, wrapper)
+
+    def with_known_price(self, wrapper: Wrapper) -> Wrapper:
+        """The wrapper with the corrected price of any template that has the same list, such as its pages of sales."""
+        if wrapper.kind != "products" or any(column.name == "price" for column in wrapper.corrections):
+            return wrapper
+        fellows = (one.wrapper for one in list(self._templates.values()) if wrapper.has_list_of(one.wrapper))
+        price = next((column for other in fellows for column in other.corrections if column.examples), None)
+        return with_column(wrapper, replace(price, key="", states=())) if price else wrapper
+
+    def _in_order(self, url: str | None) -> list[Template]:
+        shape = address_shape(url)
+        return sorted(self._templates.values(), key=lambda one: (not one.governs, shape not in one.addresses))
+
     def adopt(self, template: Template, url: str | None) -> Template:
         """Note that a template, as it now is, has read the page at this address."""
         known = self._templates.get(template.key, template)
@@ -132,7 +182,7 @@ class SiteTemplates:
     def _match(self, context: Context, findings: Findings) -> Match | None:
         document, shape = context.document, address_shape(context.document.url)
         misfits = []
-        for template in sorted(self._templates.values(), key=lambda one: (not one.governs, shape not in one.addresses)):
+        for template in self._in_order(document.url):
             wrapper, is_its_address = template.wrapper, shape in template.addresses
             if not could_read(wrapper, document, findings):
                 continue
@@ -167,7 +217,7 @@ class SiteTemplates:
                     "run webominer wrapper unpin to let it be repaired."
                 )
             try:
-                outcome = mend(template.wrapper, document, findings, misfit)
+                outcome = mend(template.wrapper, context, findings, misfit)
             except WrapperError as error:
                 if template.edited and is_its_address and template.key not in self._alive:
                     raise
@@ -177,9 +227,10 @@ class SiteTemplates:
                 return Match(template.changed(f"repaired: {misfit.reason}", outcome.wrapper), outcome)
             derived = replace(Template.new(outcome.wrapper), kin=template.key, identity=template.identity)
             return self._added(replace(derived, edited=template.edited), replace(outcome, warnings=()))
-        wrapper = induce(found.table(document), found.kind)
-        reading, unfit = read(wrapper, document)
-        if unfit or 2 * len(reading.spans) < len(found.spans):
+        if not (wrapper := learn_list(context, findings, found)):
+            return None
+        reading = read(wrapper, document)[0]
+        if found.kind != "products" and 2 * len(reading.spans) < len(found.spans):
             return None
         told = ("The site's wrapper no longer fits and could not be repaired, so a new one was learned.",)
         return self._added(Template.new(wrapper), Outcome(wrapper, reading, bool(failure), told if failure else ()))
