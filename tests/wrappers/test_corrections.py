@@ -84,7 +84,8 @@ def test_a_first_sale_after_the_click_is_read_rightly(layout):
 
 
 def test_a_click_takes_though_few_cards_were_wrong():
-    html = page([LAYOUTS["boxes"][0] if n in (2, 7) else "<p class=q>{pay}</p>" for n in range(12)])
+    misleading = "<p class=sale-price>Now {low}</p><p class=q>{pay}</p>"
+    html = page([misleading if n in (2, 7) else "<p class=q>{pay}</p>" for n in range(12)])
     assert prices(html, None)[2] != pay(2)
     assert prices(html, click(html, f"${pay(2)}")) == list(map(pay, range(12)))
 

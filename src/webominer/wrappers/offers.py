@@ -8,6 +8,7 @@ from typing import Any
 from webominer.document.facts import STRUCK
 from webominer.mining.money import MoneyFormat
 from webominer.mining.products import Card, Context, Listing, read_cards
+from webominer.mining.products.charges import tax_included
 from webominer.mining.products.listing import without_twins
 from webominer.mining.records.fields import Record
 from webominer.mining.records.siblings import Span
@@ -61,7 +62,7 @@ def governed(
         for at, span in enumerate(spans):
             product = products[span]
             if placements:
-                fields, is_placed = _placed_fields(placements[at]), placements[at].placed
+                fields, is_placed = _placed_fields(context, span, placements[at]), placements[at].placed
             else:
                 fields, is_placed = _column_fields(rule, reading, rows.get(span), context.money)
             if is_placed and fields.get("price"):
@@ -78,14 +79,15 @@ def _rows_of(cards: Sequence[Span], records: Sequence[Span]) -> dict[Span, int]:
     return {inside[0]: row for row, inside in enumerate(held) if len(inside) == 1}
 
 
-def _placed_fields(placement: Placement) -> dict[str, Any]:
+def _placed_fields(context: Context, span: Span, placement: Placement) -> dict[str, Any]:
     price, mined = placement.price, placement.mined.price
     if not price:
         return {"price": None, "regular_price": None} if placement.mined.amounts else {}
     fields = {"price": price.value, "currency": price.currency}
     if mined and mined.value == price.value:
         return fields
-    return fields | {"regular_price": placement.regular.value if placement.regular else None}
+    regular = placement.regular.value if placement.regular else None
+    return fields | {"regular_price": regular, "tax_included": tax_included(context, Card((span,)), price)}
 
 
 def _column_fields(

@@ -10,10 +10,7 @@ from dataclasses import dataclass, replace
 
 from webominer.document.flow import BREAK, as_shown
 from webominer.mining.products import Card, Context, Span
-from webominer.mining.products.amounts import Amount
-from webominer.mining.products.pricing import _ASIDES as ASIDES
-from webominer.mining.products.pricing import _NEVER as NEVER
-from webominer.mining.products.pricing import _REGULAR as REGULAR
+from webominer.mining.products.amounts import NEVER, REGULAR, Amount
 from webominer.mining.products.pricing import Pricing, price_cards
 from webominer.mining.records.fields import Field
 from webominer.mining.records.runs import step_of
@@ -59,7 +56,7 @@ def example_of(context: Context, spans: Sequence[Span], row: int, node: int, val
     wrong = (
         own
         for one, own in zip(amounts, traits, strict=True)
-        if one.value != right.value and (one is mined or REGULAR.isdisjoint(one.evidence))
+        if one.value != right.value and (one is mined or not one.is_regular)
     )
     example = PriceExample(traits[amounts.index(right)], tuple(wrong))
     if mined and mined.value == right.value:
@@ -112,7 +109,7 @@ def _place(context: Context, span: Span, mined: Pricing, examples: Sequence[Pric
         return Placement(mined, None if example.strict and is_rival else mined.price, placed=False)
     # A lower amount that the example lacks may be a sale price, with the old one struck through by a stylesheet.
     for lower in others:
-        if lower.value < price.value and not (ASIDES | REGULAR) & lower.evidence.keys() and not regular:
+        if lower.value < price.value and lower.is_plain and not lower.is_regular and not regular:
             if {"marked current", "labelled current"} & lower.evidence.keys():
                 return Placement(mined, lower, regular=price)
             if lower is mined.price:
@@ -148,7 +145,7 @@ def _former(context: Context, price: Amount, amounts: Sequence[Amount]) -> Amoun
         return context.tree.common_ancestor(one.mark.first, price.mark.first), -abs(one.mark.start - price.mark.start)
 
     higher = (one for one in amounts if one.value > price.value and one.currency == price.currency)
-    return max((one for one in higher if REGULAR & one.evidence.keys()), key=nearness, default=None)
+    return max((one for one in higher if one.is_regular), key=nearness, default=None)
 
 
 def _weight(traits: Traits) -> float:
