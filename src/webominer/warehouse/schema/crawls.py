@@ -38,3 +38,33 @@ crawl_plans = Table(
     reference("shop_id", "shops", primary_key=True),
     Column("settings", JSON, nullable=False),  # keys and values of shops.toml, whose format it follows
 )
+
+# A row for each list template that a run has audited.
+audits = Table(
+    "audits",
+    metadata,
+    reference("run_id", "runs", primary_key=True),
+    Column("template", Text, primary_key=True),  # its key; empty for lists that no wrapper reads
+    Column("checked", Integer, nullable=False),
+    Column("agreed", Integer, nullable=False),
+    Column("held", Integer, nullable=False),
+    Column("mended", JSON, nullable=False),  # the names of the fields
+    Column("disagreements", JSON, nullable=False),
+    Column("shapes", JSON, nullable=False),  # the shapes of card that have passed, in this audit or earlier ones
+)
+
+# The offers whose own page a run asked for and did not find.
+misses = Table(
+    "misses",
+    metadata,
+    reference("offer_id", "offers", primary_key=True),
+    reference("run_id", "runs", primary_key=True, index=True),
+)
+
+# The query parameters that do not change which item a link of the shop leads to.
+ignored_parameters = Table(
+    "ignored_parameters",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("name", Text, primary_key=True),
+)
