@@ -96,7 +96,7 @@ _BY_TYPE: dict[str, Callable[[str], Any]] = {
     "number": float,
     "boolean": yes_or_no,
 }
-_OPTIONAL = [field for field in OFFER_FIELDS.values() if field.type != "money" and field.name != "name"]
+_OPTIONAL = [each for each in OFFER_FIELDS.values() if each.type != "money" and each.name not in ("name", "currency")]
 _READERS = {field.name: _BY_TYPE[field.type] for field in _OPTIONAL} | {
     "sku": _code,
     "gtin": _gtin,
