@@ -5,7 +5,6 @@ import pytest
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.model import Capture, Page
 from webominer.values.links import clean_link
-from webominer.warehouse import Warehouse
 from webominer.warehouse.runs.lifecycle import begin_run, finish_run
 from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.shops import ensure_shop
@@ -14,9 +13,8 @@ LINK = "https://shop.example/item?id=7"
 
 
 @pytest.fixture
-def warehouse(sqlite_db):
-    with Warehouse.open(sqlite_db) as opened:
-        yield opened
+def warehouse(store):
+    return store
 
 
 def card(name="Phone X2 128 GB", price=300, **fields):
@@ -35,7 +33,11 @@ def pictured(path, price=300, **fields):
         (pictured("/phones/x2.html"), pictured("/sale/x2.html", 250, regular_price=300)),
         (pictured("/x2?position=3"), pictured("/x2?position=4", 280)),
         (pictured("/index.php?path=20&product_id=7"), pictured("/index.php?path=25&product_id=7")),
+        (pictured("/index.php?path=20&product_id=7"), pictured("/index.php?manufacturer_id=8&product_id=7")),
         (card("Kettle"), card("Wasserkocher")),
+        (card("Acme Iris Lamp"), card("Acme Iris Lamps, brass", 250)),
+        (card("Acme Iris Table Lamp"), card("Acme Iris Ta...", 250)),
+        (card("Iris Desk Lamp", image="/iris-80x80.jpg"), card("Iris Table Lamp", 250, image="/iris-600x600.jpg")),
         (card(), card(url="http://www.shop.example/item?utm_source=mail&id=7#reviews")),
         (card(), card("NEW! The Phone X2, 128 GB, dual SIM")),
         (card(), card(sku="P-7")),
@@ -64,6 +66,11 @@ def test_one_offer(warehouse, first, second):
         (pictured("/x2?ref=1", sku="A"), pictured("/x2?ref=2", sku="B")),
         (card(url="https://shop.example/men/shirt"), card(url="https://shop.example/women/shirt")),
         (card("Oak bench"), card("Brass lamp", 22)),
+        (card("Acme Iris Lamp"), card("Acme Spare Bulb", 4)),
+        (card("Acme Iris Lamp", image="/7.jpg"), card("Acme Garden Hose", 12, image="/7.jpg")),
+        (card("Acme Iris Lamp", image="/iris.jpg"), card("Acme Nova Lamp", image="/nova.jpg")),
+        (card("Iris Lamp", image="/iris.jpg"), card("Iris Lamp Shade", 9, image="/shade.jpg")),
+        (card(url=None, brand="Fono"), card(url=None, brand="Telo")),
         (card(), card(currency="CAD")),
         (card(), card("Phone X2 256 GB")),
         (card(), card("Phone X2 128 GB, renewed", condition="refurbished")),
@@ -74,7 +81,7 @@ def test_one_offer(warehouse, first, second):
 )
 def test_two_offers(warehouse, first, second):
     visit(warehouse, day(0), first)
-    visit(warehouse, day(1), second)
+    visit(warehouse, day(1), second, outcome="limited")  # a finished crawl would also look for items that have moved
 
     assert len(stored_offers(warehouse)) == 2
 

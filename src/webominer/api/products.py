@@ -11,6 +11,7 @@ from webominer.search.corrections import existing_product, merge_products, split
 from webominer.search.query import Query
 from webominer.warehouse import Warehouse
 from webominer.warehouse.history.prices import StoredOffer, currencies, offers_by_id, offers_by_product
+from webominer.warehouse.offers.joining import join_successors
 from webominer.warehouse.products.search import Sort
 
 
@@ -39,9 +40,11 @@ def currencies_in_use(warehouse: Warehouse) -> list[str]:
 
 
 def merge(warehouse: Warehouse, products: Iterable[int | str]) -> int:
-    """Make one product of several for good, and return its id."""
+    """Make one product of several, and return its id. Offers that followed each other at a shop get one history."""
     with changing_products(warehouse) as connection:
-        return merge_products(connection, [find_product(connection, each) for each in products])
+        merged = merge_products(connection, [find_product(connection, each) for each in products])
+        join_successors(connection, merged)
+        return merged
 
 
 def split(warehouse: Warehouse, offer_ids: Collection[int], of_product: int | None = None) -> int:

@@ -87,9 +87,11 @@ class Capture:
     """One reading of one address. Address, time and `digest` (of the bytes) together identify it.
 
     `list_url` is the first page of the list that this page belongs to. Only a crawl knows it.
+    `asked_url` is the address that was asked for, where a redirect led from it to `url`.
     """
 
     url: str
     at: datetime
     digest: str = ""
     list_url: str | None = None
+    asked_url: str | None = None

@@ -80,7 +80,12 @@ def _spare(seen: Sequence[Sighting], before: datetime) -> set[int]:
     kept = list(seen[:2])
     for this, following in pairwise(seen[2:]):
         repeats = len({_reading(sighting) for sighting in (*kept[-2:], this, following)}) == 1
-        if repeats and this.seen_at < before and following.seen_at - kept[-1].seen_at <= THINNED_SPACING:
+        if (
+            repeats
+            and not this.quiet
+            and this.seen_at < before
+            and following.seen_at - kept[-1].seen_at <= THINNED_SPACING
+        ):
             spare.add(this.id)
         else:
             kept.append(this)

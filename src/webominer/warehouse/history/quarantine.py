@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, true, update
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, exists, func, select, tuple_, update
 
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.database.errors import WarehouseError
 from webominer.warehouse.history import sightings as history
+from webominer.warehouse.history.suspicion import SETTLED
 from webominer.warehouse.history.timeline import Ruling
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
@@ -21,7 +22,8 @@ from webominer.warehouse.shops import Shop, lock_shop
 class HeldPrice:
     """A price in quarantine. `id` is the sighting's, and `trusted_price` what the history has for its time.
 
-    It is `waiting` until the user rules on it or the offer is seen at a price that can be trusted.
+    It is `waiting` until the user rules on it or the offer is seen at a price that can be trusted. An amount that
+    was read several times waits once, at its first sighting.
     """
 
     id: int
@@ -40,22 +42,32 @@ class HeldPrice:
 
 
 def _is_waiting() -> ColumnElement[bool]:
-    not_superseded = offers.c.confirmed_at.is_(None) | (offers.c.confirmed_at <= sightings.c.seen_at)
-    return offers.c.held & sightings.c.ruling.is_(None) & not_superseded
+    def is_open(seen: FromClause) -> ColumnElement[bool]:
+        not_superseded = offers.c.confirmed_at.is_(None) | (offers.c.confirmed_at <= seen.c.seen_at)
+        return seen.c.held.is_not(None) & seen.c.held.not_in(SETTLED) & not_superseded
+
+    same = sightings.alias()
+    is_earlier = tuple_(same.c.seen_at, same.c.id) < tuple_(sightings.c.seen_at, sightings.c.id)
+    repeats = exists().where(
+        same.c.offer_id == offers.c.id, same.c.price == sightings.c.price, is_open(same), is_earlier
+    )
+    return offers.c.held & is_open(sightings) & ~repeats
 
 
 def held_prices(connection: Connection, *, shop: Shop | None = None, settled: bool = False) -> list[HeldPrice]:
     """The held prices that are waiting, the newest first; with `settled`, the others too."""
-    return _prices(connection, shop, sightings.c.held.is_not(None) & (true() if settled else _is_waiting()))
+    return _prices(connection, sightings.c.held.is_not(None) if settled else _is_waiting(), shop)
 
 
 def ruled_prices(connection: Connection, shop: Shop | None = None) -> list[HeldPrice]:
-    """The prices that the user accepted or rejected, the newest first."""
-    return _prices(connection, shop, sightings.c.ruling.is_not(None))
+    """The prices that the user has accepted or rejected, the newest first."""
+    return _prices(connection, sightings.c.ruling.is_not(None), shop)
 
 
-def _prices(connection: Connection, shop: Shop | None, condition: ColumnElement[bool]) -> list[HeldPrice]:
-    before = (intervals.c.offer_id == offers.c.id, intervals.c.valid_from <= sightings.c.seen_at)
+def _prices(connection: Connection, condition: ColumnElement[bool], shop: Shop | None) -> list[HeldPrice]:
+    # An accepted price has begun an interval of its own, so it is set against the one before.
+    is_earlier = sightings.c.held.is_not(None) | (intervals.c.valid_from < sightings.c.seen_at)
+    before = (intervals.c.offer_id == offers.c.id, intervals.c.valid_from <= sightings.c.seen_at, is_earlier)
     trusted = select(intervals.c.price).where(*before).order_by(intervals.c.valid_from.desc()).limit(1)
     query = select(
         *sightings.c["id", "price", "seen_at", "offer_id", "run_id", "ruling"],
@@ -73,7 +85,10 @@ def _prices(connection: Connection, shop: Shop | None, condition: ColumnElement[
 
 
 def rule(connection: Connection, sighting_ids: Collection[int], ruling: Ruling | None) -> None:
-    """Store the user's ruling, or with None forget it. An accepted price enters the history at its own time."""
+    """Store the user's ruling, or with None undo it.
+
+    An accepted price enters the history at the time when it was seen; a rejected one stays out whenever it is read.
+    """
     found: list[Row[int, int, int]] = []
     doubted = sightings.c.held.is_not(None) | sightings.c.ruling.is_not(None)
     for ids in batches(sighting_ids):

@@ -6,24 +6,30 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, select
+from sqlalchemy import BindParameter, ColumnElement, Connection, Row, bindparam, delete, exists, select
 
 from webominer.model.fields import HISTORY_FIELDS
 from webominer.warehouse.database.batches import batches, insert_rows, update_rows
-from webominer.warehouse.history.suspicion import ONE_VISIT, REJECTED, holds, suspicion
-from webominer.warehouse.history.timeline import Interval, Sighting, extend, history_values, intervals_of
+from webominer.warehouse.history.suspicion import ONE_VISIT, REJECTED, SETTLED, holds, suspicion
+from webominer.warehouse.history.timeline import Interval, Sighting, contradict, extend, history_values, intervals_of
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
 
 _SIGHTING = tuple(field.name for field in fields(Sighting))
 _INTERVAL = tuple(field.name for field in fields(Interval))
 _STATE = ("id", *HISTORY_FIELDS, "price_since", "confirmed_at", "first_seen", "last_seen", "gone_at", "held")
-_STATES = select(*offers.c[_STATE]).where(offers.c.id.in_(bindparam("ids", expanding=True)))
+_IDS: BindParameter[int] = bindparam("ids", expanding=True)
+_IS_OPEN = exists().where(
+    intervals.c.offer_id == offers.c.id, intervals.c.valid_from == offers.c.price_since, intervals.c.valid_to.is_(None)
+)
+_STATES = select(*offers.c[_STATE], _IS_OPEN.label("is_open")).where(offers.c.id.in_(_IDS))
+_EVER_HELD = select(sightings.c.offer_id).where(sightings.c.offer_id.in_(_IDS), sightings.c.held.is_not(None))
 _SIGHTINGS = select(*sightings.c[_SIGHTING]).order_by(*sightings.c["offer_id", "seen_at", "id"])
 _SIGHTINGS_AROUND = _SIGHTINGS.where(
-    sightings.c.offer_id.in_(bindparam("ids", expanding=True)),
+    sightings.c.offer_id.in_(_IDS),
     sightings.c.seen_at.between(bindparam("start"), bindparam("stop")),
 )
+_SIGHTINGS_OF_FETCH = _SIGHTINGS.where(sightings.c.fetch_id == bindparam("fetch"))
 _OFFERS_PER_REBUILD = 100  # each may bring years of daily sightings
 
 
@@ -44,6 +50,9 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
     for ids in batches(sighting.offer_id for sighting in seen):
         states |= {state.id: state for state in connection.execute(_STATES, {"ids": ids}).all()}
     afresh = set(also_rebuild)
+    # A new price may be one that was rejected, or may confirm one that was held.
+    moved = (each.offer_id for each in seen if each.price and states[each.offer_id].price not in (None, each.price))
+    afresh.update(id for ids in batches(moved) for id in connection.scalars(_EVER_HELD, {"ids": ids}))
     kept, opened, updated = [], [], []
     for sighting in seen:
         id, state = sighting.offer_id, states[sighting.offer_id]
@@ -76,18 +85,20 @@ def supersede(connection: Connection, seen: Sequence[Sighting], run_id: int, at:
     """
     latest = {sighting.offer_id: sighting for sighting in seen}
     earlier = sightings_of_visit(connection, latest, run_id, at)
-    disputed = {each.offer_id for each in earlier if each.contradicts(latest[each.offer_id])}
+    disputed = {each.offer_id for each in earlier if contradict(each, latest[each.offer_id])}
     moved = [{"id": each.id, "seen_at": at} for each in earlier if each.offer_id in disputed]
     update_rows(connection, sightings, moved)
     return disputed
 
 
 def _simply_follows(state: Row[*tuple[Any, ...]], sighting: Sighting) -> bool:
-    if sighting.gone or sighting.ruling or state.gone_at or state.held or suspicion(state.price, sighting):
+    if sighting.gone or sighting.ruling or state.gone_at or state.held:
+        return False
+    if suspicion(state.price, state.tax_included, sighting):
         return False
     if state.price_since is None:
         return bool(sighting.seen_at == state.first_seen == state.last_seen)
-    return bool(state.price and sighting.seen_at > state.last_seen == state.confirmed_at)
+    return bool(state.price and state.is_open and sighting.seen_at > state.last_seen)
 
 
 def _open_interval(state: Row[*tuple[Any, ...]]) -> Interval | None:
@@ -109,6 +120,17 @@ def _latest_state(history: Sequence[Interval]) -> dict[str, Any]:
 def sightings_where(connection: Connection, condition: ColumnElement[bool]) -> list[Sighting]:
     """The sightings that meet a condition, in order of offer, time and storing."""
     return [Sighting(*row) for row in connection.execute(_SIGHTINGS.where(condition))]
+
+
+def sightings_of_fetch(connection: Connection, fetch_id: int) -> list[Sighting]:
+    return [Sighting(*row) for row in connection.execute(_SIGHTINGS_OF_FETCH, {"fetch": fetch_id})]
+
+
+def is_news_of(connection: Connection, offer_id: int, run_id: int | None) -> bool:
+    """Whether the offer first appeared in this run, and as news."""
+    first = select(*sightings.c["run_id", "quiet"]).where(sightings.c.offer_id == offer_id)
+    row = connection.execute(first.order_by(*sightings.c["seen_at", "id"]).limit(1)).first()
+    return bool(row and row.run_id == run_id and not row.quiet)
 
 
 def sightings_of(connection: Connection, offer_ids: Sequence[int]) -> dict[int, list[Sighting]]:
@@ -147,5 +169,5 @@ def _presence(seen: Sequence[Sighting], present: Sequence[Sighting], held: dict[
         "first_seen": present[0].seen_at,
         "last_seen": last_seen,
         "gone_at": next((s.seen_at for s in seen if s.gone and s.seen_at > last_seen), None),
-        "held": held.get(last_priced.id, REJECTED) != REJECTED,
+        "held": held.get(last_priced.id, REJECTED) not in SETTLED,
     }

@@ -35,11 +35,6 @@ class Sighting:
     confidence: float | None = None
     quiet: bool | None = None
 
-    def contradicts(self, other: "Sighting") -> bool:
-        """Whether both know a field, and differ in it."""
-        pairs = ((getattr(self, name), getattr(other, name)) for name in HISTORY_FIELDS)
-        return any(None not in (ours, theirs) and ours != theirs for ours, theirs in pairs)
-
 
 @dataclass(frozen=True, slots=True)
 class Interval:
@@ -55,6 +50,12 @@ class Interval:
 def history_values(source: object) -> dict[str, Any]:
     """The fields with a history, of a product, sighting, interval or offer."""
     return {name: getattr(source, name) for name in HISTORY_FIELDS}
+
+
+def contradict(one: object, other: object) -> bool:
+    """Whether two readings both know a field with a history, and differ in it."""
+    pairs = ((getattr(one, name), getattr(other, name)) for name in HISTORY_FIELDS)
+    return any(ours is not None and theirs is not None and ours != theirs for ours, theirs in pairs)
 
 
 def extend(current: Interval | None, seen: Sighting) -> list[Interval]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from statistics import median_high
 
-from sqlalchemy import Connection, bindparam, exists, func, insert, literal_column, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, insert, literal, literal_column, select
 
 from webominer.model import Product
 from webominer.values.links import digest, link_identity
@@ -62,9 +62,27 @@ def note_listed(
     return {**cards, **back}
 
 
+def copy_listings(connection: Connection, from_offer: int, to_offer: int) -> None:
+    """Put an offer on the lists of another. Where both are on one, the later reading stands."""
+    theirs = select(listings.c.list_id, literal(to_offer), *listings.c["last_run_id", "sold_out"])
+    copying = upsert(connection, listings).from_select(
+        listings.c.keys(), theirs.where(listings.c.offer_id == from_offer)
+    )
+    later: dict[str, ColumnElement[int]] = {
+        name: literal_column(f"excluded.{name}") for name in ("last_run_id", "sold_out")
+    }
+    is_later = later["last_run_id"] > listings.c.last_run_id
+    connection.execute(
+        copying.on_conflict_do_update(index_elements=["list_id", "offer_id"], set_=later, where=is_later)
+    )
+
+
 def note_complete_reads(connection: Connection, shop_id: int, run_id: int, urls: Iterable[str]) -> None:
     for list_id in {_find_list(connection, shop_id, url) for url in urls} - {None}:
-        listed = select(func.count()).where(listings.c.list_id == list_id, listings.c.last_run_id == run_id)
+        # An item counts once, however many variants it has.
+        items = func.count().filter(offers.c.item_key.is_(None)) + func.count(offers.c.item_key.distinct())
+        listed = select(items).join_from(listings, offers)
+        listed = listed.where(listings.c.list_id == list_id, listings.c.last_run_id == run_id)
         count = connection.execute(listed).scalar_one()
         earlier = select(list_reads.c.offers).where(list_reads.c.list_id == list_id)
         recent = connection.scalars(earlier.order_by(list_reads.c.run_id.desc()).limit(RECENT_YIELDS)).all()

@@ -1,16 +1,20 @@
 """Runs: one crawl or load of one shop, from its start to its summary."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, insert, select, update
 
 from webominer.model.times import now
+from webominer.warehouse.database.batches import batches
 from webominer.warehouse.history import sightings as history
-from webominer.warehouse.history.suspicion import SHOP_SHIFT
+from webominer.warehouse.history.changes import is_quiet
+from webominer.warehouse.history.shifts import hold_shop_shift
+from webominer.warehouse.history.suspicion import ONE_VISIT, SETTLED
 from webominer.warehouse.history.timeline import Sighting
+from webominer.warehouse.offers.joining import join_moved
 from webominer.warehouse.offers.lists import count_lists, missing_offers, note_complete_reads
 from webominer.warehouse.schema.history import fetches, intervals, sightings
 from webominer.warehouse.schema.offers import offers
@@ -22,7 +26,7 @@ RunKind = Literal["crawl", "load"]
 # `limited` reached a limit or was stopped for good; `blocked` met a refusal or a challenge page.
 Outcome = Literal["finished", "limited", "blocked", "failed"]
 
-_MIN_SHIFTED = 3  # fewer prices than this can move together by chance
+_FOR_EVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,24 +84,32 @@ def finish_run(
     outcome: Outcome = "finished",
     *,
     complete_lists: Iterable[str] = (),
+    gone: Iterable[int] = (),
+    spared: Collection[int] = (),
     errors: Mapping[str, int] | None = None,
     message: str | None = None,
     at: datetime | None = None,
 ) -> RunSummary:
-    """End a run. A `finished` one delists by its `complete_lists`: those read to their end with no page lost."""
+    """End a run: join offers that have moved, hold a shop-wide shift, and note what is gone.
+
+    A `finished` run delists by its `complete_lists`, those read to their end with no page lost, but not the offers
+    that are `spared`. Those whose own pages proved them `gone` are so whatever the outcome.
+    """
     lock_shop(connection, run.shop.id)
     ended_at = at or now()
-    if connection.scalar(select(runs.c.wrapper_repaired).where(runs.c.id == run.id)):
-        _doubt_shop_shift(connection, run)
-    gone = []
+    missed = set(gone)
     if outcome == "finished":
         note_complete_reads(connection, run.shop.id, run.id, complete_lists)
-        gone = missing_offers(connection, run.id)
-        history.record(connection, [Sighting(id, run.id, None, ended_at, gone=True) for id in gone])
+        missed.update(id for id in missing_offers(connection, run.id) if id not in spared)
+        if run.kind == "crawl":
+            since = last_finished_crawl(connection, run) or _FOR_EVER
+            join_moved(connection, run.shop.id, _sighted(run), since, missed)
+    _check_for_shift(connection, run)
+    listed = select(offers.c.id).where(offers.c.gone_at.is_(None), offers.c.id.not_in(_sighted(run)))
+    lost = [id for ids in batches(sorted(missed)) for id in connection.scalars(listed.where(offers.c.id.in_(ids)))]
+    history.record(connection, [Sighting(id, run.id, None, ended_at, gone=True) for id in lost])
     ending = {"status": outcome, "ended_at": ended_at, "message": message, "errors": dict(errors or {})}
-    connection.execute(
-        update(runs).where(runs.c.id == run.id).values(gone=len(gone), **ending, **_counts(connection, run))
-    )
+    connection.execute(update(runs).where(runs.c.id == run.id).values(**ending, **_counts(connection, run)))
     return run_summaries(connection, runs.c.id == run.id)[0]
 
 
@@ -105,16 +117,16 @@ def _sighted(run: Run, *conditions: ColumnElement[bool]) -> Select[int]:
     return select(sightings.c.offer_id).distinct().where(sightings.c.run_id == run.id, ~sightings.c.gone, *conditions)
 
 
-def _changed(run: Run, *, price_only: bool = False) -> Select[int]:
+def _changed(run: Run) -> Select[int]:
     """The offers for which a sighting of this run ended one interval and began another."""
     began, ended = intervals.alias(), intervals.alias()
-    before = select(ended.c.offer_id).where(
-        ended.c.offer_id == began.c.offer_id, ended.c.valid_to == began.c.valid_from
-    )
-    if price_only:
-        before = before.where(ended.c.price != began.c.price)
+    before = exists().where(ended.c.offer_id == began.c.offer_id, ended.c.valid_to == began.c.valid_from)
     at_sighting = and_(began.c.offer_id == sightings.c.offer_id, began.c.valid_from == sightings.c.seen_at)
-    return _sighted(run, select(began.c.offer_id).where(at_sighting, before.exists()).exists())
+    return _sighted(
+        run,
+        select(began.c.offer_id).where(at_sighting, before).exists(),
+        ~is_quiet(sightings.c.offer_id, sightings.c.seen_at),
+    )
 
 
 def _count(connection: Connection, query: Select[int]) -> int:
@@ -124,26 +136,45 @@ def _count(connection: Connection, query: Select[int]) -> int:
 def _counts(connection: Connection, run: Run) -> dict[str, int]:
     earlier = sightings.alias()
     known = select(earlier.c.id).where(earlier.c.offer_id == offers.c.id, earlier.c.run_id != run.id).exists()
+    new = select(offers.c.id).where(offers.c.id.in_(_sighted(run)), ~known)
+    if last_finished_crawl(connection, run, same_scope=True):  # a first crawl counts all that it adds
+        new = new.where(~is_quiet(offers.c.id, offers.c.first_seen))
+    ended = (sightings.c.run_id == run.id, sightings.c.gone, sightings.c.quiet.is_not(True))
     read = (templates.c.shop_id == run.shop.id, records.c.last_seen >= run.started_at)
     return {
         "records": _count(connection, select(records.c.id).join(templates).where(*read)),
+        "gone": _count(connection, select(sightings.c.offer_id).distinct().where(*ended)),
         "pages": _count(connection, select(fetches.c.id).where(fetches.c.run_id == run.id)),
         "lists": count_lists(connection, run.shop.id, run.id),
         "offers": _count(connection, _sighted(run)),
-        "new": _count(connection, select(offers.c.id).where(offers.c.id.in_(_sighted(run)), ~known)),
+        "new": _count(connection, new),
         "changed": _count(connection, _changed(run)),
-        "held": _count(connection, _sighted(run, sightings.c.held.is_not(None))),
+        "held": _count(connection, _sighted(run, sightings.c.held.not_in(SETTLED))),
     }
 
 
-def _doubt_shop_shift(connection: Connection, run: Run) -> None:
-    """Hold the run's prices if most have moved: a repaired wrapper has then probably taken another column."""
-    moved = connection.scalars(_changed(run, price_only=True)).all()
-    is_old = select(offers.c.id).where(offers.c.id == sightings.c.offer_id, offers.c.first_seen < sightings.c.seen_at)
-    comparable = _count(connection, _sighted(run, is_old.exists(), sightings.c.held.is_(None)))
-    if len(moved) >= _MIN_SHIFTED and 2 * len(moved) > comparable:
-        connection.execute(update(sightings).where(sightings.c.run_id == run.id).values(doubt=SHOP_SHIFT))
-        history.rebuild(connection, connection.scalars(_sighted(run)).all())
+def _check_for_shift(connection: Connection, run: Run) -> None:
+    """A load is checked only if it is one visit's pages: an archive spans many, and a price table is the user's own."""
+    if not (span := time_span(connection, run.id)):
+        return
+    repaired = bool(connection.scalar(select(runs.c.wrapper_repaired).where(runs.c.id == run.id)))
+    has_pages = exists().where(fetches.c.run_id == run.id, fetches.c.kind.in_(("product_list", "product")))
+    if run.kind == "crawl" or repaired or (span[1] - span[0] < ONE_VISIT and connection.scalar(select(has_pages))):
+        hold_shop_shift(connection, run.shop, run.id, span[0], repaired=repaired)
+
+
+def last_finished_crawl(connection: Connection, run: Run, *, same_scope: bool = False) -> datetime | None:
+    """When the shop's last finished crawl ended; with `same_scope`, the last with this run's addresses and limits."""
+    ended = select(func.max(runs.c.ended_at)).where(
+        runs.c.shop_id == run.shop.id, runs.c.kind == "crawl", runs.c.status == "finished"
+    )
+    if same_scope:
+        own = runs.alias()
+        ended = ended.where(
+            runs.c.scope.is_not_distinct_from(select(own.c.scope).where(own.c.id == run.id).scalar_subquery())
+        )
+    at: datetime | None = connection.scalar(ended)
+    return at
 
 
 def run_summaries(

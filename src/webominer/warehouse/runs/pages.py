@@ -1,20 +1,23 @@
 """Storing a mined page: its fetch, its offers and their sightings, and its other tuples."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select
 
 from webominer.model import Capture, Page, Product
 from webominer.values.links import digest
 from webominer.warehouse.history import sightings as history
-from webominer.warehouse.history.suspicion import LOW_CONFIDENCE, MIN_CONFIDENCE
+from webominer.warehouse.history.corrections import correct, earlier_reading
 from webominer.warehouse.history.timeline import Sighting, history_values
 from webominer.warehouse.offers.lists import note_listed
-from webominer.warehouse.offers.storing import identify
-from webominer.warehouse.runs.lifecycle import Run
+from webominer.warehouse.offers.storing import Source, known_offers, store_offers
+from webominer.warehouse.offers.variants import Item, items_among
+from webominer.warehouse.runs.lifecycle import Run, last_finished_crawl
 from webominer.warehouse.runs.tuples import store_tuples
-from webominer.warehouse.schema.history import fetches, sightings
+from webominer.warehouse.schema.history import fetches
+from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.shops import Shop, lock_shop
 
@@ -30,22 +33,67 @@ _UNFINISHED_LOAD_OF_CAPTURE = (
 )
 
 
-def store_page(connection: Connection, run: Run, capture: Capture, page: Page) -> int:
-    """Store a page and return its fetch's id. Only a product list's or an item page's own products become offers."""
-    lock_shop(connection, run.shop.id)
-    replaced = forget_capture(connection, run.shop, capture)
-    fetch_id = add_fetch(connection, run, capture, page.kind)
-    products = page.products if page.kind in ("product_list", "product") else ()
-    detail = page.kind == "product"
+def store_page(connection: Connection, run: Run, capture: Capture, page: Page, misread: Sequence[Product] = ()) -> int:
+    """Store a page and return its fetch's id. Only a product list's or an item page's own products become offers.
+
+    `misread` is what the page's wrapper read on it before it was corrected.
+    """
+    shop_id, detail = run.shop.id, page.kind == "product"
+    lock_shop(connection, shop_id)
+    products = page.products if detail or page.kind == "product_list" else ()
     categories = dict.fromkeys((product.name for product in products), _category(page))
-    found = identify(connection, run.shop.id, products, capture.at, categories, detail=detail, run_id=run.id)
+    fetched = capture.url if detail and run.kind == "crawl" else None
+    source = Source(shop_id, capture.at, categories, detail, run.id, fetched, capture.asked_url if detail else None)
+    before: Mapping[int, Product | Sighting] = earlier_reading(connection, shop_id, capture) if products else {}
+    before = before or (known_offers(connection, source, misread) if misread and products else {})
+    replaced = forget_capture(connection, run.shop, capture)
+
+    found = store_offers(connection, replace(source, read_before=before.keys()), *_items(page, products))
+    if (
+        found.created
+        and _is_newly_reached(connection, run, capture)
+        and not (detail and found.offers.keys() - found.created)
+    ):
+        found.quiet |= found.created
     if capture.list_url and not detail:
-        found = note_listed(connection, run.shop.id, run.id, capture.list_url, found)
-    seen = sightings_at(run, fetch_id, capture.at, found, replaced)
-    corrected = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
-    history.record(connection, seen, also_rebuild=corrected | replaced.keys())
-    store_tuples(connection, run.shop.id, page, capture.url, capture.at)
+        found.offers = note_listed(connection, shop_id, run.id, capture.list_url, found.offers)
+    corrected = correct(connection, shop_id, capture, page.kind, before, found.offers)
+    fetch_id = add_fetch(connection, run, capture, page.kind)
+    seen = sightings_at(run, fetch_id, capture.at, found.offers, replaced, found.quiet | corrected)
+    disputed = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
+    seen += [Sighting(id, run.id, fetch_id, capture.at, gone=True) for id in sorted(found.gone)]
+    history.record(connection, seen, also_rebuild=disputed | corrected | replaced.keys())
+    if not detail:
+        _drop_misread(connection, run, fetch_id, capture.at, before.keys() - found.offers.keys(), len(found.offers))
+    store_tuples(connection, shop_id, page, capture.url, capture.at)
     return fetch_id
+
+
+def _items(page: Page, products: Sequence[Product]) -> tuple[list[Product], list[Item]]:
+    if page.kind == "product" and products and page.variants:
+        return [], [Item.of(products[0], page.variants, complete=True)]
+    return items_among(products)
+
+
+def _is_newly_reached(connection: Connection, run: Run, capture: Capture) -> bool:
+    """Whether only the crawl is new to this page: no crawl has read it, and none with these settings has finished.
+
+    What it shows was then probably there before, and is no news.
+    """
+    if run.kind != "crawl" or last_finished_crawl(connection, run, same_scope=True):
+        return False
+    read = exists().where(fetches.c.shop_id == run.shop.id, fetches.c.url_key == digest(capture.url))
+    return not connection.scalar(select(read.where(fetches.c.run_id != run.id)))
+
+
+def _drop_misread(
+    connection: Connection, run: Run, fetch_id: int, at: datetime, lost: Collection[int], found: int
+) -> None:
+    """End, as no news, the few offers that a list gave only while it was misread: a banner taken for a card."""
+    if 0 < len(lost) < found:
+        simple = (offers.c.id.in_(lost), offers.c.item_key.is_(None), offers.c.last_seen < run.started_at)
+        ids = connection.scalars(select(offers.c.id).where(*simple, offers.c.gone_at.is_(None))).all()
+        history.record(connection, [Sighting(id, run.id, fetch_id, at, gone=True, quiet=True) for id in ids])
 
 
 def _identity(shop: Shop, capture: Capture) -> dict[str, object]:
@@ -62,7 +110,7 @@ def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict
     """Delete an earlier mining of the same capture, and return its sightings by offer. Rebuild those offers."""
     if not (fetch_id := connection.scalar(_FETCH_OF_CAPTURE, _identity(shop, capture))):
         return {}
-    before = history.sightings_where(connection, sightings.c.fetch_id == fetch_id)
+    before = history.sightings_of_fetch(connection, fetch_id)
     connection.execute(delete(fetches).where(fetches.c.id == fetch_id))
     return {seen.offer_id: seen for seen in before}
 
@@ -73,14 +121,21 @@ def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str) -> 
 
 
 def sightings_at(
-    run: Run, fetch_id: int, at: datetime, found: Mapping[int, Product], replaced: Mapping[int, Sighting]
+    run: Run,
+    fetch_id: int,
+    at: datetime,
+    found: Mapping[int, Product],
+    replaced: Mapping[int, Sighting],
+    quiet: Collection[int] = (),
 ) -> list[Sighting]:
     """A sighting for each offer found. The user's ruling on a `replaced` one carries over if the price is the same."""
     seen = []
     for id, item in found.items():
-        doubt = LOW_CONFIDENCE if item.confidence is not None and item.confidence < MIN_CONFIDENCE else None
-        ruling = replaced[id].ruling if id in replaced and replaced[id].price == item.price else None
-        seen.append(Sighting(id, run.id, fetch_id, at, **history_values(item), doubt=doubt, ruling=ruling))
+        before = replaced.get(id)
+        ruling = before.ruling if before and before.price == item.price else None
+        is_quiet = id in quiet or (before and before.quiet)
+        read = {**history_values(item), "confidence": item.confidence}
+        seen.append(Sighting(id, run.id, fetch_id, at, **read, ruling=ruling, quiet=is_quiet or None))
     return seen
 
 

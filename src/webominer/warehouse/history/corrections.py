@@ -1,0 +1,84 @@
+"""Corrections of our own reading, which are no changes at the shop.
+
+A page that is read otherwise than before, although its bytes are the same or its old wrapper still reads the old way,
+was misread before. The misreading is taken out of the history.
+"""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from sqlalchemy import Connection, bindparam, select
+
+from webominer.model import Capture, Product
+from webominer.values.links import digest
+from webominer.warehouse.database.batches import update_rows
+from webominer.warehouse.history import sightings as history
+from webominer.warehouse.history.suspicion import MISREAD, factor
+from webominer.warehouse.history.timeline import Sighting, contradict, history_values
+from webominer.warehouse.schema.history import fetches, sightings
+
+_SAME_BYTES = select(fetches.c.id).where(
+    *(column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "digest"])
+)
+_LAST_OF_SAME_BYTES = _SAME_BYTES.order_by(fetches.c.fetched_at.desc()).limit(1)
+
+
+def _bytes_of(shop_id: int, capture: Capture) -> dict[str, object]:
+    return {"shop_id": shop_id, "url_key": digest(capture.url), "digest": capture.digest}
+
+
+def earlier_reading(connection: Connection, shop_id: int, capture: Capture) -> dict[int, Sighting]:
+    """What the same bytes at the same address gave when they were last read, by offer."""
+    if not (fetch_id := capture.digest and connection.scalar(_LAST_OF_SAME_BYTES, _bytes_of(shop_id, capture))):
+        return {}
+    return {seen.offer_id: seen for seen in history.sightings_of_fetch(connection, fetch_id) if not seen.gone}
+
+
+def correct(
+    connection: Connection,
+    shop_id: int,
+    capture: Capture,
+    kind: str,
+    before: Mapping[int, Product | Sighting],
+    now: Mapping[int, Product],
+) -> set[int]:
+    """Take what was misread `before` on a page of this `kind` out of the history. Returns the offers to rebuild.
+
+    Sightings from the same bytes get the new reading. Others are held as misread, back to the first whose price is
+    nearer to the right amount than to the wrong one: a shop may have been read rightly until its last redesign.
+    """
+    # A variant's price may come from other pages than this one, so equal bytes prove nothing of it.
+    wrong = [id for id, old in before.items() if id in now and not now[id].variant and contradict(old, now[id])]
+    if not wrong:
+        return set()
+    same_bytes = set(connection.scalars(_SAME_BYTES, _bytes_of(shop_id, capture))) if capture.digest else set()
+    corrected = set()
+    for id in wrong:
+        of_kind = select(fetches.c.id).where(fetches.c.id == sightings.c.fetch_id, fetches.c.kind == kind).exists()
+        past = history.sightings_where(connection, (sightings.c.offer_id == id) & of_kind)
+        past = [seen for seen in past if not seen.ruling]
+        right = history_values(now[id])
+        mended = [{"id": seen.id, **right, "doubt": None} for seen in past if seen.fetch_id in same_bytes]
+        others = [seen for seen in past if seen.fetch_id not in same_bytes and seen.seen_at <= capture.at]
+        doubts = _doubts(others, before[id].price, now[id].price)
+        update_rows(connection, sightings, mended)
+        update_rows(connection, sightings, [{"id": id, "doubt": doubt} for id, doubt in doubts.items()])
+        if mended or doubts or before[id].price == now[id].price:
+            corrected.add(id)
+    return corrected
+
+
+def _doubts(past: list[Sighting], wrong: Decimal | None, right: Decimal | None) -> dict[int, str | None]:
+    """The sightings to hold as misread, and those to free again because a mistaken correction is being undone."""
+    doubts: dict[int, str | None] = {}
+    if wrong and right and wrong != right:
+        for seen in reversed(past):
+            if not seen.price:
+                continue
+            if factor(seen.price, wrong) < factor(seen.price, right):
+                doubts[seen.id] = MISREAD
+            elif seen.doubt == MISREAD:
+                doubts[seen.id] = None
+            else:
+                break
+    return doubts
