@@ -8,7 +8,8 @@ from python_calamine import CalamineWorkbook
 
 from tests.support.comparing import loaded, sqlite_only
 from tests.support.stocking import day, item
-from webominer.reports.position import position, tax_factor
+from webominer.reports.basis import tax_factor
+from webominer.reports.position import position
 from webominer.warehouse.shops import Shop
 
 GTINS = {"Kettle": "4006381333931", "Toaster": "5012345678900", "Blender": "0036000291452", "Whisk": "4012345678901"}

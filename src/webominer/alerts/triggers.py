@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from webominer.reports.history import converted_spans
+from webominer.reports.basis import converted_spans, past_with_tax, with_tax
 from webominer.reports.offers import ShopOffer, best_offer, cheapest_first, fresh_until, shop_offer
 from webominer.reports.spans import Span, lowest
 from webominer.search.rates import money
@@ -43,7 +43,7 @@ class WatchedProduct:
         last = fresh_until(offer) if fresh_until(offer) < self.at else _FOR_EVER
         spans = [
             Span(interval.valid_from, interval.valid_to or last, interval.price)
-            for interval in self.past[offer.id].intervals
+            for interval in past_with_tax(self.past[offer.id], offer).intervals
             if interval.price and interval.availability != "OutOfStock"
         ]
         return converted_spans(spans, offer, self.currency) if converted else spans
@@ -65,7 +65,8 @@ def price_event(watch: Watch, product: WatchedProduct, best: ShopOffer) -> str |
     """
     seen = {offer.id: watch.seen_until.get(offer.id, watch.checked_at) for offer in product.stored}
     leader = next(offer for offer in product.stored if offer.id == best.offer_id)
-    if (own := product.price_at(leader, seen[leader.id], converted=False)) and own <= best.original_price:
+    own = product.price_at(leader, seen[leader.id], converted=False)
+    if own and own <= with_tax(best.original_price, leader):
         return None
     before = [price for offer in product.fresh if (price := product.price_at(offer, seen[offer.id]))]
     if watch.kind == "back_in_stock":
@@ -110,4 +111,4 @@ def still_told_of(watch: Watch, product: WatchedProduct, best: ShopOffer | None)
 
 
 def _meets(watch: Watch, best: ShopOffer) -> bool:
-    return best.price <= (watch.threshold or 0)
+    return not best.before_tax and best.price <= (watch.threshold or 0)

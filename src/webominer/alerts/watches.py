@@ -10,6 +10,7 @@ from webominer.alerts.delivery import check_targets
 from webominer.alerts.triggers import WatchedProduct, is_newly_met, price_event, seen_until, still_told_of
 from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.model.times import now
+from webominer.reports.basis import comparable
 from webominer.reports.history import ProductHistory, product_history, product_name
 from webominer.reports.offers import ShopOffer, best_offer
 from webominer.search.rates import money
@@ -120,7 +121,7 @@ def check_watches(warehouse: Warehouse, at: datetime | None = None) -> list[str]
                 twins[product_id, watch.kind, watch.threshold, watch.currency].append(watch)
         first_read, at = first_reads(connection), at or now()
         for (product_id, *_, currency), alike in twins.items():
-            stored = offers_by_product(connection, [product_id])[product_id]
+            stored = comparable(offers_by_product(connection, [product_id])[product_id])
             past = pasts(connection, (offer.id for offer in stored))
             if title := _check(connection, alike, WatchedProduct(stored, past, first_read, currency, at)):
                 titles.append(title)
@@ -157,8 +158,8 @@ def _news(twins: Sequence[Watch], product: WatchedProduct, best: ShopOffer) -> t
 
 
 def _body(best: ShopOffer, history: ProductHistory) -> str:
-    price = money(best.price, best.currency)
-    if best.converted:
-        price += f" (converted from {money(best.original_price, best.original_currency)})"
+    price = money(best.price, best.currency) + " before tax" * best.before_tax
+    if best.converted or best.tax_added:
+        price += f" (listed as {money(best.original_price, best.original_currency)}{' before tax' * best.tax_added})"
     lines = [f"{best.shop} sells {best.name} for {price}.", best.url, *history.advice.reasons, *history.advice.warnings]
     return "\n".join(filter(None, lines))

@@ -1,18 +1,19 @@
 """Shops: their settings, health, runs and wrapper changes. A `shop` is an id, a name or an address."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from webominer.crawler.plans import Planner
-from webominer.model import NotFoundError
+from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.reports.health import ShopHealth, shop_health
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.history import housekeeping
 from webominer.warehouse.records.templates import site_templates, versions
 from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
 from webominer.warehouse.runs.plans import all_plans
-from webominer.warehouse.shops import Shop, all_shops, ensure_shop, find_shop, shop_called
+from webominer.warehouse.shops import Shop, all_shops, clear_settings, ensure_shop, find_shop, shop_called
 
 _RUNS_SHOWN = 60
 
@@ -94,13 +95,20 @@ def shop_detail(warehouse: Warehouse, shop: int | str) -> ShopDetail:
     return ShopDetail(found.id, found, summary.status, summary.scheduled, runs, changes)
 
 
-def change_shop(warehouse: Warehouse, shop: int | str, planner: Planner | None = None, **settings: Any) -> Shop:
-    """Store each setting (a field of `Shop`) that is not None.
+def change_shop(
+    warehouse: Warehouse, shop: int | str, planner: Planner | None = None, clear: Collection[str] = (), **settings: Any
+) -> Shop:
+    """Store each setting (a field of `Shop`) that is not None, and make those named in `clear` unknown.
 
     With a `planner`, `recrawl_seconds` also schedules the shop in the dashboard, and there None ends its re-crawls.
     """
+    for amount in (settings.get("shipping"), settings.get("free_shipping_from")):
+        if amount is not None and not (amount.is_finite() and 0 <= amount < MAX_AMOUNT):
+            raise UsageError(f"{amount} cannot be a delivery fee or an order's sum; give an amount such as 4.95.")
     with warehouse.write() as connection:
-        changed = ensure_shop(connection, known_shop(connection, shop).name, **settings)
+        known = known_shop(connection, shop)
+        clear_settings(connection, known.id, clear)
+        changed = ensure_shop(connection, known.name, **settings)
         if planner:
             planner.schedule(connection, changed, settings.get("recrawl_seconds"))
         return changed

@@ -46,7 +46,7 @@ class PriceWarehouse:
         """Products with each shop's price, their last year and advice.
 
         The filters are `category`, `brand`, `min_price`, `max_price`, `currency`, `shops`, `region`, `min_rating`,
-        `in_stock` and `on_sale`.
+        `in_stock`, `on_sale` and `with_shipping`.
         """
         filters |= {name: _decimal(filters.get(name)) for name in ("min_price", "max_price")}
         filters["shops"] = _several(filters.get("shops") or ())

@@ -1,6 +1,7 @@
 """Comparisons, histories and advice as a person reads them in a terminal."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -13,7 +14,7 @@ from webominer.cli.tables import cell, table
 from webominer.model.times import now
 from webominer.reports.advice import Advice
 from webominer.reports.chart import extent, sample
-from webominer.reports.compare import Comparison
+from webominer.reports.compare import Comparison, by_item
 from webominer.reports.history import OfferHistory, ProductHistory
 from webominer.reports.offers import ShopOffer, best_offer
 from webominer.reports.spans import DAY, Span, Statistics
@@ -48,7 +49,15 @@ def _age(moment: datetime) -> str:
     return f"{hours} h ago" if hours > 0 else "just now"
 
 
-def _notes(offer: ShopOffer, currency: str | None) -> Iterator[str]:
+def _notes(offer: ShopOffer, currency: str | None, with_shipping: bool) -> Iterator[str]:
+    if offer.shipping and offer.total:
+        yield f"{money(offer.total, offer.currency)} delivered"
+    elif offer.shipping is not None or with_shipping:
+        yield "delivery unknown" if offer.shipping is None else "free delivery"
+    if offer.tax_added:
+        yield f"{money(offer.original_price, offer.original_currency)} before tax"
+    if offer.before_tax:
+        yield "before tax"
     if offer.converted:
         yield f"converted from {money(offer.original_price, offer.original_currency)}"
     if offer.currency != currency:
@@ -67,7 +76,7 @@ def _notes(offer: ShopOffer, currency: str | None) -> Iterator[str]:
         yield "a newer price is held for review"
 
 
-def _offer_grid(offers: Sequence[ShopOffer], currency: str | None) -> Table:
+def _offer_grid(offers: Sequence[ShopOffer], currency: str | None, with_shipping: bool = False) -> Table:
     best = best_offer(offers, currency)
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True, max_width=_WIDEST_SHOP)
@@ -81,7 +90,7 @@ def _offer_grid(offers: Sequence[ShopOffer], currency: str | None) -> Table:
             _styled(money(offer.price, offer.currency), "bold" if offer is best else ""),
             _styled(f"seen {_age(offer.last_seen)}", "dim"),
             _styled(f"offer {offer.offer_id}", "dim"),
-            cell(", ".join(_notes(offer, currency))),
+            cell(", ".join(_notes(offer, currency, with_shipping))),
         )
     return grid
 
@@ -113,13 +122,16 @@ def _advice(advice: Advice, *, reasons: bool) -> Iterator[RenderableType]:
         yield _indented(_styled(advice.url, "dim"))
 
 
-def results_parts(products: Sequence[Comparison], *, brief: bool = False) -> Iterator[RenderableType]:
+def results_parts(
+    products: Sequence[Comparison], *, brief: bool = False, with_shipping: bool = False
+) -> Iterator[RenderableType]:
     """`brief` gives prices alone. Beside what was asked for, an accessory gets only a line."""
     wanted = [product for product in products if not product.accessory] or products
     if brief and wanted:
-        yield from (_price_table(wanted), "")
+        yield from (_price_table([product for item in by_item(wanted) for product in item], with_shipping), "")
     else:
-        yield from (part for product in wanted for part in _product_parts(product))
+        for item in by_item(wanted):
+            yield from _item_parts(item, with_shipping) if len(item) > 1 else _product_parts(item[0], with_shipping)
     if accessories := products[len(wanted) :]:
         yield _styled("Accessories that also match:", "dim")
     for product in accessories:
@@ -127,13 +139,13 @@ def results_parts(products: Sequence[Comparison], *, brief: bool = False) -> Ite
         yield _indented(_styled(f"{product.name}, from {cheapest} (product {product.product_id})", "dim"))
 
 
-def _price_table(products: Sequence[Comparison]) -> Table:
+def _price_table(products: Sequence[Comparison], with_shipping: bool) -> Table:
     rows = [
         {
             "product": product.name if offer is product.offers[0] else None,
             "shop": offer.shop,
             "price": money(offer.price, offer.currency),
-            "notes": ", ".join(_notes(offer, product.currency)),
+            "notes": ", ".join(_notes(offer, product.currency, with_shipping)),
         }
         for product in products
         for offer in product.offers
@@ -141,14 +153,22 @@ def _price_table(products: Sequence[Comparison]) -> Table:
     return table(("product", "shop", "price", "notes"), rows)
 
 
-def _product_parts(product: Comparison) -> Iterator[RenderableType]:
+def _item_parts(variants: Sequence[Comparison], with_shipping: bool) -> Iterator[RenderableType]:
+    yield Text.assemble(_styled(variants[0].item or variants[0].name, "bold"), (f"  ({len(variants)} variants)", "dim"))
+    for product in variants:
+        *parts, _ = _product_parts(replace(product, name=product.variant or product.name), with_shipping)
+        yield from map(_indented, parts)
+    yield ""
+
+
+def _product_parts(product: Comparison, with_shipping: bool) -> Iterator[RenderableType]:
     facts = [f"product {product.product_id}"]
     if product.rating is not None:
         facts.append(f"rated {product.rating:.1f}" + f" by {product.review_count:,}" * bool(product.review_count))
     if product.spread:
         facts.append(f"spread {money(product.spread, product.currency)}")
     yield Text.assemble(_styled(product.name, "bold"), (f"  ({', '.join(facts)})", "dim"))
-    yield _indented(_offer_grid(product.offers, product.currency))
+    yield _indented(_offer_grid(product.offers, product.currency, with_shipping))
     if product.year and product.year.days >= 1:
         start, end = extent(product.trend)
         trend = f"{_sparkline(product.trend, start, end)} {_range(product.year, product.currency)}"

@@ -15,8 +15,9 @@ from webominer.fetching.hosts import host_of, without_password
 from webominer.fetching.messages import FetchError
 from webominer.fetching.proxies import checked_proxy
 from webominer.fetching.rules import Access, Auth, OneOrMore, Rule
-from webominer.model import UsageError
+from webominer.model import MAX_AMOUNT, UsageError
 from webominer.model.times import parse_span
+from webominer.values.amounts import parse_amount
 from webominer.values.links import shop_name
 from webominer.warehouse import Connection
 from webominer.warehouse.shops import Shop, shop_called
@@ -71,6 +72,13 @@ def _language(tag: str) -> str:
     return language.lower() + dash + place
 
 
+def _amount(typed: Any) -> Any:
+    try:
+        return parse_amount(typed) if isinstance(typed, str) else typed
+    except UsageError:
+        raise ValueError(f"{typed!r} is not an amount; write it as 4.95, without a currency") from None
+
+
 def _percent(rate: Any) -> Any:
     return rate.strip(" %").replace(",", ".") if isinstance(rate, str) else rate
 
@@ -86,6 +94,7 @@ Span = Annotated[Seconds, Field(gt=0)]
 Addresses = Annotated[tuple[Annotated[str, AfterValidator(web_address)], ...], OneOrMore]
 Words = Annotated[str, AfterValidator(_words)]
 Texts = Annotated[tuple[Annotated[str, Field(min_length=1)], ...], OneOrMore]
+Amount = Annotated[Decimal, Field(ge=0, lt=MAX_AMOUNT), BeforeValidator(_amount)]
 TaxRate = Annotated[Decimal, Field(ge=0, le=100), BeforeValidator(_percent), AfterValidator(_whole_percent)]
 
 
@@ -104,6 +113,8 @@ class Site(Access):
     own: bool | None = None
     tax_included: bool | None = None
     tax_rate: TaxRate | None = None
+    shipping: Amount | None = None
+    free_shipping_from: Amount | None = None
 
     depth: Annotated[int, Field(ge=0)] | None = None
     include: Texts = ()

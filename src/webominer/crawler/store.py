@@ -22,6 +22,7 @@ from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_r
 from webominer.warehouse.runs.yields import Shortfall, shortfall
 from webominer.warehouse.shops import ensure_shop
 
+_SETTINGS = {"region", "language", "currency", "own", "tax_included", "tax_rate", "shipping", "free_shipping_from"}
 _PLANNING = {"start", "urls", "search", "depth", "include", "exclude"}
 
 
@@ -66,7 +67,7 @@ class CrawlStore:
 
     def _begin(self, at: datetime | None = None) -> list[Visit]:
         site = self._site
-        settings = site.model_dump(include={"region", "language", "currency", "own", "tax_included", "tax_rate"})
+        settings = site.model_dump(include=_SETTINGS)
         with self.warehouse.write() as connection:
             shop = ensure_shop(connection, self.shop_name, recrawl_seconds=site.every and round(site.every), **settings)
         self._lease.enter_context(lease(self.warehouse, shop))

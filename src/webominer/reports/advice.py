@@ -71,7 +71,9 @@ def is_doubtful_sale(spans: Sequence[Span]) -> bool:
     return duration(recent) >= REGULAR_OBSERVED and all(span.price < latest.regular_price for span in recent)
 
 
-def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | None) -> Advice:
+def advise(
+    offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | None, *, with_shipping: bool = False
+) -> Advice:
     """The advice on a product, from its `offers`, cheapest first, and the `spans` of their lowest price."""
     warnings = tuple(_false_sale(offer) for offer in offers if offer.doubtful_sale)
     buyable = [offer for offer in current_offers(offers, currency) if offer.in_stock]
@@ -82,7 +84,9 @@ def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | N
     best = buyable[0]
     found = assess_price(best.price, spans)
     year = within(spans, spans[-1].end - YEAR)
-    place = f"{best.shop} for {money(best.price, currency)}"
+    place = f"{best.shop} for {money(best.price, currency)}" + " before tax" * best.before_tax
+    if with_shipping and best.shipping is not None:
+        place += f" plus {money(best.shipping, currency)} for delivery" if best.shipping else " with free delivery"
     summary = {
         "buy": f"Buy now at {place}.",
         "wait": f"Wait if you can; if not, buy at {place}.",
@@ -92,7 +96,7 @@ def advise(offers: Sequence[ShopOffer], spans: Sequence[Span], currency: str | N
         reasons = [f"Its price has been observed for {_days(duration(year))}; advice needs {_days(LEAST_HISTORY)}."]
     else:
         reasons = [_why(best.price, found, year, currency), *_rarity(best.price, year), *_cycle(year, found.on_sale)]
-    reasons += [*_next_cheapest(buyable, currency), *_ratings(offers)]
+    reasons += [*_next_cheapest(buyable, currency, with_shipping), *_ratings(offers)]
     if best.stale:
         warnings += (f"This price was last seen on {best.last_seen:%Y-%m-%d}; it may have changed since.",)
     return Advice(found.verdict, summary, best.shop, best.price, best.url, tuple(reasons), warnings)
@@ -151,13 +155,16 @@ def _cycle(year: Sequence[Span], on_sale: bool) -> list[str]:
     return [f"{cycle}." if on_sale else f"{cycle}; the last sale began {_days(year[-1].end - sales[-1][0].start)} ago."]
 
 
-def _next_cheapest(buyable: Sequence[ShopOffer], currency: str | None) -> list[str]:
+def _next_cheapest(buyable: Sequence[ShopOffer], currency: str | None, with_shipping: bool) -> list[str]:
     best = buyable[0]
     if not (rival := next((offer for offer in buyable if offer.shop != best.shop), None)):
         return []
-    if rival.price == best.price:
+    ours, theirs = (best.total, rival.total) if with_shipping else (best.price, rival.price)
+    if ours is None or theirs is None or theirs < ours:
+        return []
+    if theirs == ours:
         return [f"{rival.shop} asks the same."]
-    return [f"The next cheapest shop, {rival.shop}, asks {money(rival.price - best.price, currency)} more."]
+    return [f"The next cheapest shop, {rival.shop}, asks {money(theirs - ours, currency)} more."]
 
 
 def _ratings(offers: Sequence[ShopOffer]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from decimal import Decimal
 from typing import Any, get_args
 
+from webominer.matching.regrouping import Groups
 from webominer.matching.words import fold, squash
 from webominer.model import UsageError
 from webominer.reports.advice import YEAR, Advice
@@ -19,7 +20,9 @@ from webominer.warehouse.history.prices import Past, StoredOffer, offers_by_prod
 from webominer.warehouse.products.grouping import current_product
 from webominer.warehouse.products.search import Hit, Selection, Sort, ranked_products, shown_offers
 
-OFFER_COLUMNS = ("product_id", "product", *(field.name for field in fields(ShopOffer)), "advice")
+_OFFER_FIELDS = [field.name for field in fields(ShopOffer)]
+_RELEASED = _OFFER_FIELDS.index("held") + 1  # later fields come last, so that no column of a user's sheet moves
+OFFER_COLUMNS = ("product_id", "product", *_OFFER_FIELDS[:_RELEASED], "advice", *_OFFER_FIELDS[_RELEASED:])
 _CHOICES_WEIGHED = 50
 _CHOICES_SHOWN = 5
 
@@ -30,7 +33,8 @@ class Comparison:
 
     `price` is the lowest in stock, and `spread` the highest price less the lowest; stale prices count only when all
     are. `year` and `trend` describe the lowest price at the chosen shops over its last twelve months. An `accessory`
-    merely goes with what was asked for.
+    merely goes with what was asked for. `total` is the lowest known price with delivery. A `variant` is one of an
+    `item`'s, and shares some of its `item_keys` with the others.
     """
 
     product_id: int
@@ -46,6 +50,10 @@ class Comparison:
     year: Statistics | None
     advice: Advice
     trend: tuple[Span, ...] = field(repr=False)
+    total: Decimal | None = None
+    item: str | None = None
+    variant: str | None = None
+    item_keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +87,14 @@ def _remarks(products: Sequence[Comparison], selection: Selection) -> Iterator[s
     if days := sorted({offer.rate_date for product in products for offer in product.offers if offer.rate_date}):
         when = f"{days[0]} to {days[-1]}" if len(days) > 1 else days[0]
         yield f"Converted prices use the ECB reference rates of {when}."
-    lacking = [currency for currency, by_day in selection.rates.items() if not by_day]
+    shown = [offer for product in products for offer in product.offers]
+    if taxed := _shops(offer for offer in shown if offer.tax_added):
+        yield f"Tax is added to the prices of {taxed}."
+    if net := _shops(offer for offer in shown if offer.before_tax):
+        yield f"The prices of {net} are before tax; give the rate with `webominer shop set SHOP --tax-rate PERCENT`."
+    if selection.basis.with_shipping and (unknown := _shops(offer for offer in shown if offer.shipping is None)):
+        yield f"Delivery from {unknown} is unknown; give it with `webominer shop set SHOP --shipping AMOUNT`."
+    lacking = [currency for currency, daily in selection.basis.rates.items() if not any(daily.factors)]
     if lacking and (selection.min_price is not None or selection.max_price is not None):
         yield (
             f"The ECB has no rate between {selection.currency} and {', '.join(lacking)}, so the price limit left "
@@ -87,21 +102,26 @@ def _remarks(products: Sequence[Comparison], selection: Selection) -> Iterator[s
         )
 
 
+def _shops(offers: Iterable[ShopOffer]) -> str:
+    return ", ".join(sorted({offer.shop for offer in offers}))
+
+
 def _comparison(
     hit: Hit, stored: Sequence[StoredOffer], past: Mapping[int, Past], shown: set[int], selection: Selection
 ) -> Comparison:
     # A shop that is too dear today still belongs to the product's past; one in another town does not.
     chosen = [offer for offer in stored if selection.shop_ids is None or offer.shop_id in selection.shop_ids]
-    history = Prices.of(chosen, past, selection.currency)
+    history = Prices.of(chosen, past, selection.currency, with_shipping=selection.basis.with_shipping)
     offers = [offer for offer in history.offers if offer.offer_id in shown]
     current = current_offers(offers, selection.currency)
-    prices, in_stock = [offer.price for offer in current], [offer.price for offer in current if offer.in_stock]
+    prices, buyable = [offer.price for offer in current], [offer for offer in current if offer.in_stock] or current
+    variants = [offer for offer in chosen if offer.item_key and offer.variant]
     trend = within(history.lowest, history.lowest[-1].end - YEAR) if history.lowest else []
     rating, review_count = pooled_rating(history.offers)
     return Comparison(
         product_id=hit.product_id,
         name=product_name(chosen, selection.currency),
-        price=min(in_stock or prices, default=None),
+        price=min((offer.price for offer in buyable), default=None),
         currency=selection.currency,
         spread=max(prices) - min(prices) if prices else None,
         rating=rating,
@@ -112,7 +132,20 @@ def _comparison(
         year=statistics(trend),
         advice=history.advice,
         trend=tuple(trend),
+        total=min((offer.total for offer in buyable if offer.total is not None), default=None),
+        item=variants[0].item_name if variants else None,
+        variant=variants[0].variant if variants else None,
+        item_keys=tuple(dict.fromkeys(offer.item_key for offer in variants if offer.item_key)),
     )
+
+
+def by_item(products: Sequence[Comparison]) -> list[list[Comparison]]:
+    """The products in their order, but with the variants of one item together where the first of them stands."""
+    first: dict[str, int] = {}
+    items = Groups((first.setdefault(key, at), at) for at, product in enumerate(products) for key in product.item_keys)
+    return [
+        [products[at] for at in sorted(items[start])] for start in range(len(products)) if start == min(items[start])
+    ]
 
 
 def offer_rows(products: Iterable[Comparison]) -> Iterator[dict[str, Any]]:

@@ -5,12 +5,11 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from webominer.model.times import now
-from webominer.reports.offers import MISSED_VISITS
 from webominer.warehouse import Connection
 from webominer.warehouse.offers.stock import Stock, stock_by_shop
 from webominer.warehouse.runs.lifecycle import RunSummary, last_ended_run, run_summaries
 from webominer.warehouse.runs.yields import lost_many, lost_pages, shortfall
-from webominer.warehouse.shops import Shop, all_shops
+from webominer.warehouse.shops import MISSED_VISITS, Shop, all_shops
 
 Health = Literal["ok", "blocked", "failed", "yielding less", "stale", "empty", "losing pages"]
 

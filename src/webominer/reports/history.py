@@ -1,18 +1,17 @@
 """A product's prices over time, shop by shop, with the advice that follows from them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import datetime
-from itertools import chain
 from typing import Any
 
 from webominer.model.times import now
 from webominer.reports.advice import Advice, advise, is_doubtful_sale
+from webominer.reports.basis import comparable, converted_spans, past_with_tax
 from webominer.reports.offers import ShopOffer, cheapest_first, shop_offer
 from webominer.reports.spans import Gap, Span, Statistics, gaps_between, lowest, observed_spans, statistics, within
 from webominer.search.corrections import existing_product
 from webominer.search.query import display_currency
-from webominer.search.rates import rate_on
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import Past, StoredOffer, offers_by_product, pasts
 
@@ -66,7 +65,7 @@ def product_history(
 
 @dataclass(frozen=True, slots=True)
 class Prices:
-    """The prices of some offers of a product: each offer's `own` spans, and those `converted` to `currency`."""
+    """Some offers' prices, with tax: each offer's `own` spans, and those `converted` to `currency`."""
 
     currency: str | None
     own: Mapping[int, list[Span]]
@@ -76,14 +75,21 @@ class Prices:
     advice: Advice
 
     @classmethod
-    def of(cls, stored: Sequence[StoredOffer], past: Mapping[int, Past], currency: str | None) -> "Prices":
+    def of(
+        cls,
+        stored: Sequence[StoredOffer],
+        past: Mapping[int, Past],
+        currency: str | None,
+        *,
+        with_shipping: bool = False,
+    ) -> "Prices":
         at = now()
-        own = {offer.id: observed_spans(past[offer.id], at) for offer in stored}
+        own = {offer.id: observed_spans(past_with_tax(past[offer.id], offer), at) for offer in stored}
         converted = {offer.id: converted_spans(own[offer.id], offer, currency) for offer in stored}
         shown = (shop_offer(offer, currency, at, doubtful_sale=is_doubtful_sale(own[offer.id])) for offer in stored)
-        offers = cheapest_first([offer for offer in shown if offer], currency)
-        best = lowest(chain.from_iterable(converted.values()))
-        return cls(currency, own, converted, offers, best, advise(offers, best, currency))
+        offers = cheapest_first([offer for offer in shown if offer], currency, with_shipping=with_shipping)
+        best = lowest(span for offer in comparable(stored) for span in converted[offer.id])
+        return cls(currency, own, converted, offers, best, advise(offers, best, currency, with_shipping=with_shipping))
 
 
 def _history(stored: Sequence[StoredOffer], prices: Prices, since: datetime | None) -> ProductHistory:
@@ -124,18 +130,6 @@ def product_name(stored: Sequence[StoredOffer], currency: str | None = None) -> 
 
 def product_image(stored: Sequence[StoredOffer]) -> str | None:
     return next((offer.image for offer in stored if offer.image), None)
-
-
-def converted_spans(spans: Sequence[Span], offer: StoredOffer, currency: str | None) -> list[Span]:
-    """Each span at the rate of the last day on which it was seen, so that the newest agrees with today's price."""
-    if offer.currency == currency:
-        return list(spans)
-    found = []
-    for span in spans:
-        if rate := rate_on(min(span.end, offer.confirmed_at or span.end).date(), offer.currency, currency):
-            regular = span.regular_price and rate.convert(span.regular_price)
-            found.append(replace(span, price=rate.convert(span.price), regular_price=regular))
-    return found
 
 
 def _offer_history(offer: StoredOffer, spans: Sequence[Span], currency: str | None) -> OfferHistory:

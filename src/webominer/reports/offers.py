@@ -2,27 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 from webominer.matching.quantities import pack_count, split_quantities
 from webominer.matching.words import fold
+from webominer.reports import basis
 from webominer.search.rates import rate_on, rounded
 from webominer.warehouse.history.prices import StoredOffer
+from webominer.warehouse.shops import stale_after
 
 _SOLD_BY = {"mass": "kg", "volume": "l"}
 _BASE_UNITS = 1000  # grams in a kilogram, and millilitres in a litre
-# A price is stale after this long unseen, or after two of its shop's re-crawl intervals if that is longer.
-STALE_AFTER = timedelta(days=7)
-MISSED_VISITS = 2  # one late or slow crawl is not yet staleness
 
 
 @dataclass(frozen=True, slots=True)
 class ShopOffer:
-    """An offer with its price in the comparison's currency, or in its own where there is no exchange rate.
+    """An offer with its amounts on the comparison's basis, or in its own currency where there is no exchange rate.
 
-    A `converted` one keeps the shop's amount in `original_price`. `held` says that a newer price waits in quarantine,
-    and `stale` that the price has not been seen for too long to be relied on.
+    `original_price` is what the shop lists; it may have been `converted`, or had `tax_added`. A price `before_tax`
+    lacks a tax whose rate is unknown. `held` says that a newer price waits in quarantine, and `stale` that this one
+    has not been seen for too long. `shipping` is the delivery of one item, and `total` the price with it; `order_fee`
+    is the delivery of an order under `free_shipping_from`. Each is None when unknown.
     """
 
     offer_id: int
@@ -47,18 +48,30 @@ class ShopOffer:
     doubtful_sale: bool
     held: bool
     stale: bool
+    tax_added: bool
+    before_tax: bool
+    shipping: Decimal | None
+    total: Decimal | None
+    order_fee: Decimal | None
+    free_shipping_from: Decimal | None
+    variant: str | None
 
     @property
     def in_stock(self) -> bool:
         """Whether it can be bought; a shop that does not say is taken to have it."""
         return self.availability != "OutOfStock"
 
+    @property
+    def is_current(self) -> bool:
+        """Whether its price can be set against others."""
+        return not (self.stale or self.before_tax)
+
 
 def fresh_until(offer: StoredOffer) -> datetime:
     """When an offer's price goes stale."""
     if offer.confirmed_at is None:
         return datetime.min.replace(tzinfo=UTC)
-    return offer.confirmed_at + max(STALE_AFTER, timedelta(seconds=MISSED_VISITS * (offer.recrawl_seconds or 0)))
+    return offer.confirmed_at + stale_after(offer.recrawl_seconds)
 
 
 def shop_offer(
@@ -68,7 +81,15 @@ def shop_offer(
     if offer.gone_at or offer.price is None or offer.confirmed_at is None:
         return None
     rate = rate_on(offer.confirmed_at.date(), offer.currency, currency) if offer.currency != currency else None
-    price = rate.convert(offer.price) if rate else offer.price
+
+    def on_basis(amount: Decimal) -> Decimal:
+        return rate.convert(basis.with_tax(amount, offer)) if rate else basis.with_tax(amount, offer)
+
+    price = on_basis(offer.price)
+    regular, shipping, order_fee, free_from = (
+        amount and on_basis(amount)
+        for amount in (offer.regular_price, basis.shipping(offer), basis.order_fee(offer), offer.free_shipping_from)
+    )
     shown_in = currency if rate else offer.currency
     amount, unit = _contents(offer.name)
     return ShopOffer(
@@ -78,7 +99,7 @@ def shop_offer(
         price=price,
         currency=shown_in,
         url=offer.url,
-        regular_price=rate.convert(offer.regular_price) if rate and offer.regular_price else offer.regular_price,
+        regular_price=regular,
         availability=offer.availability,
         condition=offer.condition,
         unit_price=rounded(price / amount, shown_in) if unit else None,
@@ -94,6 +115,13 @@ def shop_offer(
         doubtful_sale=doubtful_sale,
         held=offer.held,
         stale=at > fresh_until(offer),
+        tax_added=basis.with_tax(offer.price, offer) != offer.price,
+        before_tax=basis.is_before_tax(offer),
+        shipping=shipping,
+        total=None if shipping is None else price + shipping,
+        order_fee=order_fee,
+        free_shipping_from=free_from,
+        variant=offer.variant,
     )
 
 
@@ -110,22 +138,31 @@ def _contents(name: str) -> tuple[Decimal, str | None]:
     return Decimal(count), "item" if count > 1 else None
 
 
-def cheapest_first(offers: Sequence[ShopOffer], currency: str | None) -> list[ShopOffer]:
-    """The offers by price; then the stale ones; then those that could not be converted, each currency by itself."""
-    return sorted(
-        offers, key=lambda o: (o.currency != currency, o.currency or "", o.stale, o.price, not o.in_stock, o.shop)
-    )
+def cheapest_first(
+    offers: Sequence[ShopOffer], currency: str | None, *, with_shipping: bool = False
+) -> list[ShopOffer]:
+    """The offers by price, or `with_shipping` by total and then those whose delivery is unknown.
+
+    After them come those before tax, the stale ones, and those that could not be converted, each currency by itself.
+    """
+
+    def place(offer: ShopOffer) -> tuple[object, ...]:
+        cost = (offer.total is None, offer.total or offer.price) if with_shipping else (False, offer.price)
+        doubts = (offer.currency != currency, offer.currency or "", offer.stale, offer.before_tax)
+        return (*doubts, *cost, not offer.in_stock, offer.shop)
+
+    return sorted(offers, key=place)
 
 
 def best_offer(offers: Sequence[ShopOffer], currency: str | None) -> ShopOffer | None:
-    """The offer to buy, of some that are `cheapest_first`: in stock, comparable, and not stale."""
-    return next((offer for offer in offers if offer.in_stock and offer.currency == currency and not offer.stale), None)
+    """The offer to buy, of some that are `cheapest_first`: the first current one in stock, and never a stale one."""
+    return next((offer for offer in current_offers(offers, currency) if offer.in_stock and not offer.stale), None)
 
 
 def current_offers(offers: Sequence[ShopOffer], currency: str | None) -> list[ShopOffer]:
-    """The comparable offers that are not stale; if all are, those, as the last that is known."""
-    comparable = [offer for offer in offers if offer.currency == currency]
-    return [offer for offer in comparable if not offer.stale] or comparable
+    """The offers in the currency whose prices are current; if none is, all of those, as the best that is known."""
+    converted = [offer for offer in offers if offer.currency == currency]
+    return [offer for offer in converted if offer.is_current] or converted
 
 
 def pooled_rating(offers: Sequence[ShopOffer]) -> tuple[float | None, int]:

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from webominer.model import UsageError
 from webominer.model.times import now
+from webominer.reports.basis import as_stated, tax_factor
 from webominer.reports.health import fresh_for
 from webominer.search.query import Query, select_offers
 from webominer.search.rates import convert, rounded
@@ -128,7 +129,7 @@ class _Market:
         age = self.at - offer.confirmed_at
         if self.max_age is not None and age > self.max_age:
             return None
-        factor = tax_factor(shop, self.own) or Decimal(1)
+        factor = tax_factor(as_stated(shop, offer.tax_included), as_stated(self.own, mine.tax_included)) or Decimal(1)
         price = convert(offer.price * factor, offer.currency, mine.currency, offer.confirmed_at.date())
         return RivalPrice(
             shop=shop.name,
@@ -142,19 +143,6 @@ class _Market:
             url=offer.url,
             offer_id=offer.id,
         )
-
-
-def tax_factor(rival: Shop, own: Shop) -> Decimal | None:
-    """What turns a rival's price into one on the own shop's basis: its tax taken off, and the own shop's put on.
-
-    Where only one of them has a rate, it serves for both. None when the settings do not say.
-    """
-    if rival.tax_included is None or own.tax_included is None:
-        return None
-    rates = [rate for rate in (rival.tax_rate, own.tax_rate) if rate is not None]
-    if not rates:
-        return Decimal(1) if rival.tax_included == own.tax_included else None
-    return (100 + rates[-1] * own.tax_included) / (100 + rates[0] * rival.tax_included)
 
 
 def _standing(mine: OwnOffer, rivals: tuple[RivalPrice, ...], margin: float) -> ProductPosition:

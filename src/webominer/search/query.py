@@ -3,8 +3,9 @@
 import math
 import re
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from webominer.matching.quantities import split_quantities
 from webominer.matching.words import chunks, fold
@@ -18,6 +19,7 @@ from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, SIGNS
 from webominer.vocabulary.variants import FOR_WORDS
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import price_days
+from webominer.warehouse.products.amounts import Basis, DailyRates
 from webominer.warehouse.products.search import Selection, currencies_by_use
 from webominer.warehouse.shops import Shop, all_shops, find_shop
 
@@ -27,6 +29,8 @@ _SIGN = "|".join(map(re.escape, sorted(SIGNS.keys() - DOUBTFUL_SIGNS.keys(), key
 _AMOUNT = rf"({_SIGN})? ?({TYPED_NUMBER})(?: ?({_SIGN}))?(?![\w\"]|[.,]\d)"
 _LIMIT = re.compile(rf"(?<!\w)(?:({questions.AT_MOST})|{questions.AT_LEAST}) ?{_AMOUNT}", re.IGNORECASE)
 _RANGE = re.compile(rf"\bbetween {_AMOUNT} and {_AMOUNT}", re.IGNORECASE)
+# Without a currency, "10-20" is likelier a size or a model.
+_DASHED = re.compile(rf"(?<![\w.,-])(?:from )?{_AMOUNT} ?(?:[-–—]|to) ?{_AMOUNT}", re.IGNORECASE)
 _NEAR = re.compile(rf"\b(?:{questions.NEAR}) ([^\W\d][^,;?]*)", re.IGNORECASE)
 _IN_STOCK = re.compile(rf"\b(?:{questions.IN_STOCK})\b", re.IGNORECASE)
 _ON_SALE = re.compile(rf"\b(?:{questions.ON_SALE})\b", re.IGNORECASE)
@@ -39,7 +43,8 @@ _NEEDS_SIGN = re.compile("max|min|from|up to", re.IGNORECASE)
 class Query:
     """Words to search for, and filters. Amounts are in `currency`, by default the warehouse's commonest.
 
-    The text may hold filters too ("under $200 near Windsor"); a filter given by its field wins.
+    The text may hold filters too ("under $200 near Windsor"); a filter given by its field wins. `with_shipping` makes
+    the order and the price limits go by the total with delivery.
     """
 
     text: str = ""
@@ -53,6 +58,7 @@ class Query:
     min_rating: float | None = None
     in_stock: bool = False
     on_sale: bool = False
+    with_shipping: bool = False
 
     def __post_init__(self) -> None:
         for limit in (self.min_price, self.max_price):
@@ -87,8 +93,7 @@ def select_offers(connection: Connection, query: Query, *, include_gone: bool = 
         category=tuple(stems(query.category or "")),
         # Signs alone are no word of any offer, and must not select everything as an empty query does.
         shop_ids=() if query.text and not required else _shop_ids(connection, query, shops),
-        currency=query.currency,
-        rates={other: _rates(connection, other, query.currency) for other in in_use if other != query.currency},
+        basis=price_basis(connection, query.currency, in_use, shops, with_shipping=query.with_shipping),
         min_price=query.min_price,
         max_price=query.max_price,
         min_rating=query.min_rating,
@@ -130,7 +135,8 @@ def _parse_filters(query: Query, in_use: list[str], shops: list[Shop]) -> Query:
 def _take_limits(text: str) -> tuple[str, Decimal | None, Decimal | None, str | None]:
     """The text without its price limits; the lower and the upper limit; and their currency as it was written."""
     low = high = sign = None
-    if found := _RANGE.search(text):
+    dashed = (found for found in _DASHED.finditer(text) if _is_price_range(found))
+    if found := _RANGE.search(text) or next(dashed, None):
         low, high, sign = parse_amount(found[2]), parse_amount(found[5]), found[1] or found[3] or found[4] or found[6]
         text = text.replace(found[0], ",")
     for found in _LIMIT.finditer(searched := text):
@@ -140,6 +146,12 @@ def _take_limits(text: str) -> tuple[str, Decimal | None, Decimal | None, str | 
             low, high = (low, parse_amount(found[3])) if found[1] else (parse_amount(found[3]), high)
             text, sign = text.replace(found[0], ","), written or sign
     return text, low, high, "$" if sign and sign.lower().startswith("dollar") else sign
+
+
+def _is_price_range(found: re.Match[str]) -> bool:
+    """As in "$100-200" and "100-200 €", but not "Pixel 8 - $500"."""
+    is_marked = found[1] or found[3] or found[6]
+    return bool(is_marked) and parse_amount(found[2]) <= parse_amount(found[5])
 
 
 def _take_region(text: str, shops: list[Shop]) -> tuple[str, str | None]:
@@ -167,5 +179,15 @@ def _shop_ids(connection: Connection, query: Query, shops: list[Shop]) -> tuple[
     return tuple(shop.id for shop in chosen) if query.shops or query.region else None
 
 
-def _rates(connection: Connection, source: str, target: str | None) -> dict[date, Decimal]:
-    return {day: rate.factor for day in price_days(connection, source) if (rate := rate_on(day, source, target))}
+def price_basis(
+    connection: Connection, currency: str | None, in_use: list[str], shops: list[Shop], *, with_shipping: bool = False
+) -> Basis:
+    days = {other: price_days(connection, other) for other in in_use if other != currency}
+    rates = {other: _daily_rates(other, currency, *ends) for other, ends in days.items() if ends}
+    return Basis(currency, rates, tuple(shops), with_shipping)
+
+
+@lru_cache(maxsize=256)
+def _daily_rates(source: str, target: str | None, first: date, last: date) -> DailyRates:
+    rates = (rate_on(last - timedelta(days=back), source, target) for back in range((last - first).days + 1))
+    return DailyRates(last, tuple(float(rate.factor) if rate else None for rate in rates))

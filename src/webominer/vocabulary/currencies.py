@@ -129,3 +129,6 @@ def _table(signs: dict[str, str], codes: str) -> dict[str, tuple[str, ...]]:
 
 DOUBTFUL_SIGNS = _table(_DOUBTFUL, _DOUBTFUL_CODES)
 SIGNS = _table(_SIGNS, _CODES) | DOUBTFUL_SIGNS
+
+# Where shops quote all prices before sales tax, so that a price without it is as comparable as any.
+QUOTED_BEFORE_TAX = frozenset({"USD", "CAD"})

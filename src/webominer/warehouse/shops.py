@@ -1,6 +1,8 @@
 """Shops and their settings."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -12,11 +14,15 @@ from webominer.warehouse.database.errors import WarehouseError
 from webominer.warehouse.schema.shops import shops
 
 _NAMES_SHOWN = 10
+MISSED_VISITS = 2  # one late or slow crawl is not yet staleness
 
 
 @dataclass(frozen=True, slots=True)
 class Shop:
-    """`tax_rate` is in percent. `own` marks the user's own shop, of which there is at most one."""
+    """A shop's settings. `tax_rate` is in percent. `own` marks the user's own shop, of which there is at most one.
+
+    `shipping` is its delivery fee for an order under `free_shipping_from`; both are stated as its prices are.
+    """
 
     id: int
     name: str
@@ -28,6 +34,13 @@ class Shop:
     tax_rate: Decimal | None = None
     recrawl_seconds: int | None = None
     own: bool = False
+    shipping: Decimal | None = None
+    free_shipping_from: Decimal | None = None
+
+
+def stale_after(recrawl_seconds: int | None) -> timedelta:
+    """How long a price may go unseen and still be relied on: a week, or longer at a shop that is read less often."""
+    return max(timedelta(days=7), timedelta(seconds=MISSED_VISITS * (recrawl_seconds or 0)))
 
 
 def ensure_shop(connection: Connection, name: str, **settings: Any) -> Shop:
@@ -40,6 +53,11 @@ def ensure_shop(connection: Connection, name: str, **settings: Any) -> Shop:
     if given := {setting: value for setting, value in settings.items() if value is not None}:
         connection.execute(update(shops).where(shops.c.name == name).values(given))
     return Shop(**connection.execute(named).one()._mapping)
+
+
+def clear_settings(connection: Connection, shop_id: int, names: Collection[str]) -> None:
+    if names:
+        connection.execute(update(shops).where(shops.c.id == shop_id).values(dict.fromkeys(names)))
 
 
 def all_shops(connection: Connection) -> list[Shop]:

@@ -54,9 +54,12 @@ async def _query(
     min_rating: Annotated[float | None, Blank, described("Out of 5.")] = None,
     in_stock: bool = False,
     on_sale: bool = False,
+    with_shipping: Annotated[bool, described("Rank and limit by the total with delivery.")] = False,
 ) -> Query:
     shops, low, high = tuple(filter(None, shop or ())), amount(min_price), amount(max_price)
-    return Query(q.strip(), category, brand, low, high, currency, shops, region, min_rating, in_stock, on_sale)
+    return Query(
+        q.strip(), category, brand, low, high, currency, shops, region, min_rating, in_stock, on_sale, with_shipping
+    )
 
 
 async def _since(since: Annotated[str, described("A time, or a span before now such as 24h.")] = "7d") -> datetime:

@@ -35,6 +35,9 @@ def command(
             min=1, max=_MOST_PRODUCTS, metavar="N", help=f"Products to show: {_SCREENFUL} in a table, else all."
         ),
     ] = None,
+    with_shipping: Annotated[
+        bool, typer.Option("--with-shipping", help="Rank and limit by the total with delivery.")
+    ] = False,
     brief: Annotated[bool, typer.Option("--brief", help="In a table, only the prices.")] = False,
     format: FormatOption = None,
     output: OutputOption = None,
@@ -42,11 +45,11 @@ def command(
 ) -> None:
     """Find products, with each shop's price, the last year's prices, and where and when to buy."""
     out = Output.choose(format, output)
-    query = replace(filters, text=" ".join(words or ()), currency=currency)
+    query = replace(filters, text=" ".join(words or ()), currency=currency, with_shipping=with_shipping)
     limit = limit or (_SCREENFUL if out.format is Format.TABLE else None)
     with Warehouse.open(db) as warehouse:
         results = search(warehouse, query, sort, limit)
-    _write(out, results, brief)
+    _write(out, results, brief, with_shipping)
     for remark in results.remarks:
         say(remark)
     if not results.total:
@@ -55,9 +58,9 @@ def command(
         say(f"These are {len(results.products)} of {results.total:,} products; --limit shows more.")
 
 
-def _write(out: Output, results: Results, brief: bool) -> None:
+def _write(out: Output, results: Results, brief: bool, with_shipping: bool) -> None:
     if out.format is Format.TABLE:
-        out.show(*results_parts(results.products, brief=brief))
+        out.show(*results_parts(results.products, brief=brief, with_shipping=with_shipping))
     elif out.format is Format.JSON:
         out.document([{name: getattr(product, name) for name in _JSON_FIELDS} for product in results.products])
     else:

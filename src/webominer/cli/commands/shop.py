@@ -10,6 +10,7 @@ import typer
 from webominer.api import shops
 from webominer.api.connections import Warehouse
 from webominer.cli.console import counted, say
+from webominer.cli.filters import amount_option
 from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
@@ -38,6 +39,10 @@ def set_shop(
     tax_rate: Annotated[Decimal | None, percent_option("As in 19.")] = None,
     region: Annotated[str | None, typer.Option(help="Where it sells, for `compare --region`.")] = None,
     every: Annotated[timedelta | None, span_option("How often its prices come in, as in 7d.")] = None,
+    shipping: Annotated[Decimal | None, amount_option("--shipping", "Its delivery fee; 0 if always free.")] = None,
+    free_shipping_from: Annotated[
+        Decimal | None, amount_option("--free-shipping-from", "The order sum from which delivery is free.")
+    ] = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Change a shop's settings. What shops.toml says of a shop replaces them at its next crawl."""
@@ -47,6 +52,8 @@ def set_shop(
         "tax_rate": tax_rate,
         "region": region,
         "recrawl_seconds": seconds,
+        "shipping": shipping,
+        "free_shipping_from": free_shipping_from,
     }
     if all(value is None for value in settings.values()):
         raise UsageError("Nothing to set; give a setting, as in --tax-included --tax-rate 19.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from sqlalchemy import ColumnElement, Connection, Date, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.database.engines import is_sqlite
@@ -44,6 +44,10 @@ class StoredOffer:
     gone_at: datetime | None
     held: bool
     recrawl_seconds: int | None
+    shop_tax_included: bool | None
+    tax_rate: Decimal | None
+    shop_shipping: Decimal | None
+    free_shipping_from: Decimal | None
     variant: str | None = None
     item_key: str | None = None
     item_name: str | None = None
@@ -62,7 +66,8 @@ class Past:
 
 
 def _offers_where(connection: Connection, column: ColumnElement[int], ids: Iterable[int]) -> list[StoredOffer]:
-    of_shop = {"shop": shops.c.name, "region": shops.c.region, "recrawl_seconds": shops.c.recrawl_seconds}
+    of_shop = {"shop": shops.c.name, "shop_tax_included": shops.c.tax_included, "shop_shipping": shops.c.shipping}
+    of_shop |= {name: shops.c[name] for name in ("region", "recrawl_seconds", "tax_rate", "free_shipping_from")}
     columns = [of_shop[f.name] if f.name in of_shop else offers.c[f.name] for f in fields(StoredOffer)]
     query = select(*columns).join_from(offers, shops).order_by(offers.c.id)
     return [StoredOffer(*row) for some in batches(ids) for row in connection.execute(query.where(column.in_(some)))]
@@ -88,11 +93,11 @@ def currencies(connection: Connection) -> list[str]:
     return found[1:]
 
 
-def price_days(connection: Connection, currency: str) -> list[date]:
-    """The days on which current prices in a currency were last seen."""
-    day = func.date(offers.c.confirmed_at, type_=Date)
-    priced = (offers.c.currency == currency, offers.c.confirmed_at.is_not(None))
-    return list(connection.scalars(select(day).distinct().where(*priced)))
+def price_days(connection: Connection, currency: str) -> tuple[date, date] | None:
+    """The first and the last day on which a current price in a currency was last seen."""
+    ends = (select(end(offers.c.confirmed_at)).where(offers.c.currency == currency) for end in (func.min, func.max))
+    first, last = connection.execute(select(*(end.scalar_subquery() for end in ends))).one()
+    return (first.date(), last.date()) if first else None
 
 
 def pasts(connection: Connection, offer_ids: Iterable[int]) -> dict[int, Past]:

@@ -43,6 +43,7 @@ class OwnOffer:
     price: Decimal
     currency: str | None
     confirmed_at: datetime
+    tax_included: bool | None
 
 
 def own_offers(connection: Connection, among: Select[int]) -> list[OwnOffer]:

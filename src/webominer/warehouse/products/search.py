@@ -1,15 +1,13 @@
 """Finding offers by their words and state, and ranking their products. Both databases give the same answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from typing import Any, Literal
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Float,
     FromClause,
     Select,
     case,
@@ -26,6 +24,8 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.database.engines import is_sqlite
 from webominer.warehouse.history.prices import currencies
+from webominer.warehouse.products import amounts
+from webominer.warehouse.products.amounts import Basis
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.products import offer_terms
 
@@ -54,7 +54,7 @@ class OfferTerms:
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """A query in the warehouse's terms. `rates` turn each other currency into `currency`, by the day of the price."""
+    """A query in the warehouse's terms. Its limits are on the `basis`."""
 
     required: tuple[Spellings, ...] = ()
     words: tuple[str, ...] = ()
@@ -62,14 +62,17 @@ class Selection:
     brand: tuple[str, ...] = ()
     category: tuple[str, ...] = ()
     shop_ids: tuple[int, ...] | None = None
-    currency: str | None = None
-    rates: Mapping[str, Mapping[date, Decimal]] = field(default_factory=dict)
+    basis: Basis = field(default_factory=Basis)
     min_price: Decimal | None = None
     max_price: Decimal | None = None
     min_rating: float | None = None
     in_stock: bool = False
     on_sale: bool = False
     include_gone: bool = False
+
+    @property
+    def currency(self) -> str | None:
+        return self.basis.currency
 
     @property
     def is_described(self) -> bool:
@@ -122,17 +125,6 @@ def _full_text(connection: Connection, required: Sequence[Spellings]) -> ColumnE
     return _INDEX.c.offer_search.match(query) if sqlite else _INDEX.c.terms.bool_op("@@")(cast(query, TSQUERY))
 
 
-def _price(selection: Selection) -> ColumnElement[float]:
-    """An offer's price in the selection's currency; null where there is no rate."""
-    rates: list[tuple[ColumnElement[bool], Any]] = [(offers.c.currency == selection.currency, 1.0)]
-    for currency, by_day in selection.rates.items():
-        newest_first = sorted(by_day.items(), reverse=True)
-        days = [(offers.c.confirmed_at >= datetime.combine(day, time(), UTC), float(r)) for day, r in newest_first]
-        if days:
-            rates.append((offers.c.currency == currency, case(*days)))
-    return cast(offers.c.price, Float) * case(*rates)
-
-
 def _rating(of: FromClause) -> ColumnElement[Any]:
     """The mean rating over all reviews; a rating without a count stands for one."""
     weight, is_rated = case((of.c.review_count > 0, of.c.review_count), else_=1), of.c.rating.is_not(None)
@@ -145,17 +137,20 @@ def _is_listed(of: FromClause) -> ColumnElement[bool]:
     return listed.is_(True)
 
 
-def _state(selection: Selection) -> list[ColumnElement[bool]]:
+def _state(connection: Connection, selection: Selection) -> list[ColumnElement[bool]]:
     """What an offer must itself satisfy to be shown under its product."""
     found: list[ColumnElement[bool]] = []
     if not selection.include_gone:
         found += [_is_listed(offers), offers.c.price.is_not(None)]
     if selection.shop_ids is not None:
         found.append(offers.c.shop_id.in_(selection.shop_ids))
+    cost = amounts.price(connection, selection.basis)
+    if selection.basis.with_shipping:
+        cost = func.coalesce(amounts.total(connection, selection.basis), cost)
     if selection.min_price is not None:
-        found.append(_price(selection) >= float(selection.min_price) - _HALF_A_CENT)
+        found.append(cost >= float(selection.min_price) - _HALF_A_CENT)
     if selection.max_price is not None:
-        found.append(_price(selection) < float(selection.max_price) + _HALF_A_CENT)
+        found.append(cost < float(selection.max_price) + _HALF_A_CENT)
     if selection.in_stock:
         found.append(_IN_STOCK)
     if selection.on_sale:
@@ -197,7 +192,7 @@ def _rated(selection: Selection, product_id: ColumnElement[int]) -> list[ColumnE
 
 def selected_offers(connection: Connection, selection: Selection) -> Select[int]:
     """A query for the ids of all offers that the selection shows, to narrow other reports by."""
-    query = select(offers.c.id).where(*_state(selection), *_rated(selection, offers.c.product_id))
+    query = select(offers.c.id).where(*_state(connection, selection), *_rated(selection, offers.c.product_id))
     if selection.is_described:
         described = _described(connection, selection).subquery()
         query = query.where(offers.c.product_id.in_(select(described.c.product_id)))
@@ -205,31 +200,44 @@ def selected_offers(connection: Connection, selection: Selection) -> Select[int]
 
 
 def shown_offers(connection: Connection, selection: Selection, product_ids: Sequence[int]) -> set[int]:
-    return set(connection.scalars(select(offers.c.id).where(offers.c.product_id.in_(product_ids), *_state(selection))))
+    return set(
+        connection.scalars(
+            select(offers.c.id).where(offers.c.product_id.in_(product_ids), *_state(connection, selection))
+        )
+    )
 
 
-def _order(selection: Selection, sort: Sort) -> list[ColumnElement[Any]]:
+def _lowest(basis: Basis, amount: ColumnElement[float]) -> ColumnElement[float]:
+    """Of a product's offers, the lowest amount that is current and in stock; failing that, the next best known."""
+    current = amounts.is_current(basis)
+    tiers = (current & _IN_STOCK, current & ~_IN_STOCK, ~current & _IN_STOCK, ~current & ~_IN_STOCK)
+    return func.coalesce(*(func.min(amount).filter(tier) for tier in tiers))
+
+
+def _order(connection: Connection, selection: Selection, sort: Sort) -> list[ColumnElement[Any]]:
     """The sort keys of products. The lowest price in stock, or else the lowest at all, settles ties."""
-    price = _price(selection)
-    lowest = func.coalesce(func.min(case((_IN_STOCK, price))), func.min(case((~_IN_STOCK, price))))
+    basis = selection.basis
+    costs = [amounts.total(connection, basis)] * basis.with_shipping + [amounts.price(connection, basis)]
+    lowest = [_lowest(basis, cost) for cost in costs]
+    cheapest = [each.nulls_last() for each in lowest]
     match sort:
         case "price-desc":
-            return [lowest.desc().nulls_last()]
+            return [each.desc().nulls_last() for each in lowest]
         case "rating":
-            return [_rating(offers).desc().nulls_last(), lowest.nulls_last()]
+            return [_rating(offers).desc().nulls_last(), *cheapest]
         case "shops":
-            return [func.count(offers.c.shop_id.distinct()).desc(), lowest.nulls_last()]
-    return [lowest.nulls_last()]
+            return [func.count(offers.c.shop_id.distinct()).desc(), *cheapest]
+    return list(cheapest)
 
 
 def ranked_products(
     connection: Connection, selection: Selection, sort: Sort, limit: int | None, offset: int
 ) -> tuple[list[Hit], int]:
     """One page of products, and how many there are in all. Accessories come last in every order."""
-    order = _order(selection, sort)
+    order = _order(connection, selection, sort)
     if not selection.is_described:
         # Counting in the ranking query would make it keep every product, where it otherwise keeps only one page.
-        shown = (offers.c.product_id > 0, *_state(selection), *_rated(selection, offers.c.product_id))
+        shown = (offers.c.product_id > 0, *_state(connection, selection), *_rated(selection, offers.c.product_id))
         everything = select(offers.c.product_id).where(*shown).group_by(offers.c.product_id)
         ranked = everything.order_by(*order, offers.c.product_id)
         total = connection.execute(select(func.count(offers.c.product_id.distinct())).where(*shown)).scalar_one()
@@ -240,7 +248,7 @@ def ranked_products(
     counting = (
         select(described.c.product_id, described.c.accessory, func.count().over())
         .join_from(described, offers, offers.c.product_id == described.c.product_id)
-        .where(*_state(selection), *_rated(selection, described.c.product_id))
+        .where(*_state(connection, selection), *_rated(selection, described.c.product_id))
         .group_by(*described.c)
         .order_by(described.c.accessory, *order, described.c.product_id)
     )

@@ -17,6 +17,8 @@ shops = Table(
     Column("tax_rate", Money),  # percent
     Column("recrawl_seconds", Integer),
     Column("own", Boolean, nullable=False, default=False),
+    Column("shipping", Money),
+    Column("free_shipping_from", Money),
     sqlite_autoincrement=True,
 )
 

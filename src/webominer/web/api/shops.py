@@ -7,7 +7,7 @@ from pydantic import Field
 
 from webominer.api import shops
 from webominer.api.shops import ShopDetail, ShopSummary
-from webominer.crawler.site import Span
+from webominer.crawler.site import Amount, Span, TaxRate
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Blank, Paging
@@ -21,6 +21,10 @@ class ShopSettings(Body):
     every: Interval = None
     region: str | None = Field(None, max_length=100)
     own: bool | None = None
+    tax_included: Annotated[bool | None, Blank] = None
+    tax_rate: Annotated[TaxRate | None, Blank] = None
+    shipping: Annotated[Amount | None, Blank] = None
+    free_shipping_from: Annotated[Amount | None, Blank] = None
 
 
 @router.get("")
@@ -37,10 +41,13 @@ def get_shop(board: Board, id: int) -> ShopDetail:
 
 @router.patch("/{id}")
 def change_shop(board: Board, id: int, body: ShopSettings) -> ShopDetail:
-    """Change the settings that are given. A null `every` ends its re-crawls."""
+    """Change the settings that are given. A null `every` ends its re-crawls; a null tax or delivery is unknown."""
     region, seconds = body.region and " ".join(body.region.split()), max(round(body.every), 1) if body.every else None
     planner = board.crawls.planner if "every" in body.model_fields_set else None
-    shops.change_shop(board.warehouse, id, planner, region=region, own=body.own, recrawl_seconds=seconds)
+    terms = {name: getattr(body, name) for name in body.model_fields_set - {"every", "region", "own"}}
+    shops.change_shop(
+        board.warehouse, id, planner, terms, region=region, own=body.own, recrawl_seconds=seconds, **terms
+    )
     return get_shop(board, id)
 
 

@@ -9,9 +9,9 @@ from webominer.api.products import Sort, currencies_in_use
 from webominer.api.shops import list_shops
 from webominer.model import WebOMinerError
 from webominer.model.times import now
-from webominer.reports.compare import OFFER_COLUMNS, offer_rows
+from webominer.reports.compare import OFFER_COLUMNS, by_item, offer_rows
 from webominer.reports.history import SPAN_COLUMNS, ProductHistory, span_rows
-from webominer.reports.offers import pooled_rating
+from webominer.reports.offers import best_offer, pooled_rating
 from webominer.search.query import Query
 from webominer.web.api.products import get_product, search_products
 from webominer.web.api.shapes import Items
@@ -44,8 +44,17 @@ def search(
         found, problem = Items((), 0), str(error)
     shops, in_use = list_shops(board.warehouse), currencies_in_use(board.warehouse)
     regions = sorted({shop.region for shop in shops if shop.region})
-    choices = {"shops": shops, "regions": regions, "currencies": in_use}
-    response = render(request, "search", found=found, window=window, problem=problem, **choices)
+    choices = {"shops": shops, "regions": regions, "currencies": in_use, "with_shipping": query.with_shipping}
+    response = render(
+        request,
+        "search",
+        found=found,
+        items=by_item(found.items),
+        best_offer=best_offer,
+        window=window,
+        problem=problem,
+        **choices,
+    )
     response.status_code = 422 if problem else 200
     return response
 
@@ -71,6 +80,7 @@ def product(
         "product",
         product=history,
         chart=_chart(history),
+        best=best_offer(history.offers, history.currency),
         rating=pooled_rating(history.offers),
         watches=list_watches(board.warehouse, id),
         merge_choices=[choice for choice in found if choice.product_id != id],
