@@ -1,7 +1,6 @@
 """A parsed page: its tree, what its head says, and views that are computed once and shared."""
 
 from functools import cached_property
-from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +10,7 @@ from w3lib.encoding import html_to_unicode
 from webominer.document.addresses import Addresses
 from webominer.document.flow import Flow
 from webominer.document.images import image_sources
-from webominer.document.limits import MAX_ELEMENTS, check_elements, check_nesting, check_size
+from webominer.document.limits import check_nesting, check_size
 from webominer.document.prices import PriceMark, spot_prices
 from webominer.document.styles import Styles
 from webominer.document.tree import Tree
@@ -38,7 +37,6 @@ class Document:
         self.html = html
         self.encoding = encoding  # that the page came in
         self.dom = turbohtml.parse(html, positions=False)
-        check_elements(len(list(islice(self.dom.iter_elements(), MAX_ELEMENTS + 1))))
         assert self.dom.root is not None  # the parser always makes an <html>
         self.tree = Tree(self.dom.root.remove(without) if without else self.dom.root)
         check_nesting(self.tree.parent)
@@ -88,7 +86,7 @@ class Document:
 
     @cached_property
     def title(self) -> str | None:
-        titles = (title for title in self.dom.iter_elements("title") if title.namespace is turbohtml.Namespace.HTML)
+        titles = (title for title in self.dom.select("title") if title.namespace is turbohtml.Namespace.HTML)
         return next((" ".join(title.text.split()) for title in titles), "") or None
 
     @cached_property
@@ -102,7 +100,7 @@ class Document:
     def meta(self) -> dict[str, str]:
         """The first content of each `<meta>`, by its name, property or http-equiv in lower case."""
         found: dict[str, str] = {}
-        for element in self.dom.iter_elements("meta"):
+        for element in self.dom.select("meta"):
             name = element.attr("property") or element.attr("name") or element.attr("http-equiv")
             if name and (content := element.attr("content")):
                 found.setdefault(name.lower(), content.strip())
@@ -111,7 +109,7 @@ class Document:
     @cached_property
     def scripts(self) -> list[tuple[str, str]]:
         """Each script's type, in lower case, and its text."""
-        return [((script.attr("type") or "").lower(), script.text) for script in self.dom.iter_elements("script")]
+        return [((script.attr("type") or "").lower(), script.text) for script in self.dom.select("script")]
 
     @cached_property
     def microdata(self) -> list[dict[str, Any]]:

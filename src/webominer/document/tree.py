@@ -1,15 +1,17 @@
 """The cleaned page as flat arrays in document order, so that all later work is on indices and never recurses."""
 
 import re
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count, islice
 from typing import Any
 
 import turbohtml
 
 from webominer.document import facts, tags
+from webominer.document.limits import MAX_ELEMENTS, check_elements
 from webominer.document.tags import TEXT
 
 NONE = -1
@@ -18,6 +20,25 @@ _HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*h
 
 # What stands between a text and the one before it. A space is weaker than a line break, and only the strongest counts.
 JOINED, SPACE, LINE = 0, 1, 2
+
+
+class _Steps(dict[str, "_Step | None"]):
+    """All that flattening needs to know of each tag below one tag path, worked out once. None for a dropped tag."""
+
+    def __init__(self, by_tag: dict[str, list[int]], paths: Iterator[int]) -> None:
+        self._by_tag, self._paths = by_tag, paths
+
+    def __missing__(self, tag: str) -> "_Step | None":
+        step = None
+        if tag not in tags.DROPPED:
+            fellows, below = self._by_tag.setdefault(tag, []), _Steps(self._by_tag, self._paths)
+            step = (tag, next(self._paths), next(self._paths), tag in tags.BLOCKS, tag in tags.OPAQUE, fellows, below)
+        self[tag] = step
+        return step
+
+
+# A tag, its path, its texts' path, whether it is a block and is opaque, the elements with that tag, and the next steps.
+_Step = tuple[str, int, int, bool, bool, list[int], _Steps]
 
 
 class Tree:
@@ -32,79 +53,101 @@ class Tree:
         self.parent: list[int] = []
         self.end: list[int] = []
         self.path: list[int] = []  # equal for nodes with the same tags from the root down
-        self.facts: list[int] = []
-        self.veil: list[int] = []  # the nearest hidden ancestor-or-self, or NONE
-        self.anchor: list[int] = []  # the nearest <a href> ancestor-or-self, or NONE
         self.value: list[str] = []  # a text's words, with single spaces; "" for an element
         self.gap: list[int] = []  # for a text: JOINED, SPACE or LINE
         self.texts: list[int] = []  # the text nodes
         self.source: list[Any] = []  # the parser's nodes; only this package may use them
         self._by_tag: dict[str, list[int]] = {}
-        self._flatten(root)
+        self._by_role: dict[str, list[int]] = {}
+        self._indexes: dict[str, dict[Any, int]] = {}
+        marked, hidden = self._flatten(root)
+        self.facts = self._inherit_facts(marked)
+        self.veil = self._nearest(hidden)  # the nearest hidden ancestor-or-self, or NONE
+        # The nearest <a href> ancestor-or-self, or NONE.
+        self.anchor = self._nearest([node for node in self.find("a") if self.source[node].attr("href") is not None])
 
-    def _flatten(self, root: turbohtml.Element) -> None:  # noqa: C901 - the one hot loop; calls would double its time
+    def _flatten(self, root: turbohtml.Element) -> tuple[list[int], list[int]]:  # noqa: C901
+        """Fill the arrays, and return the elements that have a role or style, and those that are hidden.
+
+        This is the one hot loop, so it calls nothing that it can avoid.
+        """
         # One flat list of cells, cut into columns at the end: a list per node would keep the garbage collector busy.
         cells: list[Any] = []
-        ends: list[int] = []
-        paths: dict[tuple[int, str], int] = {}
-        by_tag, texts, blocks, of_tag = self._by_tag, self.texts, tags.BLOCKS, facts.OF_TAG
+        texts, ends = self.texts, dict[int, int]()
         text_type, element_type = turbohtml.Text, turbohtml.Element
-        marked = {root, *root.select(_MARKED)}
+        to_mark, marked, hidden = {root, *root.select(_MARKED)}, list[int](), list[int]()
         children: Iterator[Any] = iter((root,))
-        parent, path, inherited, veil, anchor = NONE, NONE, 0, NONE, NONE
-        stack = []
-        gap, index = LINE, 0
+        steps = _Steps(self._by_tag, count())
+        uncounted = MAX_ELEMENTS // 2  # counting takes a walk of its own, which only a huge page is worth
+        parent, gap, index, text_path, stack = NONE, LINE, 0, NONE, []
         while True:
             for node in children:
                 if type(node) is text_type:
                     data = node.data
-                    if data.isspace():
-                        gap = gap or SPACE
-                    elif data:
-                        own = paths.setdefault((path, TEXT), len(paths))
-                        gap = gap or data[0].isspace() * SPACE
-                        cells += (TEXT, parent, own, inherited, veil, anchor, " ".join(data.split()), gap, node)
+                    if words := " ".join(data.split()):
+                        if not gap and data[0] != words[0]:
+                            gap = SPACE
+                        cells += (TEXT, parent, text_path, words, gap, node)
                         texts.append(index)
                         index += 1
-                        ends.append(index)
-                        gap = SPACE if data[-1].isspace() else JOINED
+                        gap = JOINED if data[-1] == words[-1] else SPACE
+                    elif data and not gap:
+                        gap = SPACE
                     continue
-                if type(node) is not element_type or (tag := node.tag) in tags.DROPPED:
+                if type(node) is not element_type or not (step := steps[node.tag]):
                     continue
-                stack.append((children, parent, path, inherited, veil, anchor, tag in blocks, gap))
-                if tag in of_tag:
-                    inherited |= of_tag[tag]
-                if node in marked:
-                    inherited |= _marked_facts(node)
-                    veil = index if _is_hidden(node) else veil
-                if tag in blocks:
-                    gap = LINE
-                elif tag == "a" and node.attr("href") is not None:
-                    anchor = index
-                path = paths.setdefault((path, tag), len(paths))
-                cells += (tag, parent, path, inherited, veil, anchor, "", JOINED, node)
-                by_tag.setdefault(tag, []).append(index)
-                ends.append(0)
-                parent = index
+                tag, path, own_text_path, is_block, is_opaque, fellows, own_steps = step
+                cells += (tag, parent, path, "", JOINED, node)
+                fellows.append(index)
+                if index > uncounted:
+                    uncounted = _check_count(root)
+                least_gap = JOINED
+                if node in to_mark:
+                    marked.append(index)
+                    if _is_hidden(node):
+                        hidden.append(index)
+                        least_gap = gap  # a hidden text must not use up the space before it
+                if is_block:
+                    gap = least_gap = LINE
                 index += 1
-                children = iter(() if tag in tags.OPAQUE else node.flattened_children)
                 if "-" in tag and node.shadow_root:  # selectors do not reach into a custom element's shadow tree
-                    marked.update(node.shadow_root.select(_MARKED))
-                break
+                    to_mark.update(node.shadow_root.select(_MARKED))
+                if not is_opaque and (own := node.flattened_children):
+                    stack.append((children, parent, steps, text_path, least_gap))
+                    children, parent, steps, text_path = iter(own), index - 1, own_steps, own_text_path
+                    break
             else:
                 if not stack:
                     break
-                ends[parent], is_hidden = index, veil == parent
-                children, parent, path, inherited, veil, anchor, is_block, gap_before = stack.pop()
-                if is_block:
-                    gap = LINE
-                elif is_hidden:
-                    gap = max(gap, gap_before)  # a hidden text must not use up the space before it
-        self.end = ends
-        columns = (cells[column::9] for column in range(9))
-        self.tag, self.parent, self.path, self.facts, self.veil, self.anchor, self.value, self.gap, self.source = (
-            columns
-        )
+                ends[parent] = index
+                children, parent, steps, text_path, least_gap = stack.pop()
+                if least_gap > gap:
+                    gap = least_gap
+        self.end = list(range(1, index + 1))
+        for node, end in ends.items():
+            self.end[node] = end
+        self.tag, self.parent, self.path, self.value, self.gap, self.source = (cells[at::6] for at in range(6))
+        return marked, hidden
+
+    def _inherit_facts(self, marked: list[int]) -> list[int]:
+        own = {node: bits for tag, bits in facts.OF_TAG.items() for node in self._by_tag.get(tag, ())}
+        for node in marked:
+            role, is_struck = self.attr(node, "role"), "line-through" in self.attr(node, "style")
+            if role in facts.OF_ROLE or is_struck:
+                own[node] = own.get(node, 0) | facts.OF_ROLE.get(role, 0) | is_struck * facts.STRUCK
+                self._by_role.setdefault(role, []).append(node)
+        inherited, end = [0] * len(self), self.end
+        for node in sorted(own):
+            if own[node] & ~inherited[node]:
+                inherited[node : end[node]] = [inherited[node] | own[node]] * (end[node] - node)
+        return inherited
+
+    def _nearest(self, elements: list[int]) -> list[int]:
+        """For each node, the nearest of these elements that is it or holds it."""
+        nearest, end = [NONE] * len(self), self.end
+        for node in elements:
+            nearest[node : end[node]] = [node] * (end[node] - node)
+        return nearest
 
     def __len__(self) -> int:
         return len(self.tag)
@@ -149,17 +192,31 @@ class Tree:
 
     def find(self, tag: str, start: int = 0, stop: int | None = None) -> list[int]:
         """The elements with this tag in `range(start, stop)`; by default in the subtree of `start`."""
-        nodes = self._by_tag.get(tag, [])
+        if not (nodes := self._by_tag.get(tag)):
+            return []
         return nodes[bisect_left(nodes, start) : bisect_left(nodes, self.end[start] if stop is None else stop)]
 
-    def select(self, selector: str) -> list[int]:
-        """The nodes that a CSS selector matches. Raises ValueError on a malformed one."""
-        matches = self.source[0].select(selector)
-        return [self._index[element] for element in matches if element in self._index]
+    def landmarks(self, tag: str, role: str) -> list[int]:
+        """The elements that have this tag or this landmark role."""
+        return sorted({*self.find(tag), *self._by_role.get(role, ())})
 
-    @cached_property
-    def _index(self) -> dict[Any, int]:
-        return dict(zip(self.source, range(len(self)), strict=True))
+    def select(self, selector: str) -> list[int]:
+        """The nodes that a CSS selector matches. Raises ValueError on a malformed one.
+
+        One that is a single tag with conditions is looked up in the parser's index; any other walks the whole page.
+        """
+        return self.select_in(0, selector)
+
+    def select_in(self, node: int, selector: str) -> list[int]:
+        """As `select`, below one element."""
+        found = (self._index(element.tag).get(element, NONE) for element in self.source[node].select(selector))
+        return [match for match in found if match != NONE]
+
+    def _index(self, tag: str) -> dict[Any, int]:
+        """The nodes of the parser's elements with this tag."""
+        if tag not in self._indexes:
+            self._indexes[tag] = {self.source[node]: node for node in self._by_tag.get(tag, ())}
+        return self._indexes[tag]
 
     def visible_texts(self, start: int, stop: int | None = None) -> list[int]:
         """The text nodes in `range(start, stop)`, by default the subtree, less those hidden inside it."""
@@ -195,9 +252,10 @@ class Tree:
         return [0, *accumulate(lengths)]
 
 
-def _marked_facts(element: turbohtml.Element) -> int:
-    is_struck = "line-through" in (element.attr("style") or "")
-    return facts.OF_ROLE.get(element.attr("role") or "", 0) | is_struck * facts.STRUCK
+def _check_count(root: turbohtml.Element) -> int:
+    """Raise if the page has too many elements; else return a number of nodes that it cannot reach."""
+    check_elements(len(list(islice(root.iter_elements(), MAX_ELEMENTS))) + 1)
+    return sys.maxsize
 
 
 def _is_hidden(element: turbohtml.Element) -> bool:

@@ -1,6 +1,7 @@
 """Where a page's header ends and its foot begins: by landmarks, else by names, else by the link-series rule."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webominer.document.tree import NONE, Tree
@@ -23,15 +24,20 @@ class Zones:
 
 
 def find_zones(tree: Tree) -> Zones:
-    mains = [node for node in tree.select("main, [role=main]") if tree.veil[node] == NONE and tree.text_length(node)]
+    mains = [node for node in tree.landmarks("main", "main") if tree.veil[node] == NONE and tree.text_length(node)]
     start = _header_end(tree, mains[0] if mains else None)
     stop = _foot_start(tree, mains[0] if mains else None, start)
     return Zones(start, max(start, stop))
 
 
-def _page_level(tree: Tree, selector: str) -> list[int]:
-    """A header inside an article or a card belongs to that, not to the page."""
-    nodes = tree.select(selector)
+def _marked(tree: Tree, tag: str, role: str, selector: str) -> Iterator[list[int]]:
+    """The page's own elements that are this landmark, then those named like it."""
+    yield _page_level(tree, tree.landmarks(tag, role))
+    yield _page_level(tree, tree.select(selector))
+
+
+def _page_level(tree: Tree, nodes: list[int]) -> list[int]:
+    """Those that are the page's own: a header inside an article or a card belongs to that."""
     siblings = Counter(tree.path[node] for node in nodes)
     return [
         node
@@ -44,8 +50,8 @@ def _page_level(tree: Tree, selector: str) -> list[int]:
 
 def _header_end(tree: Tree, main: int | None) -> int:
     total = tree.text_length(0)
-    for selector in ("header, [role=banner]", "#header, .header, #masthead, .site-header"):
-        for node in _page_level(tree, selector):
+    for headers in _marked(tree, "header", "banner", "#header, .header, #masthead, .site-header"):
+        for node in headers:
             if tree.end[node] <= main if main is not None else tree.text_length(0, node) <= total / 2:
                 return tree.end[node]
     if main is not None:
@@ -56,8 +62,8 @@ def _header_end(tree: Tree, main: int | None) -> int:
 
 def _foot_start(tree: Tree, main: int | None, body_start: int) -> int:
     total = tree.text_length(0)
-    for selector in ("footer, [role=contentinfo]", "#footer, .footer, .site-footer"):
-        nodes = [node for node in _page_level(tree, selector) if node >= body_start and tree.veil[node] == NONE]
+    for footers in _marked(tree, "footer", "contentinfo", "#footer, .footer, .site-footer"):
+        nodes = [node for node in footers if node >= body_start and tree.veil[node] == NONE]
         if nodes:
             return max(nodes, key=tree.text_length)
     if main is not None:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import urlencode
 
@@ -137,6 +138,7 @@ def _carried_address(document: Document, node: int) -> str | None:
     return next((document.absolute(address[1]) for address in found if address), None)
 
 
+@lru_cache(maxsize=8192)  # a site's menus are the same on all its pages
 def _could_say_next(text: str) -> bool:
     return text in page_words.NEXT_ARROWS or bool(NEXT.search(text.lower()))
 

@@ -47,13 +47,14 @@ def shipping(
         and not {"struck through", "hidden", "saving"} & amount.evidence.keys()
         and _is_fee(amount.before, amount.after)
     ]
+    named = flow.offset(min(name)) if name else -1
     for line in flow.string[start:stop].split(BREAK):
-        if 3 < len(line) <= _LONGEST_LINE and _says_free(line):
+        if 3 < len(line) <= _LONGEST_LINE and not start - 1 <= named < start + len(line) and _says_free(line):
             node = flow.node_at(start)
             others = [
                 one for one in amounts if start <= one.mark.start < start + len(line) and one.value != price.value
             ]
-            if node not in name and context.tree.veil[node] <= card.start and all(one.is_regular for one in others):
+            if context.tree.veil[node] <= card.start and all(one.is_regular for one in others):
                 return Decimal(0)
         start += len(line) + 1
     return min(costs, default=None)

@@ -112,7 +112,10 @@ class Context:
 
     def rating_nodes(self, start: int, stop: int) -> list[int]:
         """The first few elements in the range whose markup speaks of stars or ratings."""
-        return within(self._rating_nodes, start, stop)[:6]
+        is_element = self.tree.end[start] == stop and not self.tree.value[start]
+        return within(self.tree.select_in(start, _RATING_SELECTOR) if is_element else self._rating_nodes, start, stop)[
+            :6
+        ]
 
     @cached_property
     def can_be_sorted(self) -> bool:

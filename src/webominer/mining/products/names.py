@@ -1,7 +1,7 @@
 """Which text of a card is the product's name. Each column is judged over the whole region."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -31,7 +31,7 @@ WEIGHTS = FITTED["name"]
 COLUMN_SHARE = 0.6
 _TOOLTIP_SHARE = 0.5  # a link's title often only repeats the link's text
 _SAMPLE = 6
-_CONTENDING = 2.0
+_CLEAR_LEAD = 1.5
 _NAME_MARKUP = re.compile(shop_words.NAME_MARKUP)
 _NOT_NAME_MARKUP = re.compile(shop_words.NOT_NAME_MARKUP)
 _DESCRIPTION_MARKUP = re.compile(shop_words.DESCRIPTION_MARKUP)
@@ -58,36 +58,51 @@ def name_cards(
     context: Context, cards: Sequence[Card], links: Sequence[list[CardLink]], photos: Sequence[Photo | None]
 ) -> list[Naming]:
     parts = [_Parts(card, card_texts(context, card), links[at], photos[at]) for at, card in enumerate(cards)]
-    if len(parts) > 2 * _SAMPLE:
-        sample = _judge(
-            context, [_candidates(context, one, one.texts) for one in parts[:: len(parts) // _SAMPLE]], _SAMPLE
-        )
-        shortlists = _shortlists(context, sample, parts)
-    else:
-        shortlists = [one.texts for one in parts]
-    rows = [_candidates(context, one, texts) for one, texts in zip(parts, shortlists, strict=True)]
-    products = len({row[0].url if row else at for at, row in enumerate(links)})
-    return [_naming(row, one.texts) for row, one in zip(_judge(context, rows, products), parts, strict=True)]
+    judged: dict[int, list[Text]] = {}
+    followers: dict[int, Naming] = {}
+    if len(parts) > _SAMPLE + 2:
+        places = {at * (len(parts) - 1) // (_SAMPLE - 1) for at in range(_SAMPLE)}
+        judged = {at: _candidates(context, parts[at]) for at in sorted(places)}
+        _judge(context, list(judged.values()), _SAMPLE)
+        sample = [_naming(row, ()) for row in judged.values()]
+        followers = _named_alike(context, sample, {at: one for at, one in enumerate(parts) if at not in judged})
+    if rest := [at for at in range(len(parts)) if at not in judged and at not in followers]:
+        judged |= {at: _candidates(context, parts[at]) for at in rest}
+        _judge(context, list(judged.values()), len({links[at][0].url if links[at] else at for at in judged}))
+    return [followers.get(at) or _naming(judged[at], one.texts) for at, one in enumerate(parts)]
 
 
-def _shortlists(context: Context, sample: list[list[Text]], parts: list[_Parts]) -> list[list[Text]]:
-    """Weighing every text of every card is slow, so a card built like the sample offers only its contending texts."""
-    tree, winners, contenders = context.tree, set[int](), set[int]()
-    for row in filter(None, sample):
-        best = max(row, key=lambda text: text.score)
-        winners.update(tree.path[node] for node in best.nodes[:1])
-        contenders.update(
-            tree.path[node] for text in row if text.score > best.score - _CONTENDING for node in text.nodes
-        )
-    return [
-        [text for text in one.texts if tree.path[text.nodes[0]] in contenders]
-        if any(tree.path[text.nodes[0]] in winners for text in one.texts)
-        else one.texts
-        for one in parts
-    ]
+def _named_alike(context: Context, sample: list[Naming], others: dict[int, _Parts]) -> dict[int, Naming]:
+    """Where the sample clearly agrees on the name's place, the name of each other card that has one text there.
+
+    Weighing every text of every card is slow. A card of another shape is left to be weighed in full.
+    """
+    if not all(naming.name and naming.name.nodes and naming.margin >= _CLEAR_LEAD for naming in sample):
+        return {}
+    winners = Counter(_place(context, naming.name) for naming in sample if naming.name)
+    losers = {_place(context, text) for naming in sample for text in naming.candidates if text is not naming.name}
+    models = {_place(context, naming.name): naming for naming in sample if naming.name}
+    models = {
+        place: naming
+        for place, naming in models.items()
+        if winners[place] == len(sample) or (winners[place] > 1 and place not in losers)
+    }
+    path, paths, found = context.tree.path, {place[0] for place in models}, {}
+    for at, parts in others.items():
+        there = [text for text in parts.texts if path[text.holder] in paths and _place(context, text) in models]
+        if len(there) == 1 and (own := possible_names(context, parts.card, there, None)):
+            model, name = models[_place(context, there[0])], own[0]
+            if model.name and not _CUT_SHORT.search(name.text[-8:]):
+                name.evidence, name.score = model.name.evidence, model.name.score
+                found[at] = Naming(name, parts.texts, model.margin)
+    return found
 
 
-def _judge(context: Context, rows: list[list[Text]], products: int) -> list[list[Text]]:
+def _place(context: Context, text: Text) -> tuple[int, str]:
+    return context.tree.path[text.holder], context.tree.attr(text.holder, "class")
+
+
+def _judge(context: Context, rows: list[list[Text]], products: int) -> None:
     """Score each text, by itself and by its column. `products` is how many different names to expect."""
     columns: defaultdict[Hashable, list[Text]] = defaultdict(list)
     for row, keys in zip(rows, column_keys(context.tree, [[t.holder for t in row] for row in rows]), strict=True):
@@ -95,6 +110,8 @@ def _judge(context: Context, rows: list[list[Text]], products: int) -> list[list
             text.column = key
             columns[key].append(text)
     for column in columns.values():
+        for text in column:  # a sample's texts are judged again with the other cards'
+            text.evidence["differs from card to card"] = text.evidence["in every card"] = 0
         scores = [weigh(text.evidence, WEIGHTS) for text in column]
         distinct = len({text.text for text in column})
         shared = {
@@ -107,13 +124,12 @@ def _judge(context: Context, rows: list[list[Text]], products: int) -> list[list
         for text, score in zip(column, scores, strict=True):
             text.evidence |= shared
             text.score = common + (1 - COLUMN_SHARE) * score
-    return rows
 
 
-def _candidates(context: Context, parts: _Parts, texts: list[Text]) -> list[Text]:
+def _candidates(context: Context, parts: _Parts) -> list[Text]:
     tree, card, photo, link = context.tree, parts.card, parts.photo, own_link(parts.links)
     actions = {anchor for other in parts.links if link and other.is_action for anchor in other.anchors}
-    found = possible_names(context, card, texts, link)
+    found = possible_names(context, card, parts.texts, link)
     places = {text.nodes[-1]: place for place, text in enumerate(parts.texts)}
     described = [Text(photo.alt, photo.node, ())] if photo and has_words(photo.alt) else []
     for anchor in link.anchors if link else ():
@@ -232,7 +248,7 @@ def _mark_subtitles(context: Context, texts: list[Text]) -> None:
             title.evidence["above a higher heading"] = 1
 
 
-def _naming(row: list[Text], texts: list[Text]) -> Naming:
+def _naming(row: list[Text], texts: Sequence[Text]) -> Naming:
     if not (best := _best(row)):
         return Naming(None, texts, 0)
     rivals = [text.score for text in row if text.nodes and text.text not in best.text and best.text not in text.text]
