@@ -9,6 +9,7 @@ from urllib.request import urlopen
 
 import pytest
 
+from tests.support.lists import LAMPS, shop_page
 from tests.support.stocking import day, item, stored_offers, visit
 from webominer.crawler.plans import Planner, remember
 from webominer.warehouse.shops import ensure_shop
@@ -82,3 +83,11 @@ def test_a_port_that_is_taken_is_named(run, serve):
     port = serve({}).server_port
     result = run("serve", "--port", port)
     assert (result.code, f"Cannot listen on port {port}" in result.err) == (1, True)
+
+
+def test_a_preview_is_told_that_its_site_is_no_shop(dashboard, serve):
+    preview = dashboard.api("/previews", "POST", url=serve({"/": shop_page(LAMPS)}).url)
+    told = dashboard.api(f"/previews/{preview['id']}/is-shop", "POST", is_shop="false")
+    assert (len(preview["products"]), told["products"], len(told["rows"])) == (len(LAMPS), [], len(LAMPS))
+    assert dashboard.api("/previews", "POST", url=preview["address"])["kind"] == "record_list"
+    assert dashboard.api(f"/previews/{preview['id']}/is-shop", "POST", is_shop=True)["products"] == preview["products"]

@@ -5,7 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.mining.test_goods import FARES
 from tests.support.lists import BOOKS, LAMPS, OTHER_BOOKS, book_list, paper_list, query, redesigned_book_list, shop_page
+from tests.wrappers.test_corrections import LAYOUTS, click
+from tests.wrappers.test_corrections import page as two_prices
+from webominer.mining import findings
 
 TWO_PRICES = '<span class="price">${price}</span><small class="trade">Trade ${trade}</small>'
 REDESIGNED = '<div class="amount"><b>${price}</b></div>'
@@ -106,3 +110,37 @@ def test_an_override_governs_the_offers_until_it_is_removed(site):
     site.wrapper("override", "price", "--remove")
     site.load(html)
     assert site.prices() == LAMPS
+
+
+def test_the_users_word_says_whether_a_site_is_a_shop(site, serve):
+    lamps = serve({"/": shop_page(LAMPS)})
+    Path("shops.toml").write_text(f'[[shop]]\nstart = "{lamps.url}"\nis_shop = false\ndelay = 0\ntable = "lamps"')
+    site.run("crawl", "--config", "shops.toml", "--db", site.db)
+    site.load(FARES)
+    assert site.prices() == {}
+    assert site.query("SELECT count(*) FROM records_lamps") == [(len(LAMPS),)]
+    assert site.query("SELECT count(*) FROM records_site_example") == [(12,)]
+    site.run("shop", "set", "site.example", "--shop", "--db", site.db)
+    site.load(FARES)
+    assert len(site.prices()) == 12
+
+
+def test_a_known_listing_is_searched_only_when_an_amount_stands_in_a_new_place(site, monkeypatch):
+    html, searches, search = two_prices(["{pay}"] * 12), [], findings.find_listing
+    site.load(html)
+    monkeypatch.setattr(findings, "find_listing", lambda context: searches.append(1) or search(context))
+    site.load(two_prices(["{pay}"] * 10 + ["<s>{was}</s> {low}", "{pay}"]))
+    assert (site.prices()["Kauri desk lamp"], searches) == ("73.50", [])
+    shelf = html.partition("</h1>")[2].replace("desk", "floor").replace("/p/", "/q/")
+    site.load(html.replace("</main>", f"<section>{shelf}"))
+    assert (len(site.prices()), searches) == (24, [1])
+
+
+def test_a_corrected_price_holds_on_a_template_of_sales_that_was_learned_before(site):
+    plain, sale = (two_prices([layout] * 12) for layout in LAYOUTS["both on sale"])
+    site.load(plain)
+    site.load(sale, "/sale")
+    click(plain, "$50.50").save("w.json")
+    site.wrapper("save", "w.json")
+    site.load(sale, "/sale")
+    assert site.query("SELECT min(price) FROM sightings WHERE run_id = 3") == [(pytest.approx(50.5),)]

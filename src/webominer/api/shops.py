@@ -13,7 +13,7 @@ from webominer.warehouse.history import housekeeping
 from webominer.warehouse.records.templates import site_templates, versions
 from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
 from webominer.warehouse.runs.plans import all_plans
-from webominer.warehouse.shops import Shop, all_shops, clear_settings, ensure_shop, find_shop, shop_called
+from webominer.warehouse.shops import Shop, all_shops, clear_settings, ensure_shop, find_shop, shop_called, shop_for
 
 _RUNS_SHOWN = 60
 
@@ -112,6 +112,13 @@ def change_shop(
         if planner:
             planner.schedule(connection, changed, settings.get("recrawl_seconds"))
         return changed
+
+
+def declare_shop(warehouse: Warehouse, address: str, is_shop: bool) -> Shop:
+    """Say whether the site at an address, which may be new, sells goods."""
+    with warehouse.write() as connection:
+        shop = shop_for(connection, address)
+        return ensure_shop(connection, shop.name, url=shop.url or address, is_shop=is_shop)
 
 
 def remove_shop(warehouse: Warehouse, shop: int | str) -> int:

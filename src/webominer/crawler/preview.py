@@ -41,7 +41,7 @@ class Preview:
     findings: Findings
     outcome: Outcome | None
     page: Page
-    is_shop: bool = True
+    is_shop: bool | None = None
 
     @property
     def document(self) -> Document:
@@ -50,6 +50,14 @@ class Preview:
     @property
     def wrapper(self) -> Wrapper | None:
         return self.outcome.wrapper if self.outcome else None
+
+    def as_shop(self, is_shop: bool) -> "Preview":
+        """The same page, once the user has said whether its priced records are goods. Their columns stay."""
+        found = _previewed(self.address, self.shop, self.context, SiteTemplates(()), is_shop)
+        is_edited = self.wrapper and any(column.named or column.hidden for column in self.wrapper.columns)
+        if not (self.wrapper and is_edited):
+            return found
+        return found.read_by(replace(self.wrapper, kind="products") if found.page.products else self.wrapper)
 
     def read_by(self, wrapper: Wrapper) -> "Preview":
         """The same page as a crawl would read it, were this wrapper of the user's saved."""
@@ -86,14 +94,20 @@ def _mined(warehouse: Warehouse, address: str, document: Document) -> Preview:
         shop = shop_called(connection, address)
         templates = SiteTemplates(site_templates(connection, shop.id) if shop else ())
     context = Context.of(document, shop.language, shop.currency) if shop else Context.of(document)
+    return _previewed(
+        address, shop.name if shop else shop_name(address), context, templates, shop.is_shop if shop else None
+    )
+
+
+def _previewed(address: str, shop: str, context: Context, templates: SiteTemplates, is_shop: bool | None) -> Preview:
     try:
-        page, _, match = read_page(templates, context, in_full=True)
+        page, _, match = read_page(templates, context, is_shop=is_shop, in_full=True)
     except WrapperError as error:
         # The user has to see the page in order to mend what no longer reads it.
-        page, _, match = read_page(SiteTemplates(()), context, in_full=True)
+        page, _, match = read_page(SiteTemplates(()), context, is_shop=is_shop, in_full=True)
         page = amended(page, warnings=(str(error), *page.warnings))
-    name = shop.name if shop else shop_name(address)
-    return Preview(address, name, context, find_products(context), match.outcome if match else None, page)
+    findings = find_products(context, is_shop=is_shop)
+    return Preview(address, shop, context, findings, match.outcome if match else None, page, is_shop)
 
 
 def _first_list(site: Site, allow_private: bool) -> str | None:

@@ -111,6 +111,7 @@ class Site(Access):
     language: Annotated[str, AfterValidator(_language)] | None = None
     currency: Annotated[str, AfterValidator(_currency)] | None = None
     own: bool | None = None
+    is_shop: bool | None = None
     tax_included: bool | None = None
     tax_rate: TaxRate | None = None
     shipping: Amount | None = None

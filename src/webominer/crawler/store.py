@@ -22,7 +22,17 @@ from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_r
 from webominer.warehouse.runs.yields import Shortfall, shortfall
 from webominer.warehouse.shops import ensure_shop
 
-_SETTINGS = {"region", "language", "currency", "own", "tax_included", "tax_rate", "shipping", "free_shipping_from"}
+_SETTINGS = {
+    "region",
+    "language",
+    "currency",
+    "own",
+    "is_shop",
+    "tax_included",
+    "tax_rate",
+    "shipping",
+    "free_shipping_from",
+}
 _PLANNING = {"start", "urls", "search", "depth", "include", "exclude"}
 
 

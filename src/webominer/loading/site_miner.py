@@ -50,20 +50,25 @@ class SitePage(NamedTuple):
     match: Match | None
 
 
-def read_page(templates: SiteTemplates, context: Context, *, is_shop: bool = True, in_full: bool = False) -> SitePage:
+def read_page(
+    templates: SiteTemplates, context: Context, *, is_shop: bool | None = None, in_full: bool = False
+) -> SitePage:
     """Mine a page through its site's templates. Unless `in_full`, a known listing is not searched, and has no table."""
-    if is_shop and not in_full and (match := templates.match_unsearched(context)):
+    if is_shop is not False and not in_full and (match := templates.match_unsearched(context)):
         found = read_matched(templates, context, match, None)
         if any(product.url for product in found.page.products):  # else its records are stored too
             return found._replace(page=amended(found.page, record_sets=()))
-    findings = find_products(context)
-    if not is_shop and findings.source != "listing":
-        findings = replace(findings, source=None, products=(), detail=None)
+    findings = find_products(context, is_shop=is_shop)
     return read_matched(templates, context, templates.match(context, findings), findings, is_shop=is_shop)
 
 
 def read_matched(
-    templates: SiteTemplates, context: Context, match: Match | None, findings: Findings | None, *, is_shop: bool = True
+    templates: SiteTemplates,
+    context: Context,
+    match: Match | None,
+    findings: Findings | None,
+    *,
+    is_shop: bool | None = None,
 ) -> SitePage:
     """The page by this match, if any. `findings` are what mining finds by itself, if it has searched."""
     if not match:
@@ -71,13 +76,11 @@ def read_matched(
         page = assemble(context, listed.findings)
     else:
         outcome = replace(match.outcome, wrapper=templates.with_known_price(match.outcome.wrapper))
-        if findings and not _gives_offers(match, outcome.wrapper, findings):
+        if findings and (is_shop is False or not _gives_offers(match, outcome.wrapper, findings)):
             listed = as_mined(findings)
         else:
             listed = read_products(outcome, context, findings)
         page = whole_page(match.outcome, context, listed)
-    if not is_shop and page.kind == "product_list":
-        page, listed = amended(page, kind="record_list", products=()), listed._replace(cards=())
     return SitePage(without_session(context.document, page), listed, match)
 
 
@@ -101,7 +104,7 @@ class SiteMiner:
         """As `mine`, with the cards that the products were read from."""
         shop = self.run.shop
         context = Context.of(document, shop.language, shop.currency)
-        page, listed, match = read_page(self._templates, context, in_full=bool(self._table))
+        page, listed, match = read_page(self._templates, context, is_shop=shop.is_shop, in_full=bool(self._table))
         if not match:
             return MinedCards(Mined(page), context, listed.cards)
         template, outcome, money = match.template, match.outcome, context.money
@@ -146,4 +149,6 @@ class SiteMiner:
 def _gives_offers(match: Match, wrapper: Wrapper, findings: Findings) -> bool:
     """Whether the offers are the wrapper's: it is vouched for or corrected, or mining sees no listing."""
     is_trusted = match.template.governs or match.outranks_mining or bool(wrapper.corrections)
-    return wrapper.kind == "products" and (is_trusted or not findings.products)
+    if findings.priced:
+        is_trusted = match.template.edited and any(column.named for column in wrapper.columns)
+    return wrapper.kind == "products" and (is_trusted or not (findings.products or findings.priced))

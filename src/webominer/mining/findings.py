@@ -7,7 +7,8 @@ from typing import Literal
 from webominer.mining.detail import KIND, Detail, find_subject, kind_evidence, read_detail
 from webominer.mining.embedded import Markup, StateList, merge_listing, read_markup, state_lists
 from webominer.mining.evidence import Evidence, weigh
-from webominer.mining.products import CardReading, Context, Listing, find_listing
+from webominer.mining.goods import priced_records
+from webominer.mining.products import CardReading, Context, Listing, Span, find_listing
 from webominer.mining.support import Support, measure_support
 from webominer.model import Product
 
@@ -28,12 +29,20 @@ class Findings:
     support: Support | None = None
     detail: Detail | None = None
     teasers: Sequence[CardReading] = ()  # the readings behind `related` on a page that is no listing
+    priced: str = ""  # what the listing is of, such as "fares", when its cards are records and no products
+
+    @property
+    def cards(self) -> list[Span]:
+        """The cards of the page's listing, unless there is none or each is spread over a table's rows."""
+        cards = [reading.card for reading in self.listing.main] if self.source == "listing" or self.priced else []
+        return [card.spans[0] for card in cards] if all(len(card.spans) == 1 for card in cards) else []
 
 
-def find_products(context: Context, listing: Listing | None = None) -> Findings:
+def find_products(context: Context, listing: Listing | None = None, *, is_shop: bool | None = None) -> Findings:
     """A detail page's one product, else a listing with enough support, else a list that only embedded data has.
 
     A `listing` that the caller has already read, through a wrapper, is taken as the page's own.
+    `is_shop` is the user's word on whether the site's priced records are goods.
     """
     markup = read_markup(context.document, context.money)
     if listing is not None:
@@ -43,12 +52,16 @@ def find_products(context: Context, listing: Listing | None = None) -> Findings:
     subject = find_subject(context, listing, markup)
     support = measure_support(context, listing, markup)
     kind = kind_evidence(context, subject, listing, markup)
+    if is_shop is False:
+        return Findings(None, (), (), listing, markup, kind, support, priced="records" if support.score > 0 else "")
     if (odds := weigh(kind, KIND)) > 0:
         detail = read_detail(context, subject, markup, odds)
         others = [r for r in _teasers(listing) if not r.card.holds(subject.title) and r.product.url]
         related = _merged(others, markup, ())
         return Findings("detail", [detail.product], related, listing, markup, kind, support, detail, others)
     if support.score > 0:
+        if not is_shop and (priced := priced_records(context.tree, [one.card.spans[0] for one in listing.main])):
+            return Findings(None, (), (), listing, markup, kind, support, priced=priced)
         states = _states_of(context, listing)
         products, related = _merged(listing.main, markup, states), _merged(listing.related, markup, states)
         return Findings("listing", products, related, listing, markup, kind, support)

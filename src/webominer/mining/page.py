@@ -48,10 +48,8 @@ def assemble(context: Context, findings: Findings, table: RecordSet | None = Non
 
 
 def _tables(findings: Findings) -> Callable[[Document], tuple[RecordSet, ...]]:
-    main = findings.listing.main
-    is_listing = findings.source == "listing" and all(len(reading.card.spans) == 1 for reading in main)
-    cards = [reading.card.spans[0] for reading in main] if is_listing else []
-    return partial(record_sets, cards=cards, roles=[reading.nodes for reading in main[:ROLES_SAMPLE]])
+    roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
+    return partial(record_sets, cards=findings.cards, roles=roles)
 
 
 def _product_spans(findings: Findings) -> list[Span]:
@@ -62,7 +60,7 @@ def _product_spans(findings: Findings) -> list[Span]:
 def _kind(document: Document, findings: Findings, is_list: bool | None) -> PageKind:
     if findings.source:
         return "product" if findings.source == "detail" else "product_list"
-    if is_record_list(document) if is_list is None else is_list:
+    if findings.priced or (is_record_list(document) if is_list is None else is_list):
         return "record_list"
     return "article" if findings.support and findings.support.prose >= _ARTICLE_PROSE else "other"
 
@@ -70,6 +68,8 @@ def _kind(document: Document, findings: Findings, is_list: bool | None) -> PageK
 def _warnings(document: Document, findings: Findings, obstacle: Obstacle | None) -> Iterator[str]:
     if obstacle:
         yield WARNINGS[obstacle]
+    elif findings.priced not in ("", "records"):
+        yield f"This list looks like {findings.priced}, not goods, so it gives records and no offers."
     elif findings.source == "embedded":
         yield "These products come from data embedded in the page; no visible price confirms them. --render would."
     elif not findings.products and findings.support and findings.support.found_nothing:

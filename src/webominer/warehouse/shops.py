@@ -36,6 +36,7 @@ class Shop:
     own: bool = False
     shipping: Decimal | None = None
     free_shipping_from: Decimal | None = None
+    is_shop: bool | None = None
 
 
 def stale_after(recrawl_seconds: int | None) -> timedelta:

@@ -1,7 +1,7 @@
 """The lists on a page that a wrapper could be for."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from webominer.document import Document, Tree
@@ -44,28 +44,22 @@ class Candidate:
                 yield replace(self, spans=spans, roles=roles)
 
 
-def listing_spans(findings: Findings) -> Sequence[Span]:
-    """The cards of the page's product listing, unless there is none or each is spread over a table's rows."""
-    cards = [reading.card for reading in findings.listing.main] if findings.source == "listing" else []
-    return [card.spans[0] for card in cards] if all(len(card.spans) == 1 for card in cards) else []
-
-
 def _listing(document: Document, findings: Findings) -> Candidate | None:
     """The product listing as a candidate, unless its cards are parts of records or the priced few of a long list."""
-    if not (cards := listing_spans(findings)):
+    if not (cards := findings.cards):
         return None
     if any(not 1 <= len(region.spans) / len(cards) < _OUTNUMBERED for region in better_than(document, cards)[:1]):
         return None
     roles = [reading.nodes for reading in findings.listing.main[:ROLES_SAMPLE]]
-    return Candidate(tuple(cards), "products", roles=roles)
+    return Candidate(tuple(cards), "records" if findings.priced else "products", roles=roles)
 
 
 def main_list(document: Document, findings: Findings) -> Candidate | None:
     """The list that the page is about, if it is about one."""
-    if (listing := _listing(document, findings)) or (findings.source and not listing_spans(findings)):
+    if (listing := _listing(document, findings)) or (findings.source and not findings.cards):
         return listing
     regions = choose_regions(document)[:1]
-    return next((Candidate(one.spans) for one in regions if carries_page(document, one)), None)
+    return next((Candidate(one.spans) for one in regions if findings.priced or carries_page(document, one)), None)
 
 
 def candidates(document: Document, findings: Findings) -> Iterator[Candidate]:

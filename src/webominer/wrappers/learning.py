@@ -9,7 +9,7 @@ from webominer.mining.products import Context
 from webominer.mining.records.choice import has_support
 from webominer.model import UsageError
 from webominer.wrappers.by_example import is_on_page, learn_by_example, not_on_page
-from webominer.wrappers.candidates import Candidate, candidates, listing_spans, main_list
+from webominer.wrappers.candidates import Candidate, candidates, main_list
 from webominer.wrappers.coverage import with_coverage
 from webominer.wrappers.details import learn_template, read_detail
 from webominer.wrappers.editing import checked_name
@@ -33,7 +33,7 @@ def learn(
         return _from_examples(documents, _checked(documents, examples), detail)
     contexts = [] if detail else list(map(Context.of, documents))
     findings = list(map(find_products, contexts))
-    if findings and all(found.source in ("embedded", "listing") and not listing_spans(found) for found in findings):
+    if findings and all(found.source in ("embedded", "listing") and not found.cards for found in findings):
         return _mining_afresh(documents[0])
     lists = list(map(_main_list, documents, findings))
     if len(documents) > 1 and (detail or _are_details(documents, lists)):

@@ -43,6 +43,10 @@ def set_shop(
     free_shipping_from: Annotated[
         Decimal | None, amount_option("--free-shipping-from", "The order sum from which delivery is free.")
     ] = None,
+    is_shop: Annotated[
+        bool | None,
+        typer.Option("--shop/--no-shop", help="Whether its priced records are goods, to be kept as offers."),
+    ] = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Change a shop's settings. What shops.toml says of a shop replaces them at its next crawl."""
@@ -54,6 +58,7 @@ def set_shop(
         "recrawl_seconds": seconds,
         "shipping": shipping,
         "free_shipping_from": free_shipping_from,
+        "is_shop": is_shop,
     }
     if all(value is None for value in settings.values()):
         raise UsageError("Nothing to set; give a setting, as in --tax-included --tax-rate 19.")

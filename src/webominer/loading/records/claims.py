@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from webominer.document import Document
 from webominer.mining.findings import Findings
+from webominer.mining.goods import priced_records
 from webominer.mining.products import Context
 from webominer.mining.products.traits import says_sold_out
 from webominer.mining.records.choice import SURE_LISTING, has_support
 from webominer.mining.records.siblings import Span
 from webominer.wrappers import Wrapper
-from webominer.wrappers.candidates import listing_spans
 from webominer.wrappers.coverage import covers
 from webominer.wrappers.locator import locate, locator_for
 from webominer.wrappers.reading import Extraction, read_sample
@@ -31,6 +31,8 @@ def plain_listing(wrapper: Wrapper, context: Context) -> Extraction | None:
     spans = locate(wrapper.locator, context.tree)
     if len(spans) < SURE_LISTING or not all(column.examples for column in wrapper.corrections):
         return None
+    if priced_records(context.tree, spans):
+        return None
     reading = read_sample(wrapper, context, spans)
     is_known = 2 * sum(map(bool, reading.left_over)) <= len(reading.spans) and not verify(wrapper, reading)
     is_whole = len(reading.spans) + len(reading.unread) >= SURE_LISTING and covers(wrapper, context, reading)
@@ -41,7 +43,7 @@ def is_the_page(reading: Extraction, findings: Findings, is_its_address: bool) -
     """Whether records that fit are what the page is about, and not its sidebar or carousel."""
     if findings.source == "detail":
         return False
-    if (cards := listing_spans(findings)) and len(reading.spans) < 2 * len(cards):
+    if (cards := findings.cards) and len(reading.spans) < 2 * len(cards):
         return _overlap(reading.spans, cards)
     return is_its_address or has_support(reading.reader.document, reading.spans)
 
@@ -54,7 +56,7 @@ def is_short_listing(wrapper: Wrapper, reading: Extraction, findings: Findings, 
     if findings.detail:
         price = findings.detail.pricing.price
         return _overlap(spans, [(price.mark.first, price.mark.last + 1)]) if price else is_its_address
-    cards = listing_spans(findings)
+    cards = findings.cards
     if {*spans} < {*cards} and not any(shelf.doubts for shelf in findings.listing.shelves if shelf.is_main):
         return False  # mining has found the same cards, and more of their list
     if cards and len(cards) <= len(spans) and _overlap(spans, cards):

@@ -19,6 +19,7 @@ shops = Table(
     Column("own", Boolean, nullable=False, default=False),
     Column("shipping", Money),
     Column("free_shipping_from", Money),
+    Column("is_shop", Boolean),  # the user's word on whether its priced records are goods
     sqlite_autoincrement=True,
 )
 

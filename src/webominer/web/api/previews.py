@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from webominer.api.shops import declare_shop
 from webominer.api.wrappers import save_wrapper
 from webominer.crawler.preview import preview
 from webominer.model import Column, Product, UsageError
@@ -39,11 +40,16 @@ class Drop(Body):
     column: str
 
 
+class IsShop(Body):
+    is_shop: bool
+
+
 @dataclass(frozen=True, slots=True)
 class ShownPreview:
     """`url` is the page that is shown: `address` itself, or the first list found from it.
 
     `products` are what would be stored as offers. `columns` and `rows` are the wrapper's table, if it has a `pattern`.
+    `is_shop` is the user's word, if any; `priced` says what priced records were taken for when not for goods.
     """
 
     id: str
@@ -60,6 +66,8 @@ class ShownPreview:
     warnings: tuple[str, ...]
     can_undo: bool
     saved: bool
+    is_shop: bool | None = None
+    priced: str | None = None
 
 
 def shown(draft: Draft) -> ShownPreview:
@@ -81,6 +89,8 @@ def shown(draft: Draft) -> ShownPreview:
         warnings=page.warnings,
         can_undo=len(draft.versions) > 1,
         saved=draft.saved is current,
+        is_shop=current.is_shop,
+        priced=current.findings.priced or None,
     )
 
 
@@ -127,6 +137,15 @@ def drop_column(board: Board, id: str, body: Drop) -> ShownPreview:
     """Leave a column out."""
     with (draft := board.drafts.get(id)).lock:
         return _advanced(draft, drop(_wrapper(draft), body.column))
+
+
+@router.post("/{id}/is-shop")
+def set_is_shop(board: Board, id: str, body: IsShop) -> ShownPreview:
+    """Say whether the site sells goods. One that does not has its lists stored as records, and never as offers."""
+    with (draft := board.drafts.get(id)).lock:
+        declare_shop(board.warehouse, draft.current.address, body.is_shop)
+        draft.versions = [draft.current.as_shop(body.is_shop)]
+        return shown(draft)
 
 
 @router.post("/{id}/undo")
