@@ -1,12 +1,9 @@
 """An item that moves to another address keeps its one offer, and another item at its address does not get it."""
 
 import pytest
-from sqlalchemy import update
 
 from tests.support.stocking import crawl, day, item, item_page, list_page, news, on_sale, stored_history, stored_offers
-from webominer.search.grouping import group_offers
-from webominer.warehouse.offers.joining import join_successors
-from webominer.warehouse.schema.offers import offers
+from webominer import open_warehouse
 
 OLD, NEW = "https://shop.example/iris-lamp", "https://shop.example/p/2/iris"
 DESK = item("Desk", 150)
@@ -81,13 +78,27 @@ def test_links_that_name_one_canonical_address_are_one_offer_unless_their_prices
     assert ([offer.price for offer in stored_offers(store)], news(store, day(0))) == ([40, 45], [])
 
 
-def test_a_merge_joins_offers_that_followed_each_other_but_not_those_sold_side_by_side(warehouse):
+def test_a_merge_joins_the_histories_of_offers_that_followed_each_other_and_a_split_parts_them(db, warehouse):
+    renamed = lamp(NEW, 30, "Reading light")
     crawl(warehouse, day(0), list_page(lamp(OLD), DESK))
-    crawl(warehouse, day(1), list_page(lamp(NEW, 30, "Reading light"), DESK))
-    group_offers(warehouse)
-    with warehouse.write() as connection:
-        connection.execute(update(offers).values(product_id=1))
-        assert join_successors(connection, 1) == 1
+    crawl(warehouse, day(1), list_page(renamed, DESK))
+    with open_warehouse(db) as user:
+        user.merge("iris", "reading")
+        crawl(warehouse, day(2), list_page(renamed, DESK))
+        assert stored_history(warehouse, "Reading light") == [(40, day(0), day(1)), (30, day(1), None)]
+        assert (on_sale(warehouse), news(warehouse, day(0))) == ({"Reading light": 30, "Desk": 150}, [])
 
-    assert stored_history(warehouse, "Reading light") == [(40, day(0), day(1)), (30, day(1), None)]
-    assert (on_sale(warehouse), news(warehouse, day(0))) == ({"Reading light": 30, "Desk": 150}, [])
+        user.split(1)
+    crawl(warehouse, day(3), list_page(renamed, DESK))
+
+    assert stored_history(warehouse, "Acme Iris Lamp") == [(40, day(0), day(1))]
+    assert stored_history(warehouse, "Reading light") == [(30, day(1), None)]
+    assert [(offer.id, offer.product_id) for offer in stored_offers(warehouse)] == [(1, 1), (2, 2), (3, 3)]
+
+
+def test_a_merge_leaves_offers_that_were_sold_side_by_side(store, sqlite_db):
+    crawl(store, day(0), list_page(lamp(OLD)), list_page(DESK, path="/desks"))
+    with open_warehouse(sqlite_db) as user:
+        user.merge("iris", "desk")
+
+    assert on_sale(store) == {"Acme Iris Lamp": 40, "Desk": 150}

@@ -11,7 +11,7 @@ from webominer.search.corrections import existing_product, merge_products, split
 from webominer.search.query import Query
 from webominer.warehouse import Warehouse
 from webominer.warehouse.history.prices import StoredOffer, currencies, offers_by_id, offers_by_product
-from webominer.warehouse.offers.joining import join_successors
+from webominer.warehouse.offers.merging import join_histories, part_histories, sole_offers
 from webominer.warehouse.products.search import Sort
 
 
@@ -42,8 +42,10 @@ def currencies_in_use(warehouse: Warehouse) -> list[str]:
 def merge(warehouse: Warehouse, products: Iterable[int | str]) -> int:
     """Make one product of several, and return its id. Offers that followed each other at a shop get one history."""
     with changing_products(warehouse) as connection:
-        merged = merge_products(connection, [find_product(connection, each) for each in products])
-        join_successors(connection, merged)
+        ids = [find_product(connection, each) for each in products]
+        strays = sole_offers(connection, ids)
+        merged = merge_products(connection, ids)
+        join_histories(connection, merged, strays)
         return merged
 
 
@@ -54,4 +56,4 @@ def split(warehouse: Warehouse, offer_ids: Collection[int], of_product: int | No
             id = existing_product(connection, of_product)
             if strangers := set(offer_ids) - {offer.id for offer in offers_by_product(connection, [id])[id]}:
                 raise UsageError(f"Offer {min(strangers)} is not one of product {id}'s; look at the product again.")
-        return split_offers(connection, offer_ids)
+        return split_offers(connection, part_histories(connection, offer_ids))

@@ -15,20 +15,20 @@ from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import ONE_VISIT
 from webominer.warehouse.history.timeline import Sighting
 from webominer.warehouse.offers.candidates import as_product
-from webominer.warehouse.offers.likeness import codes, compare_names, differ, is_successor, photo_identity, plain_name
+from webominer.warehouse.offers.likeness import codes, is_successor, photo_identity, plain_name
 from webominer.warehouse.offers.lists import copy_listings
 from webominer.warehouse.products.grouping import redirect
 from webominer.warehouse.products.rulings import move_rulings
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.offers import offer_keys, offers
-from webominer.warehouse.shops import lock_shop
 
-_DESCRIPTION = (*DESCRIPTION_FIELDS, "category", "image_file", "item_key", "item_name", "item_url")
+DESCRIPTION = (*DESCRIPTION_FIELDS, "category", "image_file", "item_key", "item_name", "item_url")
 _NO_READING = dict.fromkeys(HISTORY_FIELDS)
 _LONGEST_ABSENCE = timedelta(days=90)  # after which a look-alike is taken for a new item
 
 
-def _rows(connection: Connection, *conditions: ColumnElement[bool]) -> Sequence[RowMapping]:
+def offers_where(connection: Connection, *conditions: ColumnElement[bool]) -> Sequence[RowMapping]:
+    """Whole rows, the oldest offer first."""
     query = select(offers).where(*conditions).order_by(offers.c.first_seen, offers.c.id)
     return connection.execute(query).mappings().all()
 
@@ -39,7 +39,7 @@ def join_offers(connection: Connection, keep: int, drop: int) -> None:
     The description is that of the one seen last. Neither was gone while the other was there, and where one run read
     both, the prices of `keep` count.
     """
-    rows = {row["id"]: row for row in _rows(connection, offers.c.id.in_((keep, drop)))}
+    rows = {row["id"]: row for row in offers_where(connection, offers.c.id.in_((keep, drop)))}
     seen = history.sightings_of(connection, [keep, drop])
     ours, theirs = seen.get(keep, []), seen.get(drop, [])
     false_ends = [s.id for own, other in ((ours, drop), (theirs, keep)) for s in own if _outlived(s, rows[other])]
@@ -54,7 +54,7 @@ def join_offers(connection: Connection, keep: int, drop: int) -> None:
 
     # A variant's description is never replaced by that of an offer which stood for its whole item.
     older, newer = sorted(rows.values(), key=lambda row: (bool(row["item_key"]), row["last_seen"], row["id"] == keep))
-    described = {name: older[name] if newer[name] is None else newer[name] for name in _DESCRIPTION}
+    described = {name: older[name] if newer[name] is None else newer[name] for name in DESCRIPTION}
     if newer["item_key"] and not older["item_key"]:
         described = {}
     product, left = rows[keep]["product_id"] or rows[drop]["product_id"], rows[drop]["product_id"]
@@ -85,38 +85,6 @@ def forget_prices(connection: Connection, offer_id: int, since: datetime) -> Non
     connection.execute(update(sightings).where(*later).values(_NO_READING))
 
 
-def join_successors(connection: Connection, product_id: int) -> int:
-    """Join the offers of a product that followed each other at one shop, as a user's merge means. Returns how many.
-
-    The step from one's price to the next's is no news: the user has only told us what we had missed.
-    """
-    joined = 0
-    kept: dict[int, RowMapping] = {}  # each history so far, by the offer that has it, with the last offer in it
-    for row in _rows(connection, offers.c.product_id == product_id):
-        earlier = [id for id, last in kept.items() if _follows(connection, row, id, last)]
-        keep = max(earlier, key=lambda id: compare_names(as_product(row), as_product(kept[id])), default=row["id"])
-        kept[keep] = row
-        if earlier:
-            lock_shop(connection, row["shop_id"])
-            first = (sightings.c.offer_id == row["id"], sightings.c.seen_at == row["first_seen"])
-            connection.execute(update(sightings).where(*first).values(quiet=True))
-            join_offers(connection, keep, row["id"])
-            joined += 1
-    return joined
-
-
-def _follows(connection: Connection, later: RowMapping, offer_id: int, last: RowMapping) -> bool:
-    """Whether an offer appeared on the same terms only after the visit in which another was `last` seen."""
-    if any(differ(later[name], last[name]) for name in ("shop_id", "currency", "seller")):
-        return False
-    if (later["condition"] or "new") != (last["condition"] or "new"):
-        return False
-    its_runs = select(sightings.c.run_id).where(sightings.c.offer_id == offer_id, ~sightings.c.gone)
-    together = exists().where(sightings.c.offer_id == later["id"], sightings.c.run_id.in_(its_runs.correlate(None)))
-    pause: timedelta = later["first_seen"] - last["last_seen"]
-    return pause >= ONE_VISIT or (pause > timedelta(0) and not connection.scalar(select(together)))
-
-
 def join_moved(
     connection: Connection, shop_id: int, sighted: Select[int], since: datetime, missed: Collection[int]
 ) -> None:
@@ -125,11 +93,11 @@ def join_moved(
     An offer that is neither gone nor `missed` may be on a list that was not read, so its code or photo must agree.
     """
     in_shop = offers.c.shop_id == shop_id
-    if not (arrivals := _rows(connection, in_shop, offers.c.first_seen > since, offers.c.id.in_(sighted))):
+    if not (arrivals := offers_where(connection, in_shop, offers.c.first_seen > since, offers.c.id.in_(sighted))):
         return
     lately = offers.c.gone_at.is_(None) | (offers.c.gone_at > since - _LONGEST_ABSENCE)
     by_clue = defaultdict(list)
-    for row in _rows(connection, in_shop, lately, offers.c.id.not_in(sighted)):
+    for row in offers_where(connection, in_shop, lately, offers.c.id.not_in(sighted)):
         for clue in _clues(as_product(row)):
             by_clue[clue].append(row)
     pairs = {

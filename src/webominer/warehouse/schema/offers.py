@@ -1,6 +1,6 @@
 """Offers, the keys that identify them, and the lists that they are on."""
 
-from sqlalchemy import Boolean, Column, Index, Integer, Table, UniqueConstraint
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, UniqueConstraint
 
 from webominer.model.fields import OFFER_FIELDS
 from webominer.warehouse.schema.base import Id, Moment, Text, field_columns, metadata, reference
@@ -41,6 +41,16 @@ offer_keys = Table(
     Column("key", Text, primary_key=True),  # a digest of the shop's id with a link, SKU or name
     reference("offer_id", "offers", primary_key=True, index=True),
     sqlite_with_rowid=False,
+)
+
+# The histories that a user's merge has joined, with what it takes to part them again.
+offer_joins = Table(
+    "offer_joins",
+    metadata,
+    Column("later_id", Id, primary_key=True, autoincrement=False),  # of the offer that was taken in
+    reference("offer_id", "offers", index=True),
+    Column("since", Moment, nullable=False),  # the later offer's first sighting
+    Column("earlier", JSON, nullable=False),  # the earlier offer's description and keys
 )
 
 lists = Table(

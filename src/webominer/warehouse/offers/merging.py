@@ -1,0 +1,111 @@
+"""Joining two offers' histories because the user merged their products, and parting them again."""
+
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+
+from sqlalchemy import Connection, RowMapping, delete, exists, func, insert, select, update
+
+from webominer.model.fields import OFFER_FIELDS
+from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.history import sightings as history
+from webominer.warehouse.history.suspicion import ONE_VISIT
+from webominer.warehouse.history.timeline import Sighting
+from webominer.warehouse.offers.candidates import as_product
+from webominer.warehouse.offers.joining import DESCRIPTION, join_offers, offers_where
+from webominer.warehouse.offers.likeness import compare_names, differ
+from webominer.warehouse.offers.lists import copy_listings
+from webominer.warehouse.schema.history import sightings
+from webominer.warehouse.schema.offers import offer_joins, offer_keys, offers
+from webominer.warehouse.shops import lock_shop
+
+_TEXTS = tuple(name for name in DESCRIPTION if name not in OFFER_FIELDS or OFFER_FIELDS[name].type in ("text", "link"))
+
+
+def sole_offers(connection: Connection, product_ids: Collection[int]) -> list[int]:
+    """The offers that are alone in one of these products."""
+    grouped = select(func.min(offers.c.id)).where(offers.c.product_id.in_(product_ids)).group_by(offers.c.product_id)
+    return list(connection.scalars(grouped.having(func.count() == 1)))
+
+
+def join_histories(connection: Connection, product_id: int, strays: Collection[int]) -> None:
+    """Join each of the `strays`, just merged into a product, with the offer that it followed or preceded at its shop.
+
+    The step from one's price to the next's is no news: the user has only told us what we had missed.
+    """
+    kept: dict[int, RowMapping] = {}  # each history so far, by the offer that has it, with the last offer in it
+    for row in offers_where(connection, offers.c.product_id == product_id):
+        named = {id: last for id, last in kept.items() if row["id"] in strays or last["id"] in strays}
+        earlier = [id for id, last in named.items() if _follows(connection, row, id, last)]
+        keep = max(earlier, key=lambda id: compare_names(as_product(row), as_product(kept[id])), default=row["id"])
+        if earlier:
+            lock_shop(connection, row["shop_id"])
+            _remember(connection, keep, kept[keep], row)
+            first = (sightings.c.offer_id == row["id"], sightings.c.seen_at == row["first_seen"])
+            connection.execute(update(sightings).where(*first).values(quiet=True))
+            join_offers(connection, keep, row["id"])
+        kept[keep] = row
+
+
+def _follows(connection: Connection, later: RowMapping, offer_id: int, last: RowMapping) -> bool:
+    """Whether an offer appeared on the same terms only after the visit in which another was `last` seen."""
+    if any(differ(later[name], last[name]) for name in ("shop_id", "currency", "seller")):
+        return False
+    if (later["condition"] or "new") != (last["condition"] or "new"):
+        return False
+    its_runs = select(sightings.c.run_id).where(sightings.c.offer_id == offer_id, ~sightings.c.gone)
+    together = exists().where(sightings.c.offer_id == later["id"], sightings.c.run_id.in_(its_runs.correlate(None)))
+    pause: timedelta = later["first_seen"] - last["last_seen"]
+    return pause >= ONE_VISIT or (pause > timedelta(0) and not connection.scalar(select(together)))
+
+
+def _keys(connection: Connection, offer_id: int) -> set[str]:
+    return set(connection.scalars(select(offer_keys.c.key).where(offer_keys.c.offer_id == offer_id)))
+
+
+def _remember(connection: Connection, keep: int, earlier: RowMapping, later: RowMapping) -> None:
+    before = {
+        "description": {name: earlier[name] for name in _TEXTS},
+        "keys": sorted(ours := _keys(connection, keep)),
+        "shared_keys": sorted(ours & _keys(connection, later["id"])),
+        "was_gone": bool(earlier["gone_at"]),
+    }
+    row = {"later_id": later["id"], "offer_id": keep, "since": later["first_seen"], "earlier": before}
+    connection.execute(insert(offer_joins), row)
+
+
+def part_histories(connection: Connection, offer_ids: Iterable[int]) -> list[int]:
+    """Undo the last join of each of these offers that has one. Returns the ids, with the later offer's for each such.
+
+    Either offer's id names a join. Both offers are left in one product.
+    """
+    return [_part(connection, id) or id for id in offer_ids]
+
+
+def _part(connection: Connection, id: int) -> int | None:
+    named = select(offer_joins).where((offer_joins.c.offer_id == id) | (offer_joins.c.later_id == id))
+    if not (join := connection.execute(named.order_by(offer_joins.c.since.desc()).limit(1)).first()):
+        return None
+    [row], later, earlier = offers_where(connection, offers.c.id == join.offer_id), join.later_id, join.earlier
+    if not row["first_seen"] < join.since <= row["last_seen"]:  # the runs that saw one of the two were undone
+        return None
+    lock_shop(connection, row["shop_id"])
+    # What only the earlier offer stated was lent to the later one, whose own pages will state it again if it is so.
+    lent = {name: None for name in ("sku", "mpn", "gtin") if row[name] == earlier["description"][name]}
+    connection.execute(insert(offers), {**row, **lent, "id": later, "needs_matching": True})
+    restored = {**earlier["description"], "needs_matching": True}
+    connection.execute(update(offers).where(offers.c.id == join.offer_id).values(restored))
+
+    keys = _keys(connection, join.offer_id) - set(earlier["keys"])
+    connection.execute(delete(offer_keys).where(offer_keys.c.offer_id == join.offer_id, offer_keys.c.key.in_(keys)))
+    insert_rows(connection, offer_keys, [{"key": key, "offer_id": later} for key in {*keys, *earlier["shared_keys"]}])
+    copy_listings(connection, join.offer_id, later)
+    connection.execute(delete(offer_joins).where(offer_joins.c.later_id == later))
+    afterwards = (offer_joins.c.offer_id == join.offer_id, offer_joins.c.since > join.since)
+    connection.execute(update(offer_joins).where(*afterwards).values(offer_id=later))
+
+    its_own = (sightings.c.offer_id == join.offer_id, sightings.c.seen_at >= join.since)
+    moved = connection.scalars(update(sightings).where(*its_own).values(offer_id=later).returning(sightings.c.run_id))
+    if (run_ids := moved.all()) and earlier["was_gone"]:
+        history.insert_sightings(connection, [Sighting(join.offer_id, min(run_ids), None, join.since, gone=True)])
+    history.rebuild(connection, [join.offer_id, later])
+    return int(later)
