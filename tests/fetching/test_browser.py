@@ -52,7 +52,9 @@ def test_after_a_redirect_relative_addresses_follow_the_new_one(chromium, serve)
     css = {"Content-Type": "text/css"}
     server = serve(
         {
-            "/": '<link rel="stylesheet" href="/site.css"><p>Hello',
+            "/": '<link rel="stylesheet" href="/site.css"><script src="/old.js"></script><p>Hello',
+            "/old.js": redirect("/v2/new.js"),
+            "/v2/new.js": script('window.URL = null; window.load = () => import("./data.js");'),
             "/site.css": redirect("/v2/site.css"),
             "/v2/site.css": Reply('@import "more.css";', headers=css),
             "/v2/more.css": Reply("p { order: 7 }", headers=css),
@@ -64,6 +66,7 @@ def test_after_a_redirect_relative_addresses_follow_the_new_one(chromium, serve)
     found = "async () => [(await import('/app.js')).price, getComputedStyle(document.querySelector('p')).order]"
     assert result_of(server, found) == [12, "7"]
     assert server.targets.count("/v2/app.js") == 1
+    assert result_of(server, "async () => (await load()).price") == 12
 
 
 def test_a_windows_1252_shop_with_an_xsrf_token_is_mined(chromium, serve, crawler):

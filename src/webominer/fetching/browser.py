@@ -49,6 +49,7 @@ _LOST_STATUSES = {403, 408, 429, *range(500, 600)}
 # These describe one connection or one encoding of the body, and do not survive being passed on.
 _HOP_HEADERS = {"accept-encoding", "connection", "content-encoding", "content-length", "host", "transfer-encoding"}
 _COOKIE_HEADERS = {"cookie", "set-cookie"}  # `SharedCookies` carries these
+_SPELLED_AS_LINK = 'href => Object.assign(document.createElement("a"), { href }).href'
 _CODE = ("script", "stylesheet")  # what names further files relative to its own address
 # The Encoding Standard's labels, where Python's name for the codec is none. UTF-16 cannot be served without its mark.
 _CHARSETS = {
@@ -135,7 +136,7 @@ class Tab:
             await route.abort()
         elif response.url != asked.url and asked.resource_type in _CODE:
             # As Chromium spells it, which is how it will be asked for.
-            target = await self.page.evaluate("url => new URL(url).href", response.url)
+            target = await self.page.evaluate(_SPELLED_AS_LINK, response.url)
             self._redirected[target] = response
             await route.fulfill(status=307, headers={"location": target, "access-control-allow-origin": "*"})
         else:
