@@ -8,6 +8,7 @@ import psycopg
 import pytest
 from sqlalchemy import cast, select
 
+from tests.support.comparing import crawled
 from tests.support.stocking import day, item, stored_offers, visit
 from webominer.warehouse import Warehouse, WarehouseError
 from webominer.warehouse.database.errors import LeaseError
@@ -59,6 +60,14 @@ def test_a_backup_holds_the_warehouses_schema_and_no_other(run, db, postgres_ser
 def test_an_amount_too_large_for_its_column_gets_a_sentence(warehouse):
     with pytest.raises(WarehouseError, match="too large"), warehouse.write() as connection:
         connection.execute(select(cast(Decimal(10**11), Money)))
+
+
+def test_a_price_that_rounding_or_converting_makes_too_large_is_unknown(run, db, warehouse):
+    crawled(warehouse, 0, "a", item("Yacht", 90_000_000), item("Island", "99999999999.99996"))
+
+    assert [offer.price for offer in stored_offers(warehouse)] == [90_000_000, None]
+    assert run("watch", "add", "yacht", "--new-low", "--currency", "IDR", "--db", db).code == 0
+    assert run("watch", "check", "--db", db).code == 0
 
 
 @pytest.mark.parametrize("password", ["hunt?er2", "hunt@er2", "h@unt/er2", "hunt#er2"])

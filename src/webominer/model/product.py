@@ -8,7 +8,8 @@ from webominer.model.plain import plain_fields
 
 Availability = Literal["InStock", "OutOfStock"]
 Condition = Literal["new", "used", "refurbished"]
-MAX_AMOUNT = Decimal(10**11)  # every amount is below it: the warehouse has eleven digits before the point
+# Every amount is below it: the warehouse has eleven digits before the point, and rounds to four after it.
+MAX_AMOUNT = Decimal("99999999999.99995")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from webominer.model import MAX_AMOUNT
 from webominer.model.schema import MAX_ID
 from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.schema.shops import runs
@@ -42,6 +43,8 @@ class Watch:
 
 
 def _row(watch: Watch) -> dict[str, Any]:
+    if watch.price and watch.price >= MAX_AMOUNT:  # converting can make a price too large to store
+        watch = replace(watch, price=None)
     return {name: getattr(watch, name) for name in watches.c.keys() if name != "id"}  # noqa: SIM118
 
 
