@@ -1,9 +1,12 @@
 """Our own corrections are no changes at the shop."""
 
+import json
 from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 
+from tests.support.crawling import card, goods, html_page
 from tests.support.stocking import crawl, day, item, list_page, news, on_sale, stored_history, stored_offers
 
 DESK = item("Desk", 150)
@@ -60,3 +63,24 @@ def test_cards_that_a_correction_adds_or_drops_are_neither_new_nor_gone(store):
     run = crawl(store, day(1), (list_page(DESK, item("Lamp", 20)), {"digest": "a"}))
 
     assert (on_sale(store), news(store, day(0)), run.new, run.gone) == ({"Desk": 150, "Lamp": 20}, [], 0, 0)
+
+
+def test_a_users_correction_is_no_change_though_the_page_has_changed_too(serve, crawler, run):
+    def page(prices):
+        cards = (
+            card(name, price).replace("</li>", f'<p class="trade">${Decimal(price) + 5}</p></li>')
+            for name, price in prices.items()
+        )
+        return html_page("Lamps", f"<ul>{''.join(cards)}</ul>")
+
+    prices = goods("lamp", 5)
+    server = serve(pages := {"/": page(prices)})
+    crawler(server.url)
+    assert crawler.prices() == prices
+    assert run("wrapper", "override", server.host, "price", ".trade", "--db", crawler.db).code == 0
+    pages["/"] = page(prices | goods("desk", 1))
+    crawler(server.url)
+
+    assert {row["price"] for row in crawler.export("history")} == {str(Decimal(p) + 5) for p in prices.values()}
+    changes = json.loads(run("changes", "--format", "json", "--db", crawler.db).out)
+    assert [(change["kind"], change["name"]) for change in changes] == [("new", "Walnut desk 1")]

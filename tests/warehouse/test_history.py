@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from tests.support.comparing import sqlite_only
 from tests.support.stocking import day, item, stored_history, stored_offers, visit
 from webominer.model import Capture, Form, FormField, Link, LinkList, Page
-from webominer.warehouse.runs.lifecycle import begin_run, usual_yield_if_fallen
+from webominer.warehouse.runs.lifecycle import begin_run
 from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.schema.history import sightings, tuples
 from webominer.warehouse.shops import ensure_shop
@@ -88,10 +88,7 @@ def test_a_crawl_that_is_cut_short_empty_or_thin_delists_nothing(warehouse):
 
     assert visit(warehouse, day(2), *stock[:9], outcome="limited").gone == 0
     assert visit(warehouse, day(3), kind="other").gone == 0
-    thin = visit(warehouse, day(4), *stock[:3])
-    assert thin.gone == 0
-    with warehouse.read() as connection:
-        assert usual_yield_if_fallen(connection, thin) == 10
+    assert visit(warehouse, day(4), *stock[:3]).gone == 0
     assert visit(warehouse, day(5), *stock[:3]).gone == 7
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,14 +14,14 @@ from webominer.mining.deferred import TUPLE_FIELDS
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.page import assemble
 from webominer.mining.products import CardReading, Context
-from webominer.model import Capture, Page
+from webominer.model import Capture, Page, Product
 from webominer.model.page import amended
 from webominer.warehouse import Connection
 from webominer.warehouse.records.raw import Origin
-from webominer.warehouse.records.templates import site_templates
+from webominer.warehouse.records.templates import site_templates, templates_as_last_run
 from webominer.warehouse.runs.lifecycle import Run, note_repair
 from webominer.warehouse.runs.pages import store_page
-from webominer.wrappers import Wrapper
+from webominer.wrappers import Wrapper, WrapperError
 from webominer.wrappers.applying import Listed, as_mined, read_products, whole_page
 
 _PAGES_WITH_TUPLES = 3  # of a listing's template, in one run: its later pages have the same menus and forms
@@ -28,10 +29,11 @@ _PAGES_WITH_TUPLES = 3  # of a listing's template, in one run: its later pages h
 
 @dataclass(frozen=True, slots=True)
 class Mined:
-    """A page, and its records if a wrapper read it."""
+    """A page, and its records if a wrapper read it. `misread` is what it gave before that wrapper was corrected."""
 
     page: Page
     records: PageRecords | None = None
+    misread: tuple[Product, ...] = ()
 
 
 class MinedCards(NamedTuple):
@@ -93,7 +95,11 @@ class SiteMiner:
     def __init__(self, connection: Connection, run: Run, table: str | None = None) -> None:
         self.run = run
         self._table = table_name(table) if table else None
-        self._templates = SiteTemplates(site_templates(connection, run.shop.id))
+        stored = site_templates(connection, run.shop.id)
+        self._templates = SiteTemplates(stored)
+        is_corrected = any(Template.stored(row).governs for row in stored)
+        earlier = templates_as_last_run(connection, run.shop.id) if is_corrected else None
+        self._earlier = None if earlier is None else SiteTemplates(earlier)
         self._stored = Counter[str]()  # pages, by their template's key
 
     def mine(self, document: Document) -> Mined:
@@ -112,7 +118,14 @@ class SiteMiner:
         is_table = template.wants_rows or not any(product.url for product in page.products)
         rows = () if outcome.reading.unread else keyed_rows(outcome.wrapper.columns, outcome.reading)
         records = PageRecords(template, rows, origin, is_table, outcome.repaired)
-        return MinedCards(Mined(page, records), context, listed.cards)
+        return MinedCards(Mined(page, records, self._misread(context, page)), context, listed.cards)
+
+    def _misread(self, context: Context, page: Page) -> tuple[Product, ...]:
+        """What the last run would have read on a page, if the site has been corrected since."""
+        if self._earlier and page.products:
+            with suppress(WrapperError):
+                return read_page(self._earlier, context).page.products
+        return ()
 
     def template(self, key: str) -> Template | None:
         return self._templates.get(key)
@@ -141,7 +154,7 @@ class SiteMiner:
             self._stored[key := mined.records.template.key] += 1
             if self._stored[key] > _PAGES_WITH_TUPLES:
                 page = amended(page, **dict.fromkeys(TUPLE_FIELDS, ()))
-        fetch_id = store_page(connection, self.run, capture, page)
+        fetch_id = store_page(connection, self.run, capture, page, mined.misread)
         if mined.records:
             store_page_records(connection, self.run.shop, capture, fetch_id, mined.records, self._table)
 

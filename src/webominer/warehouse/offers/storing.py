@@ -125,6 +125,12 @@ def known_offers(connection: Connection, source: Source, products: Iterable[Prod
     return {offer.id: card.product for card, offer in zip(cards, chosen, strict=True) if offer}
 
 
+def overlooked(found: Found, misread: Sequence[Product]) -> set[int]:
+    """The created offers whose cards an earlier reading of the same page did not have."""
+    created = {id: found.offers[id] for id in found.created}
+    return created.keys() - pair_off(created, dict(enumerate(misread)), _SAME_CARD).keys()
+
+
 def offers_at(connection: Connection, shop_id: int, url: str) -> dict[int, Product]:
     """The offers that an address has led to, gone ones too. A variant has its item's name and address."""
     key = link_key(shop_id, url) or ""
@@ -195,7 +201,7 @@ class _Storing:
 
     def _add_simple(self, card: Card) -> None:
         category = self._source.categories.get(card.product.name)
-        self._new.append(_NewOffer(card, card.keys, {"category": category}, quiet=bool(self._source.read_before)))
+        self._new.append(_NewOffer(card, card.keys, {"category": category}))
 
     def _take_card_of_item(self, card: Card, item: Candidate) -> None:
         """A card or page that shows no options, of an item that has variants."""

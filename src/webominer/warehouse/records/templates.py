@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Result, bindparam, delete, func, insert, sele
 
 from webominer.model.times import now
 from webominer.warehouse.schema.records import templates, wrappers
-from webominer.warehouse.schema.shops import shops
+from webominer.warehouse.schema.shops import runs, shops
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,21 @@ def _stored(rows: Result[*tuple[Any, ...]]) -> list[StoredTemplate]:
 def site_templates(connection: Connection, shop_id: int | None = None) -> list[StoredTemplate]:
     """A site's templates; by default those of every site."""
     return _stored(connection.execute(_TEMPLATES.where(true() if shop_id is None else templates.c.shop_id == shop_id)))
+
+
+def templates_as_last_run(connection: Connection, shop_id: int) -> list[StoredTemplate] | None:
+    """A site's templates as they were when its last whole run ended. None if it has had no run, or none has changed."""
+    ended = select(runs.c.ended_at).where(runs.c.shop_id == shop_id, runs.c.offers > 0, runs.c.status != "undone")
+    latest = ended.order_by((runs.c.status == "finished").desc(), runs.c.ended_at.desc()).limit(1).scalar_subquery()
+    later = select(wrappers.c.version).join(templates).where(templates.c.shop_id == shop_id)
+    if connection.scalar(later.where(wrappers.c.created_at > latest).limit(1)) is None:
+        return None
+    at, found = connection.scalar(select(latest)), []
+    for template in site_templates(connection, shop_id):
+        if known := [version for version in versions(connection, template.id) if version.created_at <= at]:
+            edited = any(version.by_user for version in known)
+            found.append(replace(template, version=known[-1].version, body=known[-1].body, edited=edited, pinned=False))
+    return found
 
 
 def table_templates(connection: Connection, table_name: str) -> list[StoredTemplate]:

@@ -12,7 +12,7 @@ from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.corrections import correct, earlier_reading
 from webominer.warehouse.history.timeline import Sighting, history_values
 from webominer.warehouse.offers.lists import note_listed
-from webominer.warehouse.offers.storing import Source, known_offers, store_offers
+from webominer.warehouse.offers.storing import Source, known_offers, overlooked, store_offers
 from webominer.warehouse.offers.variants import Item, items_among
 from webominer.warehouse.runs.lifecycle import Run, last_finished_crawl
 from webominer.warehouse.runs.tuples import store_tuples
@@ -44,16 +44,15 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page, m
     categories = dict.fromkeys((product.name for product in products), _category(page))
     fetched = capture.url if detail and run.kind == "crawl" else None
     source = Source(shop_id, capture.at, categories, detail, run.id, fetched, capture.asked_url if detail else None)
-    before: Mapping[int, Product | Sighting] = earlier_reading(connection, shop_id, capture) if products else {}
-    before = before or (known_offers(connection, source, misread) if misread and products else {})
+    same_bytes = earlier_reading(connection, shop_id, capture) if products else {}
+    before: Mapping[int, Product | Sighting] = same_bytes or known_offers(connection, source, misread)
     replaced = forget_capture(connection, run.shop, capture)
 
     found = store_offers(connection, replace(source, read_before=before.keys()), *_items(page, products))
-    if (
-        found.created
-        and _is_newly_reached(connection, run, capture)
-        and not (detail and found.offers.keys() - found.created)
-    ):
+    if same_bytes or misread:
+        found.quiet |= overlooked(found, () if same_bytes else misread)
+    is_new_variant = detail and len(found.created) < len(found.offers)
+    if found.created and not is_new_variant and _is_newly_reached(connection, run, capture):
         found.quiet |= found.created
     if capture.list_url and not detail:
         found.offers = note_listed(connection, shop_id, run.id, capture.list_url, found.offers)
