@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from webominer.alerts import watches
+from webominer.alerts.basket_watches import check_basket_watches
 from webominer.alerts.delivery import check_targets, shown_target
 from webominer.alerts.digests import check_health
 from webominer.api.connections import changing_products
@@ -81,7 +82,11 @@ def raise_alerts(warehouse: Warehouse, *, health: bool = False, at: datetime | N
     """Check the watches and, if asked, the shops' health. Returns the titles of the alerts, still unsent."""
     if not warehouse.matches_in_background:
         group_offers(warehouse)
-    return [*watches.check_watches(warehouse, at), *(check_health(warehouse) if health else ())]
+    return [
+        *watches.check_watches(warehouse, at),
+        *check_basket_watches(warehouse),
+        *(check_health(warehouse) if health else ()),
+    ]
 
 
 def list_alerts(warehouse: Warehouse, since: datetime | None = None, limit: int | None = None) -> list[Alert]:

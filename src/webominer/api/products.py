@@ -7,6 +7,7 @@ from webominer.api.connections import changing_products, reading_products
 from webominer.model import UsageError
 from webominer.reports.compare import Results, compare, find_product
 from webominer.reports.history import ProductHistory, product_history
+from webominer.reports.similar import Similar, similar
 from webominer.search.corrections import existing_product, merge_products, split_offers
 from webominer.search.query import Query
 from webominer.warehouse import Warehouse
@@ -27,6 +28,11 @@ def history(
 ) -> ProductHistory:
     with reading_products(warehouse) as connection:
         return product_history(connection, find_product(connection, product), currency=currency, since=since)
+
+
+def similar_products(warehouse: Warehouse, product: int | str, currency: str | None = None, limit: int = 6) -> Similar:
+    with reading_products(warehouse) as connection:
+        return similar(connection, find_product(connection, product), currency, limit)
 
 
 def offers(warehouse: Warehouse, ids: Iterable[int]) -> dict[int, StoredOffer]:

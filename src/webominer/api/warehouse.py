@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from webominer.alerts.delivery import deliver_alerts
 from webominer.alerts.watches import Conditions
-from webominer.api import alerts, products, review, tables
+from webominer.api import alerts, baskets, products, review, tables
 from webominer.model.times import parse_time
+from webominer.reports.basket import Basket
 from webominer.reports.compare import Comparison
 from webominer.reports.history import ProductHistory
+from webominer.reports.similar import Similar
 from webominer.search.query import Query
 from webominer.search.review import Pair
 from webominer.values.amounts import parse_amount
 from webominer.warehouse import Warehouse
 from webominer.warehouse.products.search import Sort
+
+if TYPE_CHECKING:
+    from webominer.api.discovery import Candidate
 
 Amount = Decimal | int | float | str
 
@@ -60,6 +65,34 @@ class PriceWarehouse:
         `since` is a date, a datetime, or a text as on the command line, such as "90d".
         """
         return products.history(self._warehouse, product, currency, parse_time(str(since)) if since else None)
+
+    def similar(self, product: int | str, *, currency: str | None = None, limit: int = 6) -> Similar:
+        """Its `alternatives`, the cheapest first, and what is `often_chosen_with` it."""
+        return products.similar_products(self._warehouse, product, currency, limit)
+
+    def basket(
+        self, *items: int | str, list: str | None = None, max_shops: int | None = None, currency: str | None = None
+    ) -> Basket:
+        """The cheapest way to buy the items and those of a named list. "2x desk lamp" is two of a product."""
+        return baskets.basket(self._warehouse, items, list, currency, max_shops)
+
+    def put_on_list(self, name: str, *items: int | str) -> None:
+        """Put items on a named list, which is made if need be. "0x desk lamp" takes one off."""
+        baskets.put_on_list(self._warehouse, name, items)
+
+    def discover(
+        self,
+        query: str = "",
+        *,
+        addresses: str | Sequence[str] = (),
+        searxng: str | None = None,
+        own: str | None = None,
+        delay: float = 1,
+    ) -> "list[Candidate]":
+        """Read a few pages of each address or search result, and rank the shops among them. Nothing is stored."""
+        from webominer.api.discovery import Wanted, discover  # asking about prices needs no HTTP client
+
+        return discover(self._warehouse, Wanted(query, own, _several(addresses), searxng=searxng, delay=delay))
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """The rows of one query, which cannot change the warehouse. Values are as the database gives them."""

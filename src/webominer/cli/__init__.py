@@ -16,8 +16,9 @@ _HELP = ["--help", "-h"]
 _TOPICS = {
     "Start here": ("demo", "serve"),
     "Read a page, and store nothing": ("extract", "learn", "clean", "segment"),
-    "Fill the warehouse": ("crawl", "load"),
+    "Fill the warehouse": ("crawl", "load", "discover"),
     "Ask it": ("compare", "history", "position", "changes", "export", "sql"),
+    "Plan a purchase": ("basket", "list", "similar"),
     "Correct it": ("undo", "merge", "split", "matches", "quarantine", "wrapper"),
     "Look after it": ("status", "runs", "backup", "thin", "shop"),
     "Be told": ("watch", "notify"),

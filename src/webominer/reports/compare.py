@@ -155,6 +155,10 @@ def offer_rows(products: Iterable[Comparison]) -> Iterator[dict[str, Any]]:
         yield from (shared | asdict(offer) for offer in product.offers)
 
 
+class NoMatchError(UsageError):
+    """Words that fit no product."""
+
+
 def find_product(connection: Connection, wanted: int | str) -> int:
     """The one product that a number or some words mean, gone or not. Words that fit several are an error."""
     typed = str(wanted).strip()
@@ -170,7 +174,7 @@ def find_product(connection: Connection, wanted: int | str) -> int:
     if not hits and number.isdecimal():
         return existing_product(connection, int(number[:20]))
     if not hits:
-        raise UsageError(f"No product matches {typed!r}; try fewer words, or a number from `webominer compare`.")
+        raise NoMatchError(f"No product matches {typed!r}; try fewer words, or a number from `webominer compare`.")
     stored = offers_by_product(connection, (hit.product_id for hit in hits))
     name = squash(fold(typed))
     exact = [hit for hit in hits if any(squash(fold(offer.name)) == name for offer in stored[hit.product_id])]

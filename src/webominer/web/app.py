@@ -23,6 +23,7 @@ _DESCRIPTION = (
     "and `offset`. Where the dashboard has a token, send it as `Authorization: Bearer TOKEN`."
 )
 _CURES = {
+    "list": "choose one under Lists",
     "product": "search for it by its name",
     "ruling": "it may have been undone already",
     "ruling on price": "it may have been undone or changed already",

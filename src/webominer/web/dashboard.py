@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 
 from webominer.api.connections import Warehouse
 from webominer.api.crawl_queue import CrawlQueue
+from webominer.api.discovery import Candidate, Wanted
 from webominer.web.access import Access
 from webominer.web.previews import Drafts
 
@@ -19,6 +20,8 @@ class Dashboard:
     access: Access
     crawls: CrawlQueue
     notify: tuple[str, ...] = ()
+    searxng: str | None = None
+    discoveries: dict[str, tuple[Wanted, list[Candidate]]] = field(default_factory=dict)  # the latest, by their ids
     drafts: Drafts = field(default_factory=Drafts)
 
 

@@ -34,6 +34,7 @@ class Settings:
     token: str | None = None
     config: Path | None = None
     notify: Sequence[str] = ()
+    searxng: str | None = None
 
 
 class Server:
@@ -80,7 +81,7 @@ def listening(warehouse: Warehouse, settings: Settings) -> Iterator[Server]:
         access = Access((settings.token or "").strip() or (None if is_private else secrets.token_urlsafe(24)))
         prepare_to_serve(warehouse)
         with CrawlQueue(warehouse, Planner(settings.config), access.is_local) as crawls:
-            yield Server(Dashboard(warehouse, access, crawls, tuple(settings.notify)), listener)
+            yield Server(Dashboard(warehouse, access, crawls, tuple(settings.notify), settings.searxng), listener)
 
 
 def _bound(host: str, port: int) -> socket.socket:

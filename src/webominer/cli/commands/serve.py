@@ -28,12 +28,15 @@ def command(
         list[str] | None,
         typer.Option(envvar="WEBOMINER_NOTIFY", metavar="URL", help="Where new watches send alerts; may be repeated."),
     ] = None,
+    searxng: Annotated[
+        str | None, typer.Option(envvar="WEBOMINER_SEARXNG", metavar="URL", help="Your SearXNG server, to find shops.")
+    ] = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:
     """Open the warehouse in a browser: search, price charts, adding shops, and correcting what is mined."""
     config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None)
     with Warehouse.open(db, create=True) as warehouse:
-        run_dashboard(warehouse, Settings(host, port, token, config, notify or ()))
+        run_dashboard(warehouse, Settings(host, port, token, config, notify or (), searxng))
 
 
 def run_dashboard(warehouse: Warehouse, settings: Settings) -> None:

@@ -14,6 +14,7 @@ from webominer.warehouse.history.timeline import Sighting, history_values
 from webominer.warehouse.offers.lists import note_listed
 from webominer.warehouse.offers.storing import Source, known_offers, overlooked, store_offers
 from webominer.warehouse.offers.variants import Item, items_among
+from webominer.warehouse.products.shelves import store_shelf
 from webominer.warehouse.runs.lifecycle import Run, last_finished_crawl
 from webominer.warehouse.runs.tuples import store_tuples
 from webominer.warehouse.schema.history import fetches
@@ -64,6 +65,8 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page, m
     history.record(connection, seen, also_rebuild=disputed | corrected | replaced.keys())
     if not detail:
         _drop_misread(connection, run, fetch_id, capture.at, before.keys() - found.offers.keys(), len(found.offers))
+    if detail and products:
+        store_shelf(connection, shop_id, fetch_id, capture.url, capture.at, page)
     store_tuples(connection, shop_id, page, capture.url, capture.at)
     return fetch_id
 

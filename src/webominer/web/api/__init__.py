@@ -2,11 +2,23 @@
 
 from fastapi import APIRouter
 
-from webominer.web.api import changes, crawls, position, previews, products, records, review, shops, watches
+from webominer.web.api import (
+    baskets,
+    changes,
+    crawls,
+    discovery,
+    position,
+    previews,
+    products,
+    records,
+    review,
+    shops,
+    watches,
+)
 from webominer.web.api.shapes import Problem
 
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"model": Problem, "description": "What is wrong, and the cure"}}
 )
-for topic in (products, changes, watches, shops, crawls, previews, position, review, records):
+for topic in (products, changes, watches, shops, crawls, previews, position, review, records, baskets, discovery):
     router.include_router(topic.router)

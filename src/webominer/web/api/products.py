@@ -11,6 +11,7 @@ from webominer.api.products import Sort
 from webominer.model.times import parse_time
 from webominer.reports.compare import Comparison
 from webominer.reports.history import ProductHistory
+from webominer.reports.similar import Similar
 from webominer.web.api.shapes import Body, Items
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Filters, Id, Paging, Words, described
@@ -47,6 +48,12 @@ def get_product(
 ) -> ProductHistory:
     """Its offers, each shop's price history, and the advice. The id of a merged product leads to its successor."""
     return products.history(board.warehouse, id, currency, parse_time(since) if since else None)
+
+
+@router.get("/{id}/similar")
+def get_similar(board: Board, id: int, currency: Words = None) -> Similar:
+    """Alternatives of its kind and size, the cheapest first, and what is often chosen with it."""
+    return products.similar_products(board.warehouse, id, currency)
 
 
 @router.post("/{id}/merge")

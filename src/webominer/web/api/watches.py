@@ -1,5 +1,7 @@
 """Watches, and the alerts that they raise."""
 
+from collections.abc import Sequence
+
 from fastapi import APIRouter, BackgroundTasks, HTTPException
 from pydantic import Field
 
@@ -24,6 +26,12 @@ class NewWatch(Body):
     notify: list[str] = Field([], description="Apprise addresses; refused where the dashboard has a token.")
 
 
+def alert_targets(board: Dashboard, given: Sequence[str]) -> Sequence[str]:
+    if given and not board.access.is_local:
+        raise HTTPException(403, "Alerts of a shared dashboard go where its WEBOMINER_NOTIFY says; leave out notify.")
+    return given or board.notify
+
+
 def raise_alerts(board: Dashboard, afterwards: BackgroundTasks) -> None:
     """For a change that may meet a watch. Sending may be slow, so it waits until the answer has gone."""
     if alerts.raise_alerts(board.warehouse):
@@ -39,10 +47,9 @@ def list_watches(board: Board, window: Paging) -> Items[ShownWatch]:
 @router.post("/watches", status_code=201)
 def add_watch(board: Board, body: NewWatch, afterwards: BackgroundTasks) -> Items[ShownWatch]:
     """Add one watch for each condition. A target that is met already raises its alert at once."""
-    if body.notify and not board.access.is_local:
-        raise HTTPException(403, "Alerts of a shared dashboard go where its WEBOMINER_NOTIFY says; leave out notify.")
+    targets = alert_targets(board, body.notify)
     conditions = Conditions(amount(body.below), amount(body.drop), body.new_low, body.back_in_stock)
-    shown = alerts.add_watches(board.warehouse, body.product_id, conditions, body.notify or board.notify, body.currency)
+    shown = alerts.add_watches(board.warehouse, body.product_id, conditions, targets, body.currency)
     raise_alerts(board, afterwards)
     return within(Window(), shown)
 

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from webominer.web.pages import analysis, news, products, records, reference, shops
+from webominer.web.pages import analysis, news, products, records, reference, shopping, shops
 
 router = APIRouter()
-for topic in (news, products, shops, analysis, records, reference):
+for topic in (news, products, shops, analysis, records, shopping, reference):
     router.include_router(topic.router)

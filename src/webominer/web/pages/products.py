@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from webominer.api.alerts import list_watches
+from webominer.api.baskets import named_lists
 from webominer.api.products import Sort, currencies_in_use
 from webominer.api.shops import list_shops
 from webominer.model import WebOMinerError
@@ -13,7 +14,7 @@ from webominer.reports.compare import OFFER_COLUMNS, by_item, offer_rows
 from webominer.reports.history import SPAN_COLUMNS, ProductHistory, span_rows
 from webominer.reports.offers import best_offer, pooled_rating
 from webominer.search.query import Query
-from webominer.web.api.products import get_product, search_products
+from webominer.web.api.products import get_product, get_similar, search_products
 from webominer.web.api.shapes import Items
 from webominer.web.dashboard import Board
 from webominer.web.downloads import download
@@ -80,6 +81,8 @@ def product(
         "product",
         product=history,
         chart=_chart(history),
+        similar=get_similar(board, id, history.currency),
+        lists=named_lists(board.warehouse),
         best=best_offer(history.offers, history.currency),
         rating=pooled_rating(history.offers),
         watches=list_watches(board.warehouse, id),
