@@ -8,7 +8,7 @@ import webominer
 from tests.support.crawling import goods, list_page
 from tests.support.server import Reply
 from webominer.document.limits import MAX_PAGE_BYTES
-from webominer.sources import sheets
+from webominer.sources import sheets, streams
 
 TABLE = "date,shop,name,price,currency\n2025-03-01,Mine,Lamp,20,USD\n"
 
@@ -39,7 +39,8 @@ def test_a_table_may_be_larger_than_a_page(run, sqlite_db):
 
 @pytest.mark.parametrize("name", ["prices.csv", "prices.csv.gz", "prices.xlsx"])
 def test_a_table_past_its_own_limit_is_refused(run, monkeypatch, name):
-    monkeypatch.setattr(sheets, "MAX_TABLE_BYTES", 2**20)
+    monkeypatch.setattr(sheets, "MAX_WORKBOOK_BYTES", 2**20)
+    monkeypatch.setattr(streams, "MAX_FILE_SIZE", 2**20)
     content = TABLE.encode() * 2**15
     Path("prices.csv").write_bytes(content)
     Path("prices.csv.gz").write_bytes(gzip.compress(content))

@@ -4,9 +4,8 @@ from decimal import Decimal
 import pytest
 import xlsxwriter
 
+from tests.support.tables import read_rows
 from webominer.model import InputError, Product
-from webominer.sources.price_tables import read_price_table
-from webominer.sources.source import Source
 
 SAVED = datetime(2025, 6, 1, tzinfo=UTC)
 MARCH_14 = datetime(2025, 3, 14, tzinfo=UTC)
@@ -19,7 +18,7 @@ def read(tmp_path):
     def rows(content, **defaults):
         path = tmp_path / "prices.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return next(read_price_table(Source(path, SAVED, **defaults))).rows
+        return read_rows(path, SAVED, **defaults)
 
     return rows
 
@@ -146,7 +145,76 @@ def test_a_workbook_with_a_cover_sheet_a_title_and_typed_cells(tmp_path):
         sheet.write_row("B5", [date(2025, 3, 14), "a", "Petrol", 1.299, "EUR", 4006381333931])
         sheet.write_row("B6", [date(2025, 3, 14), "a", "Lamp", 0.1 + 0.2, "EUR"])
 
-    petrol, lamp = next(read_price_table(Source(path, SAVED))).rows
+    petrol, lamp = read_rows(path, SAVED)
 
     assert (petrol.at, petrol.product.price, petrol.product.gtin) == (MARCH_14, Decimal("1.299"), "4006381333931")
     assert lamp.product.price == Decimal("0.3")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Lamp,5,"Blue\nDesk,6,Red\nBulb,7,White',
+        '"Lamp,5,Blue\n"Desk",6,Red',
+        'Lamp,5,"Blue\nDesk,6,Red 27"\nBulb,7,White',
+    ],
+)
+def test_an_unclosed_quote_swallows_no_rows(read, rows):
+    with pytest.raises(InputError, match="line 2 has an unclosed quote"):
+        read(f"name,price,description\n{rows}", shop="a", currency="EUR")
+
+
+def test_a_quoted_cell_may_have_several_lines(read):
+    rows = read('name,price,description\nLamp,5,"Blue,\ntall"\n"Big" desk,6,', shop="a", currency="EUR")
+
+    assert [(row.product.name, row.product.description) for row in rows] == [("Lamp", "Blue, tall"), ("Big desk", None)]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "expected"),
+    [
+        ("Price (cents)", "1250", Product("Lamp", Decimal("12.50"), currency="EUR")),
+        ("price_in_cents", "1250", Product("Lamp", Decimal("12.50"), currency="EUR")),
+        ("Price (p)", "99", Product("Lamp", Decimal("0.99"), currency="GBP")),
+        ("Price (old),Current price", "20,15", Product("Lamp", 15, 20, "EUR")),
+        ("Price (was),Price (now)", "20,15", Product("Lamp", 15, 20, "EUR")),
+        ("Price,Sale price", "20,15", Product("Lamp", 15, 20, "EUR")),
+        ("Price,Sale price", "20,", Product("Lamp", 20, currency="EUR")),
+        ("Price (per kg),Selling price", "20,15", Product("Lamp", 15, currency="EUR")),
+        ("Price (excl. VAT)", "15", Product("Lamp", 15, currency="EUR", tax_included=False)),
+        ("Price (USD),RRP (GBP)", "15,20", Product("Lamp", 15, currency="USD")),
+        ("Price,Shipping,Cost", "15,2 days,tbd", Product("Lamp", 15, currency="EUR")),
+    ],
+)
+def test_a_headings_note_counts(read, headings, cells, expected):
+    assert read(f"Name,{headings}\nLamp,{cells}", shop="a", currency="EUR")[0].product == expected
+
+
+@pytest.mark.parametrize("heading", ["Price (per kg)", "Price (000s)", "Price (old)"])
+def test_what_is_not_todays_price_of_one_item_is_taken_only_on_request(read, heading):
+    table, hints = f"Name,SKU,{heading}\nLamp,L1,5", {"shop": "a", "currency": "EUR"}
+
+    with pytest.raises(InputError, match="--column price="):
+        read(table, **hints)
+    assert read(table, columns={"price": heading}, **hints)[0].product.price == 5
+
+
+def test_a_date_in_the_future_is_refused(read):
+    with pytest.raises(InputError, match="line 2: its date, 14 March 2062, is in the future"):
+        read(f"{HEADER}\n14.03.62,a,Lamp,5,USD")
+
+
+def test_a_cells_format_names_its_currency(tmp_path):
+    path = tmp_path / "prices.xlsx"
+    formats = ['"£"#,##0.00', "[$£-809]#,##0.00;[Red]-#,##0.00", '#,##0.00\\ "zł"', "[$$-1009]#,##0.00", "0.00"]
+    with xlsxwriter.Workbook(path) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row("B2", ["Name", "Price"])
+        for number, code in enumerate(formats):
+            sheet.write(2 + number, 1, f"Lamp {number}")
+            sheet.write(2 + number, 2, 1.299, workbook.add_format({"num_format": code}))
+
+    products = [row.product for row in read_rows(path, SAVED, shop="a", currency="EUR")]
+
+    assert [product.currency for product in products] == ["GBP", "GBP", "PLN", "CAD", "EUR"]
+    assert {product.price for product in products} == {Decimal("1.299")}

@@ -18,7 +18,7 @@ __all__ = ["LoadOptions", "LoadProgress", "LoadResult", "load"]
 
 def load(
     db: str | Path,
-    paths: Iterable[Path],
+    paths: Iterable[str | Path],
     options: LoadOptions,
     tell: Callable[[str], None],
     on_progress: Callable[[LoadProgress], None] = lambda _: None,

@@ -6,6 +6,7 @@ import socket
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from http import HTTPStatus
+from io import BytesIO
 from typing import Self
 from urllib.parse import quote, urldefrag, urljoin, urlsplit
 
@@ -113,7 +114,7 @@ class HttpClient:
                 proxy=proxy,
                 allow_redirects=False,
             ) as reply:
-                body = await _read(reply, url, request.largest or self._limits.size)
+                body = await _read(reply, request, request.largest or self._limits.size)
                 return Response(url, reply.status, _headers(reply), body)
         except TimeoutError as error:
             message = f"{url} did not answer in full within {self._limits.seconds:g} seconds; try again later."
@@ -131,15 +132,20 @@ def _as_sent(url: str) -> URL:
     return URL.build(scheme=parsed.scheme, authority=parsed.raw_authority, path=path, query_string=query, encoded=True)
 
 
-async def _read(reply: aiohttp.ClientResponse, url: str, largest: int) -> bytes:
-    received = bytearray()
+async def _read(reply: aiohttp.ClientResponse, request: Request, largest: int) -> bytes:
+    coding = ",".join(reply.headers.getall("Content-Encoding", ()))
+    received = BytesIO()
+    target = request.sink if request.sink and reply.status == HTTPStatus.OK and not coding else received
+    if request.sink:
+        request.sink.truncate(request.sink.seek(0))  # of what an earlier attempt left
     async for chunk in reply.content.iter_any():
-        received += chunk
-        if len(received) > largest:
+        target.write(chunk)
+        if target.tell() > largest:
             break
-    body = decoded(bytes(received), ",".join(reply.headers.getall("Content-Encoding", ())), largest)
-    if len(body) > largest:
-        raise FetchError(f"{url} is larger than {largest / 1e6:.3g} MB; give the address of a web page.", "too large")
+    body = decoded(received.getvalue(), coding, largest)
+    if max(len(body), target.tell()) > largest:
+        message = f"{request.url} is larger than {largest / 1e6:.3g} MB; give the address of a web page."
+        raise FetchError(message, "too large")
     return body
 
 
@@ -161,7 +167,7 @@ def _redirected(request: Request, response: Response) -> Request:
     except (ValueError, FetchError) as error:
         raise FetchError(f"{request.url} redirects to something that is not a web address.") from error
     if not same_site:  # headers and bodies may hold secrets
-        return Request(url, largest=request.largest)
+        return Request(url, largest=request.largest, sink=request.sink)
     if response.status in (HTTPStatus.TEMPORARY_REDIRECT, HTTPStatus.PERMANENT_REDIRECT):
         return replace(request, url=url)
     headers = {name: value for name, value in request.headers.items() if name.lower() != "content-type"}

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from importlib.metadata import version
-from typing import Literal
+from typing import IO, Literal
 
 from webominer.model import WebOMinerError
 
@@ -49,7 +49,10 @@ class FetchError(WebOMinerError):
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """What is asked for. `largest` replaces the client's limit on size, and `cookies` outrank those that it holds."""
+    """What is asked for. `largest` replaces the client's limit on size, and `cookies` outrank those that it holds.
+
+    A successful answer that is not compressed goes to the `sink`, if there is one, and leaves the body empty.
+    """
 
     url: str
     method: str = "GET"
@@ -57,6 +60,7 @@ class Request:
     body: bytes | None = field(default=None, repr=False)
     largest: int | None = None
     cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
+    sink: IO[bytes] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,8 @@
-"""Loading saved pages, archives and price tables into the warehouse."""
+"""Loading saved pages, archives, price tables and catalogues into the warehouse."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
@@ -13,15 +12,17 @@ from webominer.loading.cluster import Cluster
 from webominer.loading.parallel import Job, mine_in_order
 from webominer.loading.pools import LocalPool, Pool
 from webominer.loading.runs import LoadRuns
-from webominer.model import Page, Product
+from webominer.model import Page, UsageError
 from webominer.model.times import now
-from webominer.sources.price_tables import PriceRow, PriceTable
+from webominer.sources.documents import is_address
+from webominer.sources.price_tables import PriceTable
+from webominer.sources.price_tables.columns import FIELDS
 from webominer.sources.readers import loadable_files, read_source
 from webominer.sources.saved_pages import SavedPage
-from webominer.sources.source import Source
+from webominer.sources.source import CLOCK_SKEW, Source
 from webominer.values.dates import DateOrder
 from webominer.values.links import shop_name
-from webominer.warehouse.offers.price_tables import store_prices
+from webominer.warehouse.offers.price_tables import store_price_lists
 from webominer.warehouse.runs.lifecycle import RunSummary
 
 
@@ -30,6 +31,7 @@ class LoadOptions:
     """`at` is by default each file's time of saving. A table's own columns outrank `at`, `shop` and `currency`.
 
     An archive's records outrank `url` and `at`. Pages are mined on the Dask cluster at `scheduler`, or by `workers`.
+    `columns` names the heading of a field. `replace` says that the files are their shops' whole ranges.
     """
 
     url: str | None = None
@@ -41,6 +43,8 @@ class LoadOptions:
     table: str | None = None
     workers: int = 1
     scheduler: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    replace: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,27 +65,42 @@ class LoadResult:
 
 def load(
     db: str | Path,
-    paths: Iterable[Path],
+    paths: Iterable[str | Path],
     options: LoadOptions,
     tell: Callable[[str], None],
     on_progress: Callable[[LoadProgress], None] = lambda _: None,
 ) -> LoadResult:
-    """A page or table is stored whole or not at all, and a bad one does not stop the others.
+    """Store files, and the catalogues at addresses. A page or table is stored whole or not at all.
 
-    `tell` gets remarks on the way. After an interruption, the same call passes over the pages that were stored.
+    A bad one does not stop the others. `tell` gets remarks on the way. After an interruption, the same call passes over
+    the pages that were stored.
     """
-    if options.url:
-        shop_name(options.url)  # refuses what is no address, before anything is stored
-    files = [file for named in paths for file in loadable_files(named)]
+    _check(options)
+    files: list[str | Path] = []
+    for named in paths:
+        files += [named] if isinstance(named, str) and is_address(named) else loadable_files(Path(named))
     with closing(LoadRuns(db, options.currency, options.table)) as runs:
-        loader = _Loader(runs, options, tell, _Gauge(files, on_progress))
+        loader = _Loader(runs, options, tell, _Gauge([file for file in files if isinstance(file, Path)], on_progress))
         with _pool(options, tell) as pool, runs.ending_on_error():
             for are_tables, group in groupby(loader.read(files), lambda found: isinstance(found, PriceTable)):
                 if are_tables:
                     loader.load_tables(cast(Iterable[PriceTable], group))
                 else:
                     loader.load_pages(cast(Iterable[SavedPage], group), pool)
+            if options.replace and loader.failures:
+                tell("Nothing was marked as gone, since not everything could be read.")
+            elif options.replace:
+                runs.delist_others()
         return LoadResult(runs.finish(), loader.failures)
+
+
+def _check(options: LoadOptions) -> None:
+    if options.url:
+        shop_name(options.url)  # refuses what is no address
+    if options.at and options.at > now() + CLOCK_SKEW:
+        raise UsageError(f"{options.at:%d %B %Y} is in the future; give --at the time at which the prices were seen.")
+    if unknown := next((name for name in options.columns if name not in FIELDS), None):
+        raise UsageError(f"There is no field {unknown!r}; choose from {', '.join(FIELDS)}.")
 
 
 def _pool(options: LoadOptions, tell: Callable[[str], None]) -> AbstractContextManager[Pool | None]:
@@ -109,13 +128,18 @@ class _Loader:
     def __init__(self, runs: LoadRuns, options: LoadOptions, tell: Callable[[str], None], gauge: _Gauge) -> None:
         self._runs, self._options, self._tell, self._gauge = runs, options, tell, gauge
         self.failures: list[str] = []
+        self._has_pages = False
 
-    def read(self, paths: Iterable[Path]) -> Iterator[SavedPage | PriceTable]:
-        given = self._options
-        for path in paths:
-            at = given.at or (datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.is_file() else now())
-            source = Source(path, at, given.url, given.shop, given.currency, given.date_order, given.decimal_mark)
-            for found in read_source(source):
+    def _source(self, named: str | Path) -> Source:
+        given, path, at = self._options, Path(named), now()
+        if path.is_file():
+            at = min(at, datetime.fromtimestamp(path.stat().st_mtime, UTC))
+        hints = (given.url, given.shop, given.currency, given.date_order, given.decimal_mark, given.columns)
+        return Source(path, given.at or at, *hints, address=named if isinstance(named, str) else None)
+
+    def read(self, files: Iterable[str | Path]) -> Iterator[SavedPage | PriceTable]:
+        for file in files:
+            for found in read_source(self._source(file)):
                 if isinstance(found, str):
                     self.failures.append(found)
                 else:
@@ -130,6 +154,9 @@ class _Loader:
                 continue
             with self._runs.writing(miner.run) as connection:
                 miner.store(connection, saved.capture, mined)
+            if self._options.replace and not self._has_pages:
+                self.failures.append(f"{saved.name} is a page; --replace takes only tables and catalogues.")
+            self._has_pages = True
             if saved.offset is None:
                 for remark in _remarks(mined.page):
                     self._tell(f"{saved.name}: {remark}")
@@ -155,20 +182,17 @@ class _Loader:
             self._load_table(table)
 
     def _load_table(self, table: PriceTable) -> None:
-        by_shop: dict[str, list[PriceRow]] = defaultdict(list)
-        for row in table.rows:
-            by_shop[row.shop.casefold()].append(row)
-        groups = [rows for _, rows in sorted(by_shop.items())]  # one order for all writers, or their locks could cross
-        runs = [self._runs.run_of(rows[0].shop) for rows in groups]
+        # The lists are sorted by shop: one order for all writers, or their locks could cross.
+        by_shop = [list(lists) for _, lists in groupby(table.lists, lambda prices: prices.shop)]
+        runs = [self._runs.run_of(lists[0].shop) for lists in by_shop]
         with self._runs.writing(*runs) as connection:
-            for run, rows in zip(runs, groups, strict=True):
-                prices: dict[datetime, list[Product]] = defaultdict(list)
-                for row in rows:
-                    prices[row.at].append(row.product)
-                categories = {row.product.name: row.category for row in rows if row.category}
-                store_prices(connection, run, table.path.name, prices, categories)
-        if table.unused_columns:
-            self._tell(f"{table.path}: these columns were not used: {', '.join(table.unused_columns)}.")
+            stored = [store_price_lists(connection, run, lists) for run, lists in zip(runs, by_shop, strict=True)]
+        for run, lists, fetch_ids in zip(runs, by_shop, stored, strict=True):
+            self._runs.note_range(run, fetch_ids, lists[-1].capture.at)
+        for remark in table.remarks:
+            self._tell(remark)
+        if table.skipped:
+            self.failures.append(table.skipped)
 
 
 def _has_offers(page: Page) -> bool:

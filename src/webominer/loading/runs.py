@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from webominer.loading.site_miner import SiteMiner
 from webominer.model import Capture
 from webominer.values.links import shop_name
 from webominer.warehouse import Connection, Warehouse, WarehouseError
+from webominer.warehouse.offers.price_tables import delist_others
 from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_run, finish_run
 from webominer.warehouse.runs.pages import unfinished_load_of
 from webominer.warehouse.shops import Shop, shop_for
@@ -29,6 +31,7 @@ class LoadRuns:
         self._runs: dict[int, Run] = {}  # these two by the shop's id
         self._miners: dict[int, SiteMiner] = {}  # the last to be used comes last
         self._fruitful: dict[int, Run] = {}  # by their own id
+        self._ranges: dict[int, tuple[set[int], datetime]] = {}  # and so is this
 
     @cached_property
     def warehouse(self) -> Warehouse:
@@ -79,6 +82,17 @@ class LoadRuns:
         with self.warehouse.write() as connection:
             yield connection
         self._fruitful |= {run.id: run for run in runs}
+
+    def note_range(self, run: Run, fetch_ids: set[int], at: datetime) -> None:
+        """Note the fetches of a file's price lists, and the time of the last."""
+        earlier, latest = self._ranges.get(run.id, (set(), at))
+        self._ranges[run.id] = (earlier | fetch_ids, max(latest, at))
+
+    def delist_others(self) -> None:
+        """Mark as gone what each shop's noted price lists lack."""
+        for id, (fetch_ids, at) in self._ranges.items():
+            with self.warehouse.write() as connection:
+                delist_others(connection, self._fruitful[id], fetch_ids, at)
 
     def finish(self) -> list[RunSummary]:
         """Returns the runs that stored something."""

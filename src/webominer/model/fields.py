@@ -46,3 +46,6 @@ OFFER_FIELDS = {
 }
 HISTORY_FIELDS = tuple(name for name, field in OFFER_FIELDS.items() if field.merge == "history")
 DESCRIPTION_FIELDS = tuple(name for name in OFFER_FIELDS if name not in HISTORY_FIELDS)
+# What the owner's own price list adds to an offer: amounts in its currency, which no page shows and `Product` lacks.
+# `map` is the minimum advertised price.
+PRICING_FIELDS = ("cost", "min_price", "max_price", "map")

@@ -60,7 +60,7 @@ async def _live_document(source: str, url: str | None, rendered: bool, allow_pri
 
 def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:
     """A file's bytes, unpacked if it is gzipped. No more is read than it takes to see that it is too large."""
-    return _unzipped(path, _read_file(path, largest + 1), largest)
+    return _unzipped(path, read_start(path, largest + 1), largest)
 
 
 def parse_named(name: str, content: bytes, url: str | None, content_type: str | None = None) -> Document:
@@ -71,7 +71,8 @@ def parse_named(name: str, content: bytes, url: str | None, content_type: str | 
         raise InputError(f"{name}: {error}") from error
 
 
-def _read_file(source: str, size: int) -> bytes:
+def read_start(source: str, size: int) -> bytes:
+    """A file's first bytes as they are."""
     path = Path(source)
     try:
         if path.is_dir():

@@ -38,7 +38,7 @@ def read_saved_page(source: Source) -> Iterator[SavedPage]:
     head = content[: found.end()] if (found := _END_OF_HEAD.search(content)) else content
     document = parse_named(str(path), head, url)
     if b"<" not in head:
-        raise InputError(f"{path} is no page, archive or price table; give .html, .warc, .csv or .xlsx files.")
+        raise InputError(f"{path} is no page, archive or price table; check the file.")
     url = url or _own_address(document) or _own_address(parse_named(str(path), content, None))
     if not (shop := source.shop or url):
         raise InputError(f"{path} does not say which shop it is from; give its address with --url.")

@@ -4,24 +4,27 @@ import csv
 import io
 import re
 import unicodedata
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from w3lib.encoding import html_to_unicode
-
 from webominer.model import InputError
+from webominer.sources.cell_currencies import Cell, cell_currencies
 from webominer.sources.documents import read_content
+from webominer.sources.streams import MAX_ITEM_SIZE, Repeatable, TextFile
 from webominer.vocabulary.table_headings import NO, YES
 
-MAX_TABLE_BYTES = 256 * 2**20  # millions of rows, which are held in memory until all have been checked
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *_WORKBOOKS)
+MAX_WORKBOOK_BYTES = 256 * 2**20  # unlike CSV, a workbook is held in memory
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", *WORKBOOKS)
 _YES, _NO = (frozenset(words.split(", ")) for words in (YES, NO))
 _SEPARATORS = ",;\t|"
 _MAX_PREAMBLE = 30  # rows of titles and notes above the header
@@ -30,6 +33,7 @@ _GUARDED_FORMULA = re.compile(r"'(?=[=+@\d-])")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
 IsHeader = Callable[[Sequence[str]], bool]
+Row = tuple[str, Sequence[Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,18 @@ class Sheet:
     """`rows` are the filled ones below the header, each with its place for messages, such as `line 7`."""
 
     header: Sequence[str]
-    rows: Sequence[tuple[str, Sequence[Any]]]
+    rows: Iterable[Row]
+
+
+@dataclass(frozen=True, slots=True)
+class FormattedAmount:
+    """A workbook's number whose format shows a currency."""
+
+    number: float
+    sign: str
+
+    def __str__(self) -> str:
+        return cell_text(self.number)
 
 
 def heading_key(heading: str) -> str:
@@ -60,18 +75,21 @@ def yes_or_no(text: str) -> bool | None:
     return True if word in _YES else False if word in _NO else None
 
 
-def read_sheets(path: Path, is_header: IsHeader) -> list[Sheet]:
+def _is_workbook(file: TextFile) -> bool:
+    return file.path.suffix.lower() in WORKBOOKS or file.start.startswith(b"PK\x03\x04")
+
+
+def read_sheets(path: Path, is_header: IsHeader, name: str | None = None) -> list[Sheet]:
     """Each sheet that has a header; none if there is no such sheet. A workbook's cells keep their types."""
-    content = read_content(str(path), MAX_TABLE_BYTES)
-    if not content.strip():
-        raise InputError(f"{path} is empty; save it again.")
-    if path.suffix.lower() in _WORKBOOKS or content.startswith(b"PK\x03\x04"):
-        return [sheet for rows in _workbook_rows(path, content) if (sheet := _under_header(rows, is_header))]
-    text = html_to_unicode(None, content)[1]
+    file = TextFile(path, name)
+    if not file.start.strip():
+        raise InputError(f"{file.name} is empty; save it again.")
+    if _is_workbook(file):
+        return [sheet for rows in _workbook_rows(file) if (sheet := _under_header(rows, is_header))]
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ITEM_SIZE))  # descriptions hold whole images
     for separator in _SEPARATORS:
-        if _has_header(text, separator, is_header) and (
-            sheet := _under_header(_rows(path, text, separator), is_header)
-        ):
+        rows = Repeatable(partial(_rows, file, separator))
+        if _has_header(file.head, separator, is_header) and (sheet := _under_header(rows, is_header)):
             return [sheet]
     return []
 
@@ -89,46 +107,81 @@ def _cell(value: Any) -> Any:
 
 
 def _has_header(text: str, separator: str, is_header: IsHeader) -> bool:
-    rows = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator, skipinitialspace=True)
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     return any(is_header(row) for row in islice(rows, _MAX_PREAMBLE))
 
 
-def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[str, list[Any]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    start = 1
-    try:
-        for row in reader:
-            yield f"line {start}", [_cell(value) for value in row]
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {start} cannot be read ({error}); look for an unclosed quote.") from error
+def _rows(file: TextFile, separator: str) -> Iterator[Row]:
+    lines: list[str] = []  # of the row that is being read
+    number = 1
+
+    def noted(line: str) -> str:
+        lines.append(line)
+        return line
+
+    with file.open() as text:
+        try:
+            for row in csv.reader(map(noted, text.lines()), delimiter=separator, skipinitialspace=True):
+                if len(lines) > 1:
+                    _check_quotes(lines, separator, len(row))
+                yield f"line {number}", [_cell(value) for value in row]
+                number += len(lines)
+                lines.clear()
+                text.end_item()
+        except csv.Error as error:
+            cure = "close it, or delete it"
+            raise InputError(f"{file.name} was not loaded: line {number} has an unclosed quote; {cure}.") from error
 
 
-def _workbook_rows(path: Path, content: bytes) -> list[list[tuple[str, list[Any]]]]:
+def _check_quotes(lines: Sequence[str], separator: str, width: int) -> None:
+    """Raises `csv.Error` if a row of several lines is really several rows, swallowed by a stray quote.
+
+    Such a quote is never closed, or closed in the middle of a cell, or by an inch mark in a later row.
+    """
+    next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    if width > 1 and all(line.count(separator) >= width - 1 for line in lines if line.strip()):
+        raise csv.Error
+
+
+def _workbook_rows(file: TextFile) -> list[list[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    with (
-        suppress(BadZipFile, NotImplementedError, ValueError),
-        ZipFile(io.BytesIO(content)) as parts,
-    ):  # an .xls file is no ZIP archive
-        if sum(part.file_size for part in parts.infolist()) > MAX_TABLE_BYTES:
-            limit = f"{MAX_TABLE_BYTES >> 20} MB, the most that is read"
-            raise InputError(f"{path} unpacks to over {limit}; split it, or save it as CSV.")
+    content = read_content(str(file.path), MAX_WORKBOOK_BYTES)
+    signs: dict[Cell, str] = {}
     try:
+        # An .xls file is no ZIP archive.
+        with suppress(BadZipFile, NotImplementedError, ValueError), ZipFile(io.BytesIO(content)) as parts:
+            if sum(part.file_size for part in parts.infolist()) > MAX_WORKBOOK_BYTES:
+                limit = f"{MAX_WORKBOOK_BYTES >> 20} MB, the most that is read"
+                raise InputError(f"{file.name} unpacks to over {limit}; split it, or save it as CSV.")
+            signs = cell_currencies(parts)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             sheets = {name: workbook.get_sheet_by_name(name).to_python(False) for name in workbook.sheet_names}
-    except CalamineError as error:
-        raise InputError(f"{path} is not a readable workbook; save it again as xlsx, with no password.") from error
+    except (CalamineError, ParseError, KeyError, EOFError, zlib.error) as error:
+        cure = "save it again as xlsx, with no password"
+        raise InputError(f"{file.name} is not a readable workbook; {cure}.") from error
+
+    def cell(value: Any, place: Cell) -> Any:
+        return FormattedAmount(value, signs[place]) if place in signs and type(value) in (int, float) else _cell(value)
+
     return [
-        [(f"sheet {name}, row {number}", [_cell(value) for value in row]) for number, row in enumerate(rows, 1)]
+        [
+            (f"sheet {name}, row {top + 1}", [cell(value, (name, top, left)) for left, value in enumerate(row)])
+            for top, row in enumerate(rows)
+        ]
         for name, rows in sheets.items()
     ]
 
 
-def _under_header(rows: Iterable[tuple[str, list[Any]]], is_header: IsHeader) -> Sheet | None:
-    filled = ((place, row) for place, row in rows if any(cell != "" for cell in row))
-    for _, header in islice(filled, _MAX_PREAMBLE):
+def _under_header(rows: Iterable[Row], is_header: IsHeader) -> Sheet | None:
+    def filled() -> Iterator[Row]:
+        return ((place, row) for place, row in rows if any(cell != "" for cell in row))
+
+    def body(above: int, header: Sequence[Any]) -> Iterator[Row]:
+        # Files that were joined end to end repeat the header.
+        return ((place, row) for place, row in islice(filled(), above, None) if row != header)
+
+    for above, (_, header) in enumerate(islice(filled(), _MAX_PREAMBLE), 1):
         if is_header([str(cell) for cell in header]):
-            # Files that were joined end to end repeat the header.
-            return Sheet([str(cell) for cell in header], [(place, row) for place, row in filled if row != header])
+            return Sheet([str(cell) for cell in header], Repeatable(partial(body, above, header)))
     return None

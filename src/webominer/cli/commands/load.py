@@ -1,7 +1,6 @@
 """`webominer load`."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -16,13 +15,16 @@ from webominer.model import UsageError
 from webominer.values.amounts import currency_named
 from webominer.values.dates import DateOrder
 
-_TABLES, _MANY = "Price tables", "Many pages"
+_TABLES, _MANY = "Price tables and catalogues", "Many pages"
 _MOST_WORKERS = 60  # about the most that Windows allows, and far more than one process can store for
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH…", help="Pages, folders, WARC files, price tables.")],
-    url: Annotated[str | None, typer.Option(help="The address that the pages were saved from.")] = None,
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH…", help="Files, folders, or catalogues' addresses."),
+    ],
+    url: Annotated[str | None, typer.Option(help="The address that the pages were saved from, or the shop's.")] = None,
     at: Annotated[
         datetime | None, time_option("--at", "When they were seen; by default, when they were saved.")
     ] = None,
@@ -35,6 +37,14 @@ def command(
         Literal[".", ","] | None,
         typer.Option(help="The decimal mark, for amounts like 1.299.", rich_help_panel=_TABLES),
     ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(help="Where a field is, as in price=PRICE_VAT.", metavar="FIELD=NAME", rich_help_panel=_TABLES),
+    ] = None,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Mark as gone what the files lack.", rich_help_panel=_TABLES),
+    ] = False,
     table: Annotated[
         str | None, typer.Option(help="Put the pages' records in this table; sites given one name share it.")
     ] = None,
@@ -49,7 +59,7 @@ def command(
     ] = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:
-    """Store saved pages, WARC files, and price tables with the columns date, shop, name, price and currency."""
+    """Store saved pages, WARC files, price tables, and catalogues such as merchant feeds and shops' exports."""
     if scheduler and workers is not None:
         raise UsageError("A cluster has its own workers; give --workers or --scheduler, not both.")
     try:
@@ -57,7 +67,7 @@ def command(
     except ValueError as error:
         raise UsageError(f"{error}.") from error
     processes = 1 if workers is None else workers or min(usable_cores(), _MOST_WORKERS)
-    options = LoadOptions(url, at, shop, code, dates, decimal, table, processes, scheduler)
+    options = LoadOptions(url, at, shop, code, dates, decimal, table, processes, scheduler, _columns(column), replace)
     try:
         with showing_progress() as show:
             result = load(db, paths, options, say, show)
@@ -72,12 +82,19 @@ def command(
         raise typer.Exit(PARTLY_FAILED if result.runs else FAILURE)
 
 
+def _columns(typed: list[str] | None) -> dict[str, str]:
+    if mistake := next((each for each in typed or () if "=" not in each), None):
+        raise UsageError(f"{mistake!r} does not say which field it is; write it as --column price=PRICE_VAT.")
+    pairs = (each.partition("=") for each in typed or ())
+    return {"_".join(field.lower().replace("-", " ").split()): name.strip() for field, _, name in pairs}
+
+
 def _summary(run: RunSummary) -> str:
+    gone = f", {run.gone:,} gone" if run.gone else ""
     if not run.pages:
-        return f"{run.shop}: these prices were stored already."
+        return f"{run.shop}: these prices were stored already{gone}."
     if not run.offers:
         return f"{run.shop}: {counted(run.pages, 'page')} with no offers, in run {run.id}."
     held = f", {run.held:,} held (see `webominer quarantine`)" if run.held else ""
-    return (
-        f"{run.shop}: {counted(run.offers, 'offer')}, {run.new:,} new, {run.changed:,} changed{held}, in run {run.id}."
-    )
+    news = f"{run.new:,} new, {run.changed:,} changed{gone}{held}"
+    return f"{run.shop}: {counted(run.offers, 'offer')}, {news}, in run {run.id}."

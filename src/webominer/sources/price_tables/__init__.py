@@ -1,5 +1,6 @@
-"""A user's own catalogue or past prices, in CSV or a spreadsheet, as they really save it."""
+"""Rows under headings as offers: a user's own price table, and the records of any catalogue."""
 
-from webominer.sources.price_tables.table import PriceRow, PriceTable, read_price_table
+from webominer.sources.price_tables.rows import Records
+from webominer.sources.price_tables.table import PriceTable, price_table
 
-__all__ = ["PriceRow", "PriceTable", "read_price_table"]
+__all__ = ["PriceTable", "Records", "price_table"]

@@ -1,15 +1,15 @@
 """The cells of a price table's row as product fields."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from webominer.mining.phrases import Phrases
 from webominer.model import Availability, Condition
 from webominer.model.fields import OFFER_FIELDS
-from webominer.sources.sheets import heading_key, yes_or_no
+from webominer.sources.sheets import cell_text, heading_key, yes_or_no
 from webominer.vocabulary.shop_words import BRAND_NEW, IN_STOCK, REFURBISHED, SOLD_OUT, USED
-from webominer.vocabulary.table_headings import NEW, UNKNOWN
+from webominer.vocabulary.table_headings import FREE, NEW, UNKNOWN
 
 _UNKNOWN = frozenset(UNKNOWN.split(", "))
 _SOLD_OUT, _IN_STOCK = Phrases(SOLD_OUT), Phrases(IN_STOCK)
@@ -22,8 +22,13 @@ _CONDITIONS: dict[Condition, Phrases] = {
 _STOCK_CODES: dict[str, Availability] = {
     **dict.fromkeys(("instock", "limitedavailability", "instoreonly", "onlineonly", "available"), "InStock"),
     **dict.fromkeys(("outofstock", "soldout", "discontinued", "preorder", "backorder"), "OutOfStock"),
+    "onbackorder": "InStock",  # WooCommerce's, which sells it as usual
 }
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
+_FREE = frozenset(FREE.split(", "))
+_NEXT_SHIPPING = re.compile(r",(?=[^,:]*:)")
+_PRICED = re.compile(r"\d[\d.,]* ?[A-Z]{3}")
+_WORD = re.compile(r"\w+")
 _GTIN_LENGTHS = (8, 12, 13, 14)
 
 
@@ -97,7 +102,8 @@ _BY_TYPE: dict[str, Callable[[str], Any]] = {
     "boolean": yes_or_no,
 }
 _OPTIONAL = [each for each in OFFER_FIELDS.values() if each.type != "money" and each.name not in ("name", "currency")]
-_READERS = {field.name: _BY_TYPE[field.type] for field in _OPTIONAL} | {
+# For each field but the name and the amounts, what reads its text. It raises `ValueError` with the cause and cure.
+READERS = {field.name: _BY_TYPE[field.type] for field in _OPTIONAL} | {
     "sku": _code,
     "gtin": _gtin,
     "availability": _availability,
@@ -107,6 +113,20 @@ _READERS = {field.name: _BY_TYPE[field.type] for field in _OPTIONAL} | {
 }
 
 
-def product_fields(row: Mapping[str, str]) -> dict[str, Any]:
-    """Keyword arguments for `Product`, but for its name and amounts."""
-    return {field: _READERS[field](text) for field, text in row.items() if field in _READERS and not is_unknown(text)}
+def variant_name(name: str, variant: str) -> str:
+    """The item's name followed by its variant, unless it has it already."""
+    has_options = set(_WORD.findall(variant.casefold())) <= set(_WORD.findall(name.casefold()))
+    return name if has_options else f"{name} {variant}"
+
+
+def shipping_prices(cell: Any) -> list[tuple[str, Any]]:
+    """The country, or "", and the price of each way of delivery. A Merchant feed writes `US:CA:Ground:9.99 USD`."""
+    if isinstance(cell, tuple):
+        return list(cell)
+    if isinstance(cell, bool) or is_unknown(text := cell_text(cell)):
+        return []
+    if ":" not in text:
+        return [("", 0 if text.casefold() in _FREE else cell)]
+    options = [[part.strip() for part in option.split(":")] for option in _NEXT_SHIPPING.split(text)]
+    # Days of handling and transit may follow the price, which is known by its currency.
+    return [(parts[0], next((part for part in parts if _PRICED.fullmatch(part)), parts[-1])) for parts in options]

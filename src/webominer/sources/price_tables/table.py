@@ -1,167 +1,218 @@
-"""Reading a whole price table, so that a bad row is found before anything is stored."""
+"""Reading a whole price table or catalogue, so that a bad row is found before anything is stored."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from datetime import datetime
-from decimal import Decimal
-from functools import cache
-from pathlib import Path
-from typing import Any
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO, Any
 
-from webominer.model import MAX_AMOUNT, InputError, Product, UsageError
-from webominer.model.fields import OFFER_FIELDS
-from webominer.sources.price_tables.columns import find_columns, is_header, sign_in_heading
-from webominer.sources.price_tables.fields import is_unknown, product_fields
-from webominer.sources.sheets import Sheet, cell_text, read_sheets
+from webominer.model import Capture, InputError, Product
+from webominer.model.price_list import PriceEntry, PriceList
+from webominer.sources.price_tables.columns import AMOUNTS, PRICES, Column, Headings
+from webominer.sources.price_tables.rows import LENIENT_FIELDS, OVERFLOW, Cells, Offer, Records, RowReader
+from webominer.sources.price_tables.spool import Spool
 from webominer.sources.source import Source
-from webominer.values.amounts import currency_named, read_amount, shown_decimal_mark, split_amount
-from webominer.values.dates import read_date, shown_date_order
-from webominer.values.links import shop_name
+from webominer.sources.streams import Repeatable
+from webominer.values.links import digest
 
 _FAULTS_NAMED = 5
-_AMOUNTS = tuple(name for name, field in OFFER_FIELDS.items() if field.type == "money")
-
-
-@dataclass(frozen=True, slots=True)
-class PriceRow:
-    at: datetime
-    shop: str
-    product: Product
-    category: str | None
+_FIELDS_SHOWN = 40
+_MOST_HEADINGS = 5000  # a catalogue keyed by its items' ids would have as many fields as items
+_IDENTITY = ("sku", "gtin", "url", "currency", "condition", "seller", "brand", "mpn")
 
 
 @dataclass(frozen=True, slots=True)
 class PriceTable:
-    path: Path
-    rows: Sequence[PriceRow]
+    """A file's prices by shop and, within each, in order of time.
+
+    `columns` gives the heading that each field was read from. `skipped` is a sentence on a catalogue's bad items.
+    """
+
+    lists: Sequence[PriceList]
+    columns: Mapping[str, str]
     unused_columns: Sequence[str]
+    remarks: Sequence[str]
+    skipped: str | None
 
 
-def read_price_table(source: Source) -> Iterator[PriceTable]:
-    """Raises an `InputError` that names the first bad row, and the places of some more."""
-    path = source.path
-    readers = [_SheetReader(source, sheet) for sheet in read_sheets(path, is_header)]
-    if not (readers := [reader for reader in readers if not reader.missing()] or readers):
-        raise InputError(f"{path} has no header that names its columns; begin with date,shop,name,price,currency.")
-    rows: dict[tuple[Any, ...], tuple[str, PriceRow]] = {}
-    faults = []
-    for reader in readers:
-        for place, cells in reader.checked_rows():
-            try:
-                row = reader.read(cells)
-                first_place, first = rows.setdefault(_item_and_time(row), (place, row))
-                if first.product.price != row.product.price:
-                    raise ValueError(f"{first_place} gives this item another price at the same time; keep only one")
-            except ValueError as error:
-                faults.append((place, error))
-    if faults:
-        raise InputError(_complaint(path, faults))
-    if not rows:
-        raise InputError(f"{path} has no rows below its header; add some prices.")
-    yield PriceTable(path, [row for _, row in rows.values()], [name for reader in readers for name in reader.unused()])
+@contextmanager
+def price_table(source: Source, parts: Iterable[Records]) -> Iterator[PriceTable]:
+    """The table of a workbook's sheets, or of a catalogue. Its rows can be read until the `with` block ends.
 
-
-def _item_and_time(row: PriceRow) -> tuple[Any, ...]:
-    item = row.product
-    codes = (item.sku, item.gtin, item.url, item.currency, item.condition, item.seller)
-    return (row.at, row.shop.casefold(), item.name.casefold(), *codes)
-
-
-def _complaint(path: Path, faults: Sequence[tuple[str, ValueError]]) -> str:
-    (place, error), *others = faults
-    places = [place for place, _ in others[:_FAULTS_NAMED]]
-    if len(others) > len(places):
-        places.append(f"{len(others) - len(places):,} more")
-    also = f" (see also {', '.join(places)})" if places else ""
-    return f"{path} was not loaded: {place}: {error}{also}."
-
-
-def _shop(text: str) -> str:
+    Raises an `InputError` that names the first bad row, and the places of some more.
+    """
     try:
-        return shop_name(text) if "://" in text else text.removeprefix("www.")
-    except UsageError as error:
-        raise ValueError(f"{text!r} is not a shop; write its name or its address") from error
+        with TemporaryFile() as file:
+            sheets = [_Sheet(source, records, file) for records in parts]
+            table = _checked(source, [sheet for sheet in sheets if not sheet.missing()] or sheets, file)
+            yield table
+    except OSError as error:
+        raise InputError(f"{source.name} was not loaded ({error.strerror}); free some room in TMPDIR.") from error
 
 
-class _SheetReader:
-    def __init__(self, source: Source, sheet: Sheet) -> None:
-        self._path, self._sheet, self._source = source.path, sheet, source
-        self._shop = source.shop or source.url
-        self._places = find_columns(sheet.header)
-        self._columns = {field: places[0] for field, places in self._places.items()}
-        self._width = max(place for place, heading in enumerate(sheet.header) if heading) + 1
-        self._heading_sign = sign_in_heading(sheet.header[self._columns["price"]]) if "price" in self._columns else ""
-        self._decimal_mark = source.decimal_mark or shown_decimal_mark(self._cells(*_AMOUNTS))
-        order = source.date_order or shown_date_order(self._cells("date"))
-        self._date = cache(lambda text: read_date(text, order))
+class _Sheet:
+    """Records that have been read through once, which tells a catalogue's fields."""
 
-    def _cells(self, *fields: str) -> Iterator[Any]:
-        places = [self._columns[field] for field in fields if field in self._columns]
-        return (row[place] for _, row in self._sheet.rows for place in places if place < len(row))
+    def __init__(self, source: Source, records: Records, file: IO[bytes]) -> None:
+        self._source = source
+        headings = Headings(source.columns, records.is_catalogue)
+        spool = Spool[tuple[str, Cells]](file)
+        is_used = {heading: bool(headings(heading)) for heading in records.header} | {OVERFLOW: True}
+        for place, cells in records.rows:
+            for new in () if cells.keys() <= is_used.keys() else [key for key in cells if key not in is_used]:
+                if (used := bool(headings(new))) or len(is_used) < _MOST_HEADINGS:
+                    is_used[new] = used
+            kept = {key: cell for key, cell in cells.items() if is_used.get(key) and cell not in ("", None)}
+            spool.add((place, kept))
+        self.header = [*filter(None, records.header), *(key for key in is_used if key and key not in records.header)]
+        self.records = replace(records, rows=Repeatable(spool.rows))
+        self.columns = {field: self._best(found) for field, found in headings.columns(self.header).items()}
+        if records.is_catalogue and not records.header:
+            self._drop_strays()
 
-    def missing(self) -> list[str]:
-        return [field for field in ("name", "price") if field not in self._columns]
+    def _best(self, columns: list[Column]) -> list[Column]:
+        """A catalogue's row falls back on the next field that it has, but an amount only on one of the same name."""
+        best = columns[0]
+        if self.records.is_catalogue and best.field not in AMOUNTS:
+            return columns
+        alike = [column for column in columns if column.rank == best.rank]
+        return [column for column in alike if column.sign and column.sign == self._source.currency] or alike
+
+    def _drop_strays(self) -> None:
+        """A record's `date` or `shop` alone is rather that of its making, or a branch, than of its price."""
+        if not self.columns.keys() >= {"date", "shop"}:
+            for field in {"date", "shop"} - self._source.columns.keys():
+                self.columns.pop(field, None)
+
+    def missing(self) -> str | None:
+        regular = self.columns.get("regular_price")
+        is_priced = self.columns.keys() & {"price", "sale_price"} or (
+            self.records.is_catalogue and regular and not regular[0].rank
+        )
+        return "name" if "name" not in self.columns else None if is_priced else "price"
+
+    def reader(self) -> RowReader:
+        """Raises `InputError` if the header does not serve."""
+        name, is_catalogue = self._source.name, self.records.is_catalogue
+        what = "field" if is_catalogue else "column"
+        found = ", ".join(self.header[:_FIELDS_SHOWN]) + (", …" if len(self.header) > _FIELDS_SHOWN else "")
+        for field, heading in self._source.columns.items():
+            if heading and field not in self.columns:
+                raise InputError(f"{name} has no {what} {heading!r}, only {found}; give one of them to --column.")
+        if lacked := self.missing():
+            raise InputError(f"{name} has no {lacked} {what}, only {found}; name one with --column {lacked}=NAME.")
+        if "shop" not in self.columns and not (self._source.shop or self._source.url or is_catalogue):
+            raise InputError(f"{name} has no shop column; add one, or name the shop with --shop.")
+        for field, (best, *others) in list(self.columns.items()):
+            rivals = [other for other in others if other.depth == best.depth]
+            is_strict = field in PRICES if is_catalogue else field not in LENIENT_FIELDS
+            cure = f"choose with --column {field}=NAME"
+            if rivals and is_strict:
+                both = " and ".join(repr(column.heading) for column in (best, *rivals))
+                raise InputError(f"{name} has more than one {field} {what}, {both}; {cure}.")
+            if best.is_other_measure and field == "price":
+                raise InputError(f"{name}: {best.heading!r} is not the price of one item; {cure}, even that one.")
+            if field in AMOUNTS and (rivals or best.is_other_measure):
+                del self.columns[field]
+        if self.missing():
+            return self.reader()
+        return RowReader(self._source, self.records, self.columns)
 
     def unused(self) -> list[str]:
-        used = self._columns.values()
-        return [heading for place, heading in enumerate(self._sheet.header) if heading and place not in used]
+        used = {column.heading for columns in self.columns.values() for column in columns}
+        return [heading for heading in self.header if heading not in used]
 
-    def checked_rows(self) -> Sequence[tuple[str, Sequence[Any]]]:
-        """The rows, once the header is known to serve."""
-        header = self._sheet.header
-        if missing := self.missing():
-            found = ", ".join(filter(None, header))
-            raise InputError(f"{self._path} has no {missing[0]} column, only {found}; head one of them {missing[0]}.")
-        if "shop" not in self._columns and not self._shop:
-            raise InputError(f"{self._path} has no shop column; add one, or name the shop with --shop.")
-        for field, places in self._places.items():
-            if len(places) > 1:
-                both = " and ".join(repr(header[place]) for place in places)
-                raise InputError(f"{self._path} has more than one {field} column, {both}; rename all but one.")
-        return self._sheet.rows
 
-    def read(self, cells: Sequence[Any]) -> PriceRow:
-        if any(cell != "" for cell in cells[self._width :]):
-            raise ValueError("it has more cells than the header; put quotes round a value that holds the separator")
-        raw = {field: cells[place] for field, place in self._columns.items() if place < len(cells)}
-        row = {field: cell_text(cell) for field, cell in raw.items()}
-        shop = _shop(row.get("shop") or self._shop or "")
-        for field, value in (("name", row.get("name")), ("shop", shop)):
-            if not value:
-                raise ValueError(f"it has no {field}; fill it in, or delete the row")
-        if "\ufffd" in row["name"] or "\ufffd" in shop:
-            raise ValueError("some of its characters cannot be read; save the file as UTF-8")
-        product = Product(row["name"], **self._money(raw, row), **product_fields(row))
-        if not product.price and product.availability != "OutOfStock":
-            raise ValueError("it has no price; fill it in, mark it OutOfStock, or delete the row")
-        return PriceRow(self._moment(row), shop, product, row.get("category") or None)
+class _Offers:
+    """Distinct offers, sorted into one list for each shop and moment."""
 
-    def _moment(self, row: Mapping[str, str]) -> datetime:
-        if "date" not in self._columns and "time" not in self._columns:
-            return self._source.at
-        if not (text := f"{row.get('date', '')} {row.get('time', '')}".strip()):
-            raise ValueError("it has no date; fill it in, or delete the row")
-        return self._date(text)
+    def __init__(self, file: IO[bytes]) -> None:
+        self._spool = Spool[tuple[Any, ...]](file)
+        self._shops: dict[str, str] = {}
+        self._digests: dict[tuple[str, datetime], int] = defaultdict(int)  # sums, so that the rows' order is nothing
+        self._seen: dict[int, str] = {}  # as small as can be, for this alone grows with the file
+        self.count = self.priced = 0
 
-    def _money(self, raw: Mapping[str, Any], row: Mapping[str, str]) -> dict[str, Any]:
-        shown = {field: split_amount(row[field]) for field in _AMOUNTS if not is_unknown(row.get(field, ""))}
-        currency = self._currency(row.get("currency", ""), [sign for _, sign in shown.values() if sign])
-        if shown and not currency:
-            raise ValueError("it names no currency; add a currency column, or give --currency")
-        money: dict[str, Any] = {"currency": currency}
-        for field, (digits, _) in shown.items():
-            is_text = isinstance(raw[field], str)
-            money[field] = read_amount(digits, self._decimal_mark, currency or "") if is_text else Decimal(digits)
-            if money[field] >= MAX_AMOUNT:
-                raise ValueError(f"{row[field]!r} is too large for a price; see whether the columns have shifted")
-        return money
+    def add(self, place: str, offer: Offer) -> None:
+        """Raises `ValueError` if an earlier row gives the item another price."""
+        fields, key = offer.fields, (offer.shop.casefold(), offer.at)
+        item = hash((key, fields["name"].casefold(), *map(fields.get, _IDENTITY)))
+        price = str(fields["price"] and fields["price"].normalize())
+        if earlier := self._seen.get(item):
+            first_price, first_id, first_place = earlier.split("\n", 2)
+            if offer.id and offer.id not in (first_id, fields.get("sku")):  # items that only their ids tell apart
+                return self.add(place, offer._replace(fields=fields | {"sku": offer.id}))
+            if first_price != price:
+                raise ValueError(f"{first_place} gives this item another price at the same time; keep only one")
+            return None
+        self._seen[item] = f"{price}\n{offer.id or ''}\n{place}"
+        self._shops.setdefault(key[0], offer.shop)
+        entry = (fields, offer.category, offer.pricing)
+        self._digests[key] += int(digest(repr(entry)), 16)
+        self._spool.add(entry, key)
+        self.count += 1
+        self.priced += bool(fields["price"])
+        return None
 
-    def _currency(self, cell: str, signs: Sequence[str]) -> str | None:
-        """The currency column, else the sign beside the amount, else the heading's, else the user's."""
-        expected = self._source.currency
-        if not (named := cell or next(iter(signs), self._heading_sign)):
-            return expected
-        currency = currency_named(named, expected)
-        if clash := next((sign for sign in signs if currency_named(sign, currency) != currency), None):
-            raise ValueError(f"its price is in {clash} but its currency is {currency}; correct one of them")
-        return currency
+    def lists(self, name: str) -> list[PriceList]:
+        self._seen.clear()
+        return [
+            PriceList(
+                self._shops[shop],
+                Capture(name, at, digest(str(total))),
+                Repeatable(partial(self._entries, (shop, at))),
+            )
+            for (shop, at), total in sorted(self._digests.items())
+        ]
+
+    def _entries(self, key: tuple[str, datetime]) -> Iterator[PriceEntry]:
+        return (PriceEntry(Product(**fields), *rest) for fields, *rest in self._spool.rows(key))
+
+
+def _checked(source: Source, sheets: Sequence[_Sheet], file: IO[bytes]) -> PriceTable:
+    offers, unread = _Offers(file), Counter[str]()
+    faults: list[tuple[str, ValueError]] = []
+    bad = 0
+    for sheet in sheets:
+        reader = sheet.reader()
+        for place, cells in sheet.records.rows:
+            try:
+                offers.add(place, reader.read(cells))
+            except ValueError as error:
+                bad += 1
+                faults += [(place, error)][: 1 + _FAULTS_NAMED - len(faults)]
+        unread += reader.unread
+    is_catalogue = all(sheet.records.is_catalogue for sheet in sheets)
+    # When most of a catalogue's items are bad, the others have probably been misread too.
+    if bad and (not is_catalogue or bad >= offers.count):
+        raise InputError(f"{source.name} was not loaded: {_complaint(faults, bad)}.")
+    if not offers.count:
+        raise InputError(f"{source.name} has no rows below its header; add some prices.")
+    columns = {field: found[0] for sheet in sheets for field, found in sheet.columns.items()}
+    if is_catalogue and not offers.priced:
+        raise InputError(f"{source.name} has a price for none of its items; name the field with --column price=NAME.")
+    unused = [heading for sheet in sheets for heading in sheet.unused()]
+    remarks = [f"these columns were not used: {', '.join(unused)}"] if unused and not is_catalogue else []
+    if "price" in columns and (price := columns["price"]).unknown_note:
+        remarks.append(f"the note in {price.heading!r} was not understood; its amounts were taken as they stand")
+    if unread:
+        counts = ", ".join(f"{count:,} of {heading}" for heading, count in unread.items())
+        remarks.append(f"some values could not be read and are stored as unknown: {counts}")
+    return PriceTable(
+        offers.lists(source.address or source.path.name),
+        {field: column.heading for field, column in columns.items()},
+        unused,
+        [f"{source.name}: {remark}." for remark in remarks],
+        f"{source.name}: {bad:,} of its items could not be read: {_complaint(faults, bad)}." if bad else None,
+    )
+
+
+def _complaint(faults: Sequence[tuple[str, ValueError]], count: int) -> str:
+    (place, error), *others = faults
+    places = [place for place, _ in others]
+    if count > len(faults):
+        places.append(f"{count - len(faults):,} more")
+    return f"{place}: {error}" + (f" (see also {', '.join(places)})" if places else "")

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select
 
-from webominer.model.fields import OFFER_FIELDS
+from webominer.model.fields import OFFER_FIELDS, PRICING_FIELDS
 from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import shops
@@ -25,6 +25,7 @@ def offer_rows(connection: Connection, shop: Shop | None = None) -> Rows:
     fields = offers.c[tuple(OFFER_FIELDS)]
     kept = offers.c["category", "first_seen", "last_seen", "gone_at"]
     query = select(_SHOP, *list(fields)[:_FIRST_FIELDS], *kept, *_IDS, *list(fields)[_FIRST_FIELDS:])
+    query = query.add_columns(*offers.c[PRICING_FIELDS])
     return _stream(connection, query.join_from(offers, shops).order_by(offers.c.shop_id, offers.c.id), shop)
 
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Connection, RowMapping, Select, delete, exists, func, literal, select, update
 
 from webominer.model import Product
-from webominer.model.fields import DESCRIPTION_FIELDS, HISTORY_FIELDS
+from webominer.model.fields import DESCRIPTION_FIELDS, HISTORY_FIELDS, PRICING_FIELDS
 from webominer.warehouse.database.batches import batches, update_rows
 from webominer.warehouse.database.engines import upsert
 from webominer.warehouse.history import sightings as history
@@ -22,7 +22,7 @@ from webominer.warehouse.products.rulings import move_rulings
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.offers import offer_keys, offers
 
-DESCRIPTION = (*DESCRIPTION_FIELDS, "category", "image_file", "item_key", "item_name", "item_url")
+DESCRIPTION = (*DESCRIPTION_FIELDS, *PRICING_FIELDS, "category", "image_file", "item_key", "item_name", "item_url")
 _NO_READING = dict.fromkeys(HISTORY_FIELDS)
 _LONGEST_ABSENCE = timedelta(days=90)  # after which a look-alike is taken for a new item
 

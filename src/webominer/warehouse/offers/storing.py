@@ -20,7 +20,7 @@ from webominer.warehouse.offers.identity import Candidate, Card, assign, distinc
 from webominer.warehouse.offers.joining import forget_prices, join_offers
 from webominer.warehouse.offers.likeness import Names, compare_names, differ, is_same_item, photo_identity, plain_name
 from webominer.warehouse.offers.lists import copy_listings
-from webominer.warehouse.offers.variants import Item, heir, items_among, named_variant, pair_variants
+from webominer.warehouse.offers.variants import Item, heir, named_variant, pair_variants
 from webominer.warehouse.schema.base import exact
 from webominer.warehouse.schema.offers import offer_keys, offers
 
@@ -86,19 +86,6 @@ class Found:
     created: set[int] = field(default_factory=set)
     gone: set[int] = field(default_factory=set)
     quiet: set[int] = field(default_factory=set)
-
-
-def identify(
-    connection: Connection,
-    shop_id: int,
-    products: Sequence[Product],
-    at: datetime,
-    categories: Mapping[str, str | None],
-    *,
-    taken: Container[int] = (),
-) -> dict[int, Product]:
-    """The offer of each distinct product that a table showed at `at`. `categories` is by product name."""
-    return store_offers(connection, Source(shop_id, at, categories, taken=taken), *items_among(products)).offers
 
 
 def store_offers(connection: Connection, source: Source, simple: Iterable[Product], items: Sequence[Item]) -> Found:

@@ -2,8 +2,8 @@
 
 from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, UniqueConstraint
 
-from webominer.model.fields import OFFER_FIELDS
-from webominer.warehouse.schema.base import Id, Moment, Text, field_columns, metadata, reference
+from webominer.model.fields import OFFER_FIELDS, PRICING_FIELDS
+from webominer.warehouse.schema.base import Id, Moment, Money, Text, field_columns, metadata, reference
 
 offers = Table(
     "offers",
@@ -13,6 +13,7 @@ offers = Table(
     Column("product_id", Id, index=True),
     Column("needs_matching", Boolean, nullable=False, index=True),  # new, or described anew since it was matched
     *field_columns(OFFER_FIELDS),  # those with a history repeat the latest interval, so that queries need no join
+    *(Column(name, Money) for name in PRICING_FIELDS),
     Column("category", Text),
     # Only a variant has these three: what it shares with the item's other variants.
     Column("item_key", Text, index=True),

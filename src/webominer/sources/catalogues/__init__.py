@@ -1,0 +1,1 @@
+"""Catalogues: merchant feeds, shop programs' JSON and exports, and any other XML or JSON that lists items."""
