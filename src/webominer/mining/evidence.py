@@ -15,6 +15,11 @@ _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl|tablet|desktop)[:-](?:block
 _NAMING_ATTRIBUTES = ("class", "data-testid", "itemprop", "id")
 
 
+def held(tests: Mapping[str, object]) -> Evidence:
+    """The tests that hold, as evidence: a float is a strength, and anything else that is true counts in full."""
+    return {name: holds if isinstance(holds, float) else 1.0 for name, holds in tests.items() if holds}
+
+
 def weigh(evidence: Evidence, weights: Mapping[str, float]) -> float:
     return sum([weights[name] * strength for name, strength in evidence.items()])
 

@@ -34,7 +34,7 @@ def explain(context: Context) -> list[str]:
         *_regions(context.tree, findings.listing.shelves),
     ]
     if findings.detail:
-        lines += ["", "Amounts near the title", *_amounts(findings.detail.pricing)]
+        lines += ["", "Amounts near the title", *_amounts(findings.detail.shown.pricing)]
     elif findings.listing.main:
         lines += _columns(context.tree, findings.listing.main)
     return lines

@@ -54,7 +54,7 @@ def is_short_listing(wrapper: Wrapper, reading: Extraction, findings: Findings, 
     if not 0 < len(spans) <= _FEW_CARDS or not _stands_in_place(wrapper, reading):
         return False
     if findings.detail:
-        price = findings.detail.pricing.price
+        price = findings.detail.shown.pricing.price
         return _overlap(spans, [(price.mark.first, price.mark.last + 1)]) if price else is_its_address
     cards = findings.cards
     if {*spans} < {*cards} and not any(shelf.doubts for shelf in findings.listing.shelves if shelf.is_main):

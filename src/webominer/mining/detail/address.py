@@ -56,8 +56,14 @@ def _is_same_item(here: SplitResult, there: SplitResult, name: frozenset[str], *
     return is_named and (has_variants or not words(own) & name)
 
 
-def id_in_address(document: Document) -> str | None:
-    """Many shops show no code but end the address with it, and post it back when the product is bought."""
-    parts = urlsplit(document.url or "")
+def number_in_address(url: str | None) -> str | None:
+    """The long number that ends an address, which is likely the item's."""
+    parts = urlsplit(url or "")
     found = _ID_IN_ADDRESS.search(parts.path) or _ID_IN_ADDRESS.search(parts.query)
-    return found[1] if found and re.search(f"[\"'=:(] ?{found[1]}[\"'&,)]", document.html) else None
+    return found[1] if found else None
+
+
+def id_in_address(document: Document) -> str | None:
+    """The address's number, when the page also uses it as a value: many shops show no other code."""
+    number = number_in_address(document.url)
+    return number if number and re.search(f"{number}(?<=[\"'=:( ]{number})[\"'&,)\\\\]", document.html) else None

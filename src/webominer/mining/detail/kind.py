@@ -1,7 +1,7 @@
 """Whether a page is about one item. What it is about decides that, and not how many cards it has."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice, pairwise
 from math import sqrt
 from urllib.parse import unquote, urlsplit
@@ -12,7 +12,7 @@ from webominer.mining.detail.stock import says_gone
 from webominer.mining.detail.subject import Subject, is_in_a_teaser, leads_elsewhere
 from webominer.mining.detail.weights import KIND
 from webominer.mining.embedded import Markup
-from webominer.mining.evidence import Evidence, overlap, weigh, words
+from webominer.mining.evidence import Evidence, held, overlap, weigh, words
 from webominer.mining.phrases import Phrases
 from webominer.mining.products import Context, Listing
 from webominer.mining.products.context import TAG_LABEL
@@ -68,7 +68,7 @@ def outline_evidence(context: Context, subject: Subject, listing: Listing, marku
         (shelf.cards[0].start for shelf in subject.shelves if shelf.cards[0].start > subject.start),
         default=len(context.tree),
     )
-    return _held(
+    return held(
         {
             "base": 1,
             "a price tag of its own near the title": max((_nearness(context, subject, tag) for tag in tags), default=0),
@@ -78,10 +78,6 @@ def outline_evidence(context: Context, subject: Subject, listing: Listing, marku
             **_cards(context, subject, listing, tags),
         }
     )
-
-
-def _held(tests: Mapping[str, object]) -> Evidence:
-    return {name: holds if isinstance(holds, float) else 1.0 for name, holds in tests.items() if holds}
 
 
 def _nearness(context: Context, subject: Subject, node: int) -> float:
@@ -222,7 +218,7 @@ def offer_evidence(context: Context, subject: Subject, listing: Listing) -> Evid
         and "label" not in (tree.tag[tree.parent[node]], tree.tag[tree.parent[tree.parent[node]]])
     ]
     prose = sum(size for node in subject.nodes(tree.texts) if (size := len(tree.value[node])) > 3 * _SHORT_TEXT)
-    return _held(
+    return held(
         {
             "a buy button": nearest(buttons),
             "many buy buttons": len(buttons) > 5,

@@ -1,50 +1,133 @@
-"""Which of the amounts on an item's page is its price."""
+"""Which of the amounts on an item's page is its price, if any is.
 
+An amount is judged as on a card, and by its place on the page. "None of them" is one more candidate.
+"""
+
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from math import exp, inf
 
+from webominer.document import NONE, facts
+from webominer.document.tree import within
 from webominer.mining.detail.options import OptionGroup
-from webominer.mining.detail.subject import Subject
-from webominer.mining.products import Card, Context
+from webominer.mining.detail.stock import Stock
+from webominer.mining.detail.subject import Subject, is_in_a_teaser
+from webominer.mining.detail.weights import PRICE
+from webominer.mining.evidence import Evidence, held, weigh
+from webominer.mining.products import Card, Context, Span, pricing
 from webominer.mining.products.amounts import Amount, card_amounts
 from webominer.mining.products.pricing import Pricing, choose_prices
 
+PLACE = "placed as an item's price"
 # The offer stands within this many characters of text before and after the title.
-BEFORE_TITLE, AFTER_TITLE = 400, 4000
+BEFORE_TITLE, AFTER_TITLE = 600, 6000
 _HALF_NEAR = 300  # characters from the title at which an amount counts as half near
+_HALF_BESIDE = 80  # the same, from a buy button
+_CONVERTER = 3  # with more currencies than this, the page converts its price into the others
+_IN_SCRIPT = re.compile(r"""rice\w{0,12}(?:\\?["']|&quot;)?\s?[:=]\s?(?:\\?["']|&quot;)?(\d{1,9}(?:\.\d{1,4})?)""")
 
 
-def shown_price(context: Context, subject: Subject, groups: Sequence[OptionGroup], declared: set[Decimal]) -> Pricing:
+@dataclass(frozen=True, slots=True)
+class ShownPrice:
+    """`pricing` has no price when none of the amounts is it. `chance` is the share of that choice among all.
+
+    `places` is the evidence of each candidate's place, and `absence` that for none of them.
+    """
+
+    pricing: Pricing
+    chance: float = 1.0
+    places: Sequence[tuple[Amount, Evidence]] = ()
+    absence: Evidence | None = None
+
+
+def shown_price(
+    context: Context, subject: Subject, groups: Sequence[OptionGroup], stock: Stock, declared: set[Decimal]
+) -> ShownPrice:
     """`declared` are the prices that the page's data give for the item."""
-    tree, title, spans = context.tree, subject.start, []
+    if not (spans := _spans_near_title(context, subject)):
+        return ShownPrice(Pricing())
+    card = Card(spans)
+    amounts = _in_one_currency(card_amounts(context, card))
+    amounts = [one for one in amounts if context.tree.text_length(subject.start, one.mark.first) < AFTER_TITLE]
+    places = dict(zip(amounts, _places(context, subject, groups, stock, declared, amounts), strict=True))
+    for amount, place in places.items():
+        amount.evidence[PLACE] = weigh(place, PRICE)
+    chosen = choose_prices(context, [card], [amounts])[0]
+    if not chosen.price:
+        return ShownPrice(chosen)
+    absence = held(
+        {
+            "none is the price": 1,
+            "none is the declared price": declared and all(one.value not in declared for one in chosen.candidates),
+            "none, as it is sold out": stock.availability(None, is_priced=False) == "OutOfStock",
+        }
+    )
+    scores: dict[Decimal | None, float] = {None: weigh(absence, PRICE)}
+    for amount in chosen.candidates:
+        scores[amount.value] = max(weigh(amount.evidence, pricing.WEIGHTS), scores.get(amount.value, -inf))
+    best = max(scores.values())
+    return ShownPrice(
+        replace(chosen, price=None, regular=None, regular_node=None) if scores[None] == best else chosen,
+        1 / sum(exp(score - best) for score in scores.values()),
+        [(amount, places[amount]) for amount in chosen.candidates],
+        absence,
+    )
+
+
+def _spans_near_title(context: Context, subject: Subject) -> tuple[Span, ...]:
+    """The subject's spans that have amounts within reach, less what stands before the first of those."""
+    tree, spans = context.tree, []
     for start, stop in subject.spans:
         marks = [context.marks[at] for at in context.mark_range(start, stop)]
-        near = [mark for mark in marks if -BEFORE_TITLE < tree.text_length(title, mark.first) < AFTER_TITLE]
+        near = [mark for mark in marks if -BEFORE_TITLE < tree.text_length(subject.start, mark.first) < AFTER_TITLE]
         if near:
             before = marks.index(near[0])
             spans.append((marks[before - 1].last + 1 if before else start, stop))
-    if not spans:
-        return Pricing()
-    card = Card(tuple(spans))
-    options = [choice.span for group in groups for choice in group.choices if not choice.is_selected]
-    amounts = []
-    for amount in card_amounts(context, card):
-        distance = tree.text_length(title, amount.mark.first)
-        if distance < AFTER_TITLE:
-            amount.evidence["near the title"] = 1 / (1 + max(distance, -3 * distance) / _HALF_NEAR)
-            if distance < 0:
-                amount.evidence["before the title"] = 1
-            if amount.value in declared:
-                amount.evidence["declared in the markup"] = 1
-            if any(start <= amount.mark.first < stop for start, stop in options):
-                amount.evidence["in a control"] = 1
-            amounts.append(amount)
-    return choose_prices(context, [card], [amounts])[0]
+    return tuple(spans)
 
 
-def is_plainly_the_price(pricing: Pricing) -> bool:
-    """Whether the chosen amount is sure enough to overrule a declared price that is nowhere in sight."""
-    amount: Amount | None = pricing.price
-    if not amount or pricing.is_doubtful or "before the title" in amount.evidence:
-        return False
-    return amount.evidence["near the title"] > (0.45 if "marked as a price" in amount.evidence else 0.9)
+def _in_one_currency(amounts: list[Amount]) -> list[Amount]:
+    is_converter = len({amount.currency for amount in amounts}) > _CONVERTER
+    return [amount for amount in amounts if not is_converter or amount.currency == amounts[0].currency]
+
+
+def _places(
+    context: Context,
+    subject: Subject,
+    groups: Sequence[OptionGroup],
+    stock: Stock,
+    declared: set[Decimal],
+    amounts: Sequence[Amount],
+) -> list[Evidence]:
+    tree, title = context.tree, subject.start
+    passed_over = [one.span for group in groups for one in group.choices if not one.is_selected]
+    in_scripts = set(map(Decimal, _IN_SCRIPT.findall(context.document.html)))
+    plain = (one for one in amounts if one.is_plain and one.mark.first > title and "hidden" not in one.evidence)
+    first = next((one.value for one in plain if not one.is_regular), None)
+    headings = [node for tag in ("h1", "h2", "h3") for node in tree.find(tag, title + 1, len(tree))]
+    headings = sorted(node for node in headings if not context.mark_range(node, tree.end[node]))
+    places = []
+    for amount in amounts:
+        node = amount.mark.first
+        distance = tree.text_length(title, node)
+        to_button = min((abs(tree.text_length(node, button)) for button in stock.buttons[:2]), default=None)
+        tests = {
+            "near the title": 1 / (1 + max(distance, -3 * distance) / _HALF_NEAR),
+            "before the title": distance < 0,
+            "the first plain amount": amount.value == first,
+            "under another heading": within(headings, title, node),
+            "beside the buy button": to_button is not None and 1 / (1 + to_button / _HALF_BESIDE),
+            "on the buy button": "in a control" in amount.evidence and to_button is not None and to_button < 20,
+            "hidden with the buy button": any(tree.veil[button] == tree.veil[node] != NONE for button in stock.buttons),
+            "declared in the markup": amount.value in declared,
+            "a price in the scripts": amount.value in in_scripts or 100 * amount.value in in_scripts,
+            "stated again": any(one.value == amount.value and one is not amount for one in amounts),
+            "in an option that is not chosen": any(start <= node < stop for start, stop in passed_over),
+            "in a link": tree.anchor[node] != NONE,
+            "in a teaser": is_in_a_teaser(context, subject, node),
+            "in a menu or a dialog": tree.facts[node] & (facts.NAV | facts.DIALOG),
+        }
+        places.append(held(tests))
+    return places

@@ -10,7 +10,7 @@ from webominer.mining.detail.address import parameters
 from webominer.mining.detail.options import OptionGroup
 from webominer.mining.detail.subject import Subject, is_in_a_teaser
 from webominer.mining.embedded import Variant, VariantList, variant_lists
-from webominer.mining.evidence import Evidence, overlap, weigh, words
+from webominer.mining.evidence import Evidence, held, overlap, weigh, words
 from webominer.mining.products import Context
 
 WEIGHTS = {
@@ -33,13 +33,15 @@ _SHORTEST_ID = 3  # a shorter number may be a quantity
 
 
 def stated_variants(
-    context: Context, subject: Subject, groups: Sequence[OptionGroup], shown: set[Decimal]
+    context: Context, subject: Subject, groups: Sequence[OptionGroup], declared_prices: set[Decimal]
 ) -> list[list[Variant]]:
-    """The lists that are the item's, the surest first. `shown` are the amounts that are shown or declared for it."""
+    """The lists that are the item's, the surest first."""
     tree, document = context.tree, context.document
-    lists = [_in_whole_units(found, shown) for found in variant_lists(document, context.money, subject.name)]
-    if not lists:
+    if not (lists := list(variant_lists(document, context.money, subject.name))):
         return []
+    marks = (context.marks[at] for span in subject.spans for at in context.mark_range(*span))
+    shown = declared_prices | {context.money.read_mark(mark)[0] for mark in marks}
+    lists = [_in_whole_units(found, shown) for found in lists]
     ids = {tree.attr(node, "value") for node in subject.nodes(tree.find("input"))}
     ids |= {choice.value for group in groups for choice in group.choices} | {
         value for _, value in parameters(document.url)
@@ -70,7 +72,7 @@ def stated_variants(
             "has labels": any(offer.variant for offer in offers),
             "has stock": any(offer.availability for offer in offers),
         }
-        return {name: holds if isinstance(holds, float) else 1.0 for name, holds in tests.items() if holds}
+        return held(tests)
 
     scored = [(weigh(evidence(found), WEIGHTS), found) for found in lists]
     scored.sort(key=lambda pair: -pair[0])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from webominer.document import NONE, facts
 from webominer.mining.detail.options import OptionGroup
@@ -33,6 +33,7 @@ class Stock:
     has_disabled_button: bool = False
     offers_notice: bool = False
     awaits_choice: bool = False
+    buttons: list[int] = field(default_factory=list)  # the buy buttons, also the hidden ones
 
     def availability(self, declared: Availability | None, *, is_priced: bool) -> Availability | None:
         """A labelled fact, else a word on stock, else the markup, else the buy button, else having a price."""
@@ -68,6 +69,7 @@ def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups
         is_gone, is_buy = says_gone(line), BUY.is_all(line)
         if not (fact or is_gone or is_buy or IN_STOCK.starts(line) or _NOTIFY.starts(line)):
             continue
+        stock.buttons += [node] * is_buy
         if _is_hidden(context, node) or any(start <= node < stop for start, stop in options):
             continue
         if fact:
@@ -92,8 +94,8 @@ def says_gone(line: str) -> bool:
     return bool(_THIS_ITEM.search(line[:40]) and (SOLD_OUT.search(line) or _GONE.search(line)) and not _IF.search(line))
 
 
-def _is_button(context: Context, field: int) -> bool:
-    return context.tree.attr(field, "type").lower() in ("submit", "button", "image")
+def _is_button(context: Context, node: int) -> bool:
+    return context.tree.attr(node, "type").lower() in ("submit", "button", "image")
 
 
 def _fact(line: str, following: str) -> Availability | None:

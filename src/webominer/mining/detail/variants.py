@@ -1,102 +1,71 @@
-"""An item's variants: joining what each source says of them, and telling which one the page is about."""
+"""An item's variants as products, and which of them its page is about."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 from urllib.parse import urlsplit
 
-from webominer.mining.detail.address import parameters, with_parameters, without_parameters
+from webominer.mining.detail.address import item_address, parameters, with_parameters, without_parameters
+from webominer.mining.detail.joining import joined
 from webominer.mining.detail.options import OptionGroup
+from webominer.mining.detail.shown_variants import linked_variants, option_variants
 from webominer.mining.detail.subject import Subject
-from webominer.mining.embedded import Variant, fill_gaps
-from webominer.mining.embedded.variant import label_of
+from webominer.mining.embedded import Variant
 from webominer.mining.evidence import words
 from webominer.mining.products import Context
 from webominer.model import Product
 
+_CONTRADICTED = 0.4  # the confidence in variants' prices when the page shows another
 
-def joined(sources: Sequence[Sequence[Variant]], groups: Sequence[OptionGroup]) -> list[Variant]:
-    """The variants of the first source that has any, with what the other sources add to each.
 
-    A lone variant that no option chooses is how platforms keep a simple product, and so is none.
+def with_variants(
+    context: Context,
+    subject: Subject,
+    item: Product,
+    stated: Sequence[Sequence[Variant]],
+    groups: Sequence[OptionGroup],
+    *,
+    can_be_bought: bool,
+) -> tuple[Product, tuple[Product, ...]]:
+    """The item as the variant that the address names, else the preselected one, else the low end; and all of them.
+
+    They come from the `stated` lists of the page's data and from schema.org, else from options, else from links.
     """
-    lists = [_with_own_codes([_labelled(variant, groups) for variant in source]) for source in sources if source]
-    if not lists:
-        return []
-    variants, *others = lists
-    # Data may describe only the variant that is shown, where another source has them all.
-    if len(variants) == 1:
-        known = set(_keys(variants[0]))
-        variants = next(
-            (other for other in others if len(other) > 1 and any(known & {*_keys(v)} for v in other)), variants
-        )
-    for other in lists:
-        index = {key: variant for variant in other for key in _keys(variant)}
-        variants = [_merged(one, next((index[key] for key in _keys(one) if key in index), one)) for one in variants]
-    if len(variants) == 1 and not variants[0].choices:
-        return []
-    return _told_apart(_with_own_codes(variants))
+    declared = [one for one in subject.declared.variants if one.offer.price] if subject.declared else []
+    in_data = joined([*stated, declared], groups)
+    variants = in_data or joined([option_variants(context, subject, groups, item)], ())
+    variants = variants or linked_variants(context, subject, can_be_bought=can_be_bought)
+    url = item_address(context.document, item.name, has_variants=bool(variants))
+    item = replace(item, url=_address_without_variant(url, variants))
+    if not variants:
+        return item, ()
+    chosen = _chosen(context, subject, variants, groups)
+    at = variants.index(chosen) if chosen else None
+    prices = {variant.offer.price for variant in variants} - {None}
+    is_contradicted = bool(in_data and item.price and len(prices) > 1 and item.price not in prices)
+    variants = _with_stock(_reconciled(variants, chosen, item) if in_data or not prices else variants, item)
+    products = tuple(_as_product(context, variant, item) for variant in variants)
+    if is_contradicted:
+        products = tuple(one if one.price == item.price else replace(one, confidence=_CONTRADICTED) for one in products)
+    elif at is None and (cheapest := low_end(variants, item.price)):
+        at = variants.index(cheapest)
+    if at is None:
+        return item, products
+    own = products[at]
+    # An item on which nothing is chosen goes by its own code, if it has one apart from its variants'.
+    has_own_code = not chosen and all(item.sku != product.sku for product in products)
+    return replace(
+        own,
+        name=item.name,
+        url=item.url,
+        sku=(item.sku if has_own_code else own.sku) or own.sku or item.sku,
+        availability=own.availability or item.availability,
+        confidence=own.confidence or item.confidence,
+    ), products
 
 
-def _keys(variant: Variant) -> list[tuple[str, str]]:
-    offer = variant.offer
-    keys = {"id": variant.id, "sku": offer.sku, "gtin": offer.gtin, "label": (offer.variant or "").casefold()}
-    return [(kind, key) for kind, key in keys.items() if key]
-
-
-def _labelled(variant: Variant, groups: Sequence[OptionGroup]) -> Variant:
-    """With its id from its address, and its label in the words of the page's own options."""
-    number = variant.id or next((value for key, value in parameters(variant.offer.url) if key == "variant"), "")
-    names = {(group.field, choice.value): choice.label for group in groups for choice in group.choices}
-    label = variant.offer.variant
-    if variant.choices and all(choice[1] and choice in names for choice in variant.choices):
-        label = label_of(names[choice] for choice in variant.choices)
-    label = label or next(
-        (name for (_, value), name in names.items() if value and value in (number, variant.offer.sku)), None
-    )
-    return Variant(replace(variant.offer, variant=label), number, variant.choices)
-
-
-def _with_own_codes(variants: Sequence[Variant]) -> list[Variant]:
-    """Without repeats, and without the codes and addresses that several share, which are the item's."""
-    distinct = list(
-        {(one.id, one.offer.sku, one.offer.variant, one.offer.url, one.choices): one for one in variants}.values()
-    )
-    fields = ("sku", "gtin", "mpn", "url")
-    counts = Counter((field, getattr(variant.offer, field)) for variant in distinct for field in fields)
-
-    def own(offer: Product) -> Product:
-        shared: dict[str, Any] = {field: None for field in fields if counts[field, getattr(offer, field)] > 1}
-        return replace(offer, **shared)
-
-    return [replace(variant, offer=own(variant.offer)) for variant in distinct]
-
-
-def _merged(variant: Variant, twin: Variant) -> Variant:
-    if twin is variant:
-        return variant
-    offer = replace(fill_gaps(variant.offer, twin.offer), variant=variant.offer.variant or twin.offer.variant)
-    if offer.price == twin.offer.price:
-        offer = replace(offer, regular_price=offer.regular_price or twin.offer.regular_price)
-    return Variant(offer, variant.id or twin.id, variant.choices or twin.choices)
-
-
-def _told_apart(variants: Sequence[Variant]) -> list[Variant]:
-    """Where labels are missing or alike, a code serves; what has neither cannot be followed over time."""
-    counts, kept = Counter(variant.offer.variant for variant in variants), []
-    for variant in variants:
-        offer, label = variant.offer, variant.offer.variant
-        if not label or counts[label] > 1:
-            code = offer.sku or offer.gtin or variant.id
-            label = label_of([label, code]) if code else None
-        if label and (offer.price or offer.url or offer.availability):
-            kept.append(replace(variant, offer=replace(offer, variant=label)))
-    return kept
-
-
-def chosen_variant(
+def _chosen(
     context: Context, subject: Subject, variants: Sequence[Variant], groups: Sequence[OptionGroup]
 ) -> Variant | None:
     """The variant that the address names, else the one that the form has selected, else the declared one."""
@@ -145,7 +114,7 @@ def low_end(variants: Sequence[Variant], shown: Decimal | None) -> Variant | Non
     )
 
 
-def reconciled(variants: Sequence[Variant], chosen: Variant | None, item: Product) -> list[Variant]:
+def _reconciled(variants: Sequence[Variant], chosen: Variant | None, item: Product) -> list[Variant]:
     """The variants, where the item's visible price, if none has it, replaces that of the chosen one.
 
     Where the data gives all one price, the visible price is that of all.
@@ -158,7 +127,7 @@ def reconciled(variants: Sequence[Variant], chosen: Variant | None, item: Produc
     return [replace(one, offer=replace(one.offer, **shown)) if are_alike or one is chosen else one for one in variants]
 
 
-def with_stock(variants: Sequence[Variant], item: Product) -> list[Variant]:
+def _with_stock(variants: Sequence[Variant], item: Product) -> list[Variant]:
     """Where nothing tells the priced variants' stock apart, each has the item's."""
     if any(variant.offer.availability for variant in variants if variant.offer.price):
         return list(variants)
@@ -166,7 +135,7 @@ def with_stock(variants: Sequence[Variant], item: Product) -> list[Variant]:
     return [replace(one, offer=replace(one.offer, availability=stock)) if one.offer.price else one for one in variants]
 
 
-def address_without_variant(url: str | None, variants: Sequence[Variant]) -> str | None:
+def _address_without_variant(url: str | None, variants: Sequence[Variant]) -> str | None:
     """The page's address, less the parameters that choose among the variants."""
     asked = [set(parameters(variant.offer.url)) for variant in variants if variant.offer.url]
     names = {key for variant in variants for key, _ in variant.choices}
@@ -177,7 +146,7 @@ def address_without_variant(url: str | None, variants: Sequence[Variant]) -> str
     )
 
 
-def as_product(context: Context, variant: Variant, item: Product) -> Product:
+def _as_product(context: Context, variant: Variant, item: Product) -> Product:
     """The variant as an offer of its own, with what it shares with its item."""
     offer, label = variant.offer, variant.offer.variant or ""
     name = label if words(item.name) <= words(label) else f"{item.name} {label}"

@@ -2,7 +2,7 @@
 
 from webominer.mining.embedded.merging import fill_gaps, merge_listing
 from webominer.mining.embedded.schema_org import Declared, Markup, read_markup
-from webominer.mining.embedded.state import StateList, state_lists
+from webominer.mining.embedded.state import StateList, state_lists, stated_item
 from webominer.mining.embedded.variant import Variant
 from webominer.mining.embedded.variant_lists import VariantList, variant_lists
 
@@ -16,5 +16,6 @@ __all__ = [
     "merge_listing",
     "read_markup",
     "state_lists",
+    "stated_item",
     "variant_lists",
 ]

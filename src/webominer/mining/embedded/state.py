@@ -12,6 +12,7 @@ from webominer.mining.embedded import values
 from webominer.mining.embedded.offers import availability_of
 from webominer.mining.embedded.scripts import nested_objects, script_data
 from webominer.mining.embedded.values import amount_of, code_of, flag_of, gtin_of, number_of, text_of
+from webominer.mining.evidence import overlap, words
 from webominer.mining.money import MoneyFormat
 from webominer.model import Availability, Product
 from webominer.vocabulary import data_keys as keys
@@ -21,6 +22,7 @@ _ASIDE, _OTHERS = re.compile(keys.ASIDE), re.compile(f"{keys.ASIDE}|{keys.NOT_A_
 _NAME_KEYS, _PRICE_KEYS = frozenset(keys.NAME), frozenset(keys.PRICE)
 _INNER_REGULAR = keys.REGULAR_AMOUNT + keys.REGULAR_PRICE + keys.AMOUNT
 _DEEPEST_PRICE = 3
+_SAME_NAME = 0.9
 # Nothing on the page vouches for these prices.
 _CONFIDENCE = 0.75
 
@@ -43,6 +45,28 @@ def state_lists(document: Document, money: MoneyFormat, naming: Sequence[str] = 
                 found.setdefault(trail, {})[product] = None
     lists = [StateList(tuple(products), bool(_OTHERS.search(trail.lower()))) for trail, products in found.items()]
     return sorted(lists, key=lambda found: -len(found.products))
+
+
+def stated_item(document: Document, money: MoneyFormat, name: str, number: str | None) -> Product | None:
+    """The first product in the page's scripts that has this name or this number, and a price."""
+    reader, own = StateReader(document, money), words(name)
+    clues = [max(_PLAIN_WORDS.findall(name), key=len, default=""), number or name]
+
+    def is_wanted(script: str) -> bool:
+        return "rice" in script and any(clue in script for clue in clues)
+
+    for state in script_data(document, is_wanted, anywhere=True):
+        for trail, item in nested_objects(state, lambda item: _has_price(tuple(item)), inside=True):
+            title = text_of(first(item := plain(item), keys.NAME)) or ""
+            is_it = overlap(words(title), own) > _SAME_NAME or (number and number in item.values())
+            if is_it and not is_aside(trail) and (offer := reader.offer(item)).price:
+                return offer
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _has_price(names: tuple[str, ...]) -> bool:
+    return not _PRICE_KEYS.isdisjoint(plain_keys(names))
 
 
 def is_aside(trail: str) -> bool:

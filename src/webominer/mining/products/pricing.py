@@ -18,12 +18,7 @@ from webominer.mining.products.relations import BLOCK_GAP, DEEPEST_CUT, relate
 from webominer.mining.products.weights import FITTED
 
 # An item's page adds evidence of its own, which is not fitted here.
-WEIGHTS = FITTED["price"] | {
-    "placed as an item's price": 1.0,
-    "declared in the markup": 3.0,
-    "near the title": 3.0,
-    "before the title": -0.5,
-}
+WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0}
 # Where the other cards show a plain price, a card with only one of these has none.
 _NO_SUBSTITUTES = NEVER | {"instalment", "in a sentence", "struck through"}
 _UNRIVALLED = 6.0  # the margin of a card's only amount

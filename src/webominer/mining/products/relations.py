@@ -220,7 +220,7 @@ def _blocks(context: Context, amounts: list[Amount], name: Collection[int]) -> l
         if previous and blocks[-1] and _starts_block(context, blocks[-1], previous, amount, name):
             blocks.append([])
         evidence, previous = amount.evidence, amount
-        is_misplaced = "before the title" in evidence or evidence.get("placed as an item's price", 0) < 0
+        is_misplaced = evidence.get("placed as an item's price", 0) < 0
         if amount.is_plain and "hidden" not in evidence and not is_misplaced:
             blocks[-1].append(amount)
     return [block for block in blocks if block]
