@@ -37,11 +37,12 @@ Weights = dict[str, float]
 FOLDS = 8
 ITEM_FOLDERS, OTHER_FOLDERS = ("details", "items"), ("shops", "content")
 IN_USE = {"kind": weights.KIND, "price": weights.PRICE, "confidence": weights.CONFIDENCE}
-PRIOR_SPREAD = 0.7  # how far the pages may move a weight
 VIEWS = {"whole": 1.0, "no declared data": 0.3, "nor address": 0.3, "nor known words": 0.1}  # and what each counts
 WORDS = {"a buy button", "a product code", "says in stock", "says sold out", "a section that describes an item"}
 NO_MARKUP = Markup((), None, (), frozenset())
 SURE = 0.9
+# These pages shaped the evidence, so they hold too few wrong prices to move the confidence far from what is expected.
+SPREADS = {"kind": 0.7, "price": 0.7, "confidence": 0.2}  # how far the pages may move a weight
 
 
 @dataclass(frozen=True)
@@ -133,9 +134,9 @@ def collect(source: Iterable[Page]) -> dict[str, list[Choice]]:
     return choices
 
 
-def fit(choices: Sequence[Choice], prior: Weights) -> Weights:
+def fit(decision: str, choices: Sequence[Choice]) -> Weights:
     """The most probable weights, by Newton's method. A weight that would change its sign is dropped."""
-    names, expected = list(prior), np.array(list(prior.values()))
+    names, expected = list(PRIORS[decision]), np.array(list(PRIORS[decision].values()))
     options = [option for choice in choices for option in choice.options]
     evidence = np.array([[option.evidence.get(name, 0) for name in names] for option in options], dtype=float)
     offset, is_right = np.array([one.offset for one in options]), np.array([one.is_right for one in options])
@@ -146,7 +147,7 @@ def fit(choices: Sequence[Choice], prior: Weights) -> Weights:
     weight = np.array(
         [VIEWS[c.view] * (1 + (c.folder != "content")) / per_site[c.site, c.view] ** 0.5 for c in choices]
     )
-    fitted, firmness = expected.copy(), PRIOR_SPREAD**-2
+    fitted, firmness = expected.copy(), SPREADS[decision] ** -2
     for _ in range(40):
         odds = np.exp(offset + evidence @ fitted)
         chosen, wanted = (part / np.add.reduceat(part, starts)[choice_of] for part in (odds, odds * is_right))
@@ -160,7 +161,7 @@ def fit(choices: Sequence[Choice], prior: Weights) -> Weights:
 
 def cross_validate(decision: str, choices: Sequence[Choice]) -> None:
     """Print how each page is decided by weights that were fitted without its site."""
-    fitted = [fit([one for one in choices if one.fold != fold], PRIORS[decision]) for fold in range(FOLDS)]
+    fitted = [fit(decision, [one for one in choices if one.fold != fold]) for fold in range(FOLDS)]
     tallies = defaultdict(list)
     for choice in choices:
         chance = choice.chance(fitted[choice.fold])
@@ -183,7 +184,7 @@ def main() -> None:
     for folders, stage in ((ITEM_FOLDERS + OTHER_FOLDERS, ("kind", "price")), (ITEM_FOLDERS, ("confidence",))):
         choices = collect(pages(arguments.corpus, folders))
         for decision in stage:
-            IN_USE[decision].update(fit(choices[decision], PRIORS[decision]))
+            IN_USE[decision].update(fit(decision, choices[decision]))
             if arguments.cross_validate:
                 cross_validate(decision, choices[decision])
     Path(str(weights.FILE)).write_text(json.dumps(IN_USE, indent=1) + "\n")

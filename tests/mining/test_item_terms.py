@@ -24,6 +24,8 @@ SHOP = "https://shop.example.com"
         '<input type="submit" value="Add to basket" disabled>',
         '<a class="btn disabled" href="#"><span>Buy now</span></a>',
         "<button>Notify me when available</button>",
+        "<select><option>1<option>2</select>" + DISABLED,
+        f"<p>Sorry, {NAME} is no longer available.</p>",
         "<p>Sorry, this product is no longer available.</p>",
     ],
 )
@@ -69,6 +71,8 @@ def test_a_labelled_fact_outranks_stale_markup():
         ("/product.php?cat=2&id=7", "/product.php?cat=2", False),
         ("/oak-salad-bowl-large", "/oak-salad-bowl", False),
         ("/oak-salad-bowl?size=large", "/oak-salad-bowl", False),
+        ("/oak-salad-bowl#variationId=7", "/oak-salad-bowl", False),
+        ("/oak-salad-bowl/large/p77", "/oak-salad-bowl/p77", False),
         ("/oak-salad-bowl", "//maker.example.org/oak-salad-bowl", False),
     ],
 )

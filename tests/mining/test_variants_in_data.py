@@ -210,3 +210,11 @@ def test_malformed_data_costs_nothing(junk):
     data = "".join(script({"title": NAME, "price": 24} | dict.fromkeys(keys[at:], junk)) for at in range(len(keys)))
     data += woocommerce(junk) + json_ld(GROUP | {"hasVariant": junk, "isVariantOf": junk, "offers": junk})
     assert item_page(PRICE + data + BUY).products[0].price == 24
+
+
+@pytest.mark.parametrize("part", ["?size=", "#"])
+def test_offers_that_only_their_addresses_tell_apart(part):
+    offers = declared([offer(24, IN, url=f"{URL}{part}s"), offer(24, OUT, url=f"{URL}{part}l")])
+    page = item_page(PRICE, head=offers, url=f"{URL}{part}l")
+    assert rows(page, "availability") == [("s", IN), ("l", OUT)]
+    assert (page.products[0].availability, page.products[0].url) == (OUT, URL)

@@ -72,6 +72,8 @@ def test_one_option_is_sold_out():
         "<label>Gift wrap</label>" + select("option[3]", (1, "None"), (2, "Paper (+$3.00)")),
         radios("No thanks", "2-year warranty +$5.00"),
         radios("One-time purchase $24.00", "Subscribe and save $20.40"),
+        radios("Buy new $24.00", "Buy used $15.00"),
+        radios("One bowl $24.00", "Two bowls from $41.00"),
         select("quantity", (1, "1 - $24.00"), (2, "2 - $48.00")),
     ],
 )

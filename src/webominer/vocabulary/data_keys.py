@@ -1,6 +1,7 @@
 """The keys under which scripts keep a product's fields: likeliest first, in lower case, without `_` or `-`."""
 
 NAME = ("name", "title", "productname", "producttitle", "displayname", "itemname", "nome", "nombre")
+DESCRIBING = ("item", "product", "productdescription", "productinfo", "details", "content")  # may hold the name
 PRICE = (
     *("salepricemoney", "pricemoney", "saleprice", "salesprice", "sellingprice", "currentprice", "finalprice"),
     *("specialprice", "discountedprice", "discountprice", "offerprice", "actualprice", "calculatedprice"),

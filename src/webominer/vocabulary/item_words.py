@@ -37,6 +37,18 @@ CONDITIONS = (
     "if, when, in your, in store, in stores, for delivery, for pickup, for collection, wenn, falls, si, als, если"
 )
 
+# An amount that is labelled so is for something other than the item, new.
+OTHER_GOODS = """
+buy used, used from, used -, open box, open-box, refurbished from, buy refurbished, pre-owned from, replacement,
+alternative, gift wrap*, gift box, engraving, add a *, add an *, protection plan, extended warranty, gebraucht kaufen,
+gebraucht ab, nachfolge*, geschenkverpackung, garantieverlängerung, acheter d'occasion, emballage cadeau, comprar usado
+"""
+# What stands before, and after, the amount that an auction has reached.
+CURRENT_BID = (
+    "current bid, highest bid, high bid, aktuelles gebot, höchstgebot, enchère actuelle, puja actual, 現在価格"
+)
+BID_COUNT = "# bid, # bids, # gebot*, # enchère*, # puja*, # lance*, # biedingen"
+
 # Headings over links to an item's variants.
 VARIANTS = """
 variants, variations, versions, options, sizes, colours, colors, available variants, available versions,
@@ -51,7 +63,7 @@ extras, accessor*, donat*, subscri*, one-time, one time, selling plan, purchase 
 instalment*, installment*, currency, country, language, sort, rating, no thanks, no thank you, menge, anzahl,
 geschenk*, garantie*, versand*, lieferung, montage, gravur, zubehör, quantité, emballage cadeau, livraison, cantidad,
 garantía, envío, quantidade, garantia, frete, quantità, garanzia, spedizione, aantal, ilość, gwarancja, dostawa,
-количество, гарантия, доставка, 数量
+количество, гарантия, доставка, 数量, buy new, buy used, neu kaufen, gebraucht kaufen
 """
 # The first entry of a list box, which chooses nothing.
 PLACEHOLDERS = """

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from webominer.document import Document
-from webominer.mining.evidence import words
+from webominer.mining.evidence import overlap, words
+from webominer.model import Product
 from webominer.vocabulary.item_words import VARIANT_PARAMETERS
 
 VARIANT_PARAMETER = re.compile(VARIANT_PARAMETERS, re.IGNORECASE)
@@ -27,7 +28,7 @@ def without_parameters(url: str | None, names: set[str]) -> str | None:
     return urlsplit(url)._replace(query=urlencode(kept)).geturl() if url and len(kept) < len(parameters(url)) else url
 
 
-def item_address(document: Document, name: str, *, has_variants: bool) -> str | None:
+def item_address(document: Document, item: Product, *, has_variants: bool) -> str | None:
     """The canonical address when it plainly names the same item, else the page's.
 
     Shops also point it at their front page, a category, a bare script or a sibling, which would make many items one.
@@ -38,11 +39,21 @@ def item_address(document: Document, name: str, *, has_variants: bool) -> str | 
     here, there = urlsplit(document.url), urlsplit(canonical)
     if there.netloc.lower().removeprefix("www.") != here.netloc.lower().removeprefix("www."):
         return document.url
-    dropped = set(parse_qsl(here.query)) - set(parse_qsl(there.query))
-    loses_variant = not has_variants and any(VARIANT_PARAMETER.match(key) for key, _ in dropped)
-    if loses_variant or not _is_same_item(here, there, words(name), has_variants=has_variants):
+    loses_variant = not has_variants and _loses_variant(here, there, item)
+    if loses_variant or not _is_same_item(here, there, words(item.name), has_variants=has_variants):
         return document.url
     return there._replace(scheme=here.scheme, netloc=here.netloc, fragment="").geturl()
+
+
+def _loses_variant(here: SplitResult, there: SplitResult, item: Product) -> bool:
+    """Whether only the page's address names a variant: in a parameter, or in a folder after the item's name."""
+    dropped = {*parse_qsl(here.query), *parse_qsl(here.fragment)} - set(parse_qsl(there.query))
+    codes = words(item.sku or "") - words(there.geturl())
+    if any(VARIANT_PARAMETER.match(key) or (len(value) > 3 and value.lower() in codes) for key, value in dropped):
+        return True
+    folders = unquote(here.path).rstrip("/").split("/")[:-1]
+    named = [at for at, folder in enumerate(folders) if overlap(words(folder), words(item.name)) > 0.6]
+    return any(folder not in unquote(there.path).split("/") for at in named[:1] for folder in folders[at + 1 :])
 
 
 def _is_same_item(here: SplitResult, there: SplitResult, name: frozenset[str], *, has_variants: bool) -> bool:

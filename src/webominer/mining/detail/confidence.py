@@ -13,6 +13,8 @@ _CLEAR_KIND = 5.0  # the log odds from which a page is plainly an item's
 def price_doubts(price: Decimal | None, shown: ShownPrice, declared: set[Decimal], kind_odds: float) -> Evidence:
     """What speaks for and against the price. `declared` are the prices that the page's data give for the item."""
     seen = shown.pricing.price
+    place = next((place for amount, place in shown.places if amount is seen), {})
+    nearness = max(place.get("near the title", 0), place.get("beside the buy button", 0))
     return held(
         {
             "base": 1,
@@ -22,6 +24,10 @@ def price_doubts(price: Decimal | None, shown: ShownPrice, declared: set[Decimal
             "declared, but not seen": price and not seen,
             "another amount is seen instead": price and not seen and shown.places,
             "the declared price is another": seen and declared and price not in declared,
+            "the scripts have it too": "a price in the scripts" in place and price not in declared,
+            "far from the title and the buy button": seen and price not in declared and max(1 - 2 * nearness, 0.0),
+            "amid unknown words": seen and "amid unknown words" in seen.evidence and price not in declared,
+            "sold out": seen and "none, as it is sold out" in (shown.absence or ()),
             "a rival amount came close": seen and min(2 * (1 - shown.chance), 1.0),
             "the price has a doubtful label": shown.pricing.is_doubtful,
         }

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from webominer.mining.detail.address import parameters
+from webominer.mining.detail.address import VARIANT_PARAMETER, parameters
 from webominer.mining.detail.options import OptionGroup
 from webominer.mining.embedded import Variant, fill_gaps
 from webominer.mining.embedded.variant import label_of
+from webominer.mining.evidence import words
 from webominer.model import Product
 
 
@@ -72,10 +73,18 @@ def _with_own_codes(variants: Sequence[Variant]) -> list[Variant]:
 def _merged(variant: Variant, twin: Variant) -> Variant:
     if twin is variant:
         return variant
-    offer = replace(fill_gaps(variant.offer, twin.offer), variant=variant.offer.variant or twin.offer.variant)
+    label, other = variant.offer.variant or "", twin.offer.variant
+    is_slug = label.islower() and words(label) == words(other or "")
+    offer = replace(fill_gaps(variant.offer, twin.offer), variant=label if label and not is_slug else other)
     if offer.price == twin.offer.price:
         offer = replace(offer, regular_price=offer.regular_price or twin.offer.regular_price)
     return Variant(offer, variant.id or twin.id, variant.choices or twin.choices)
+
+
+def _option_in(url: str | None) -> str | None:
+    """The option that an address names by a parameter or a fragment."""
+    named = (value for key, value in parameters(url) if VARIANT_PARAMETER.match(key))
+    return label_of(named) or (url or "").partition("#")[2] or None
 
 
 def _told_apart(variants: Sequence[Variant]) -> list[Variant]:
@@ -84,7 +93,7 @@ def _told_apart(variants: Sequence[Variant]) -> list[Variant]:
     for variant in variants:
         offer, label = variant.offer, variant.offer.variant
         if not label or counts[label] > 1:
-            code = offer.sku or offer.gtin or variant.id
+            code = offer.sku or offer.gtin or variant.id or _option_in(offer.url)
             label = label_of([label, code]) if code else None
         if label and (offer.price or offer.url or offer.availability):
             kept.append(replace(variant, offer=replace(offer, variant=label)))

@@ -143,7 +143,6 @@ def _title(context: Context, subject: Subject, listing: Listing) -> dict[str, ob
     return {
         "the title is a card's name": own and (is_linked or are_titled),
         "the title is the site's name": is_logo or is_site,
-        "no element shows the title": title == NONE,
         "a long title": min(max(len(name), len(letters) // 6) - 1, _LONG_NAME) / _LONG_NAME,
         "a number in the title": any(map(str.isdigit, subject.name)),
         "the title is that of a search": _SEARCH.search(subject.name.lower()),
@@ -173,11 +172,9 @@ def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[
     tests: dict[str, object] = {"a shelf of related products": len(plain) < len(subject.shelves)}
     tests["a full grid"] = any(len(shelf.cards) > _FULL_GRID and not shelf.doubts for shelf in plain)
     tests["a next page"] = lead and context.document.head_link("next")
-    is_headless = lead and not _has_heading_between(context, subject.title, lead.cards[0].start)
-    tests["a grid without a heading of its own"] = is_headless
     if lead and not any(subject.start < tag < lead.cards[0].start for tag in tags):
         tests |= {
-            "a grid follows the title": is_headless,
+            "a grid follows the title": not _has_heading_between(context, subject.title, lead.cards[0].start),
             "a grid has no price before it": min(sum(len(shelf.cards) for shelf in plain) / _FULL_GRID, 1.0),
             "the page counts its results": any(
                 leads_elsewhere(context, one, len(listing.main)) for one in listing.main[:2]

@@ -5,27 +5,31 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 from webominer.document import NONE, PriceMark, facts
-from webominer.document.flow import as_shown
+from webominer.document.flow import SEAM, as_shown
 from webominer.document.tree import within
 from webominer.mining.detail.subject import Subject
 from webominer.mining.embedded.values import amount_of, code_of, flag_of
 from webominer.mining.embedded.variant import bare_label
 from webominer.mining.phrases import Phrases
 from webominer.mining.products import Context, Span
-from webominer.mining.products.traits import IN_STOCK, SOLD_OUT
+from webominer.mining.products.labels import is_lowest, normal
+from webominer.mining.products.traits import BUY, IN_STOCK, SOLD_OUT
 from webominer.vocabulary import item_words
 
 _ADD_ONS, _PLACEHOLDERS = Phrases(item_words.ADD_ONS), Phrases(item_words.PLACEHOLDERS)
 _BUTTONS = "input[type=radio i], [role=radio], [role=option], button[aria-pressed]"
-_STATES = ("aria-checked", "aria-selected", "aria-pressed")
+_STATES = ("aria-checked", "aria-selected", "aria-pressed", "aria-current")
+_CHOSEN_CLASS = re.compile(r"(?:^| |is-|--)(?:selected|active|checked|chosen)(?: |$)")
+_MARK_DEPTH, _SHORT_CHOICE = 4, 60  # levels and characters
 # A dash is a minus only where it touches the amount and opens a bracket: "Large - $9" is a price.
 _ADDS, _SUBTRACTS = re.compile(r"(?i)(?:\+|\badd:?)\s?\Z"), re.compile(r"(?i)(?:[(\[]\s?[-−]|\bsubtract:?)\s?\Z")
 _EMPTY_BRACKETS = re.compile(r"[(\[][^\w()\[\]]*[)\]]")
 _EDGES = " -–—:/|+,=*"
 _MOST_CHOICES = 200
-_LONGEST_CHOICE = 300  # characters
+_LONGEST_CHOICE, _LONGEST_LABEL = 300, 80  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,7 @@ class Choice:
     regular_price: Decimal | None = None
     surcharge: Decimal | None = None
     sku: str | None = None
+    is_from: bool = False  # its price is only the lowest of several
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,7 @@ class OptionGroup:
     field: str
     choices: tuple[Choice, ...]
     is_add_on: bool
+    needs_choice: bool  # a list box without a placeholder has chosen its first option
 
     @property
     def selected(self) -> Choice | None:
@@ -66,7 +72,9 @@ def option_groups(context: Context, subject: Subject) -> list[OptionGroup]:
         options = [(node, (node, tree.end[node])) for node in tree.find("option", select)]
         found.append((select, tree.attr(select, "name"), options))
     buttons = defaultdict[str | int, list[int]](list)
-    for node in subject.nodes(tree.select(_BUTTONS)):
+    priced = (node for node in tree.find("button") if context.mark_range(node, tree.end[node]))
+    choosing = {node for node in priced if not BUY.search(tree.text(node).lower())}.union(tree.select(_BUTTONS))
+    for node in subject.nodes(sorted(choosing)):
         buttons[tree.attr(node, "name") or tree.path[node]].append(node)
     for nodes in buttons.values():
         spans = [_button_span(context, nodes, at, labels) for at in range(min(len(nodes), _MOST_CHOICES))]
@@ -75,7 +83,11 @@ def option_groups(context: Context, subject: Subject) -> list[OptionGroup]:
     for start, field, options in sorted(found):
         choices = tuple(filter(None, (_choice(context, *option) for option in options[:_MOST_CHOICES])))
         if choices:
-            groups.append(OptionGroup(field, choices, _is_add_on(_caption(context, start, labels), field, choices)))
+            is_add_on = _is_add_on(_caption(context, start, labels), field, choices)
+            is_open = tree.tag[start] != "select" or len(choices) < len(options)
+            groups.append(
+                OptionGroup(field, choices, is_add_on, is_open and not any(one.is_selected for one in choices))
+            )
     return groups
 
 
@@ -116,7 +128,11 @@ def _choice(context: Context, node: int, span: Span) -> Choice | None:
         return None
     marks = [context.marks[at] for at in context.mark_range(*span)]
     start, stop = flow.offset(span[0]), marks[0].start if marks else flow.offset(span[1])
-    lead = as_shown(flow.string[start:stop]) if marks else tree.text(*span)
+    lead = (
+        as_shown(flow.string[start:stop].replace(SEAM, " "))
+        if marks
+        else " ".join(map(tree.value.__getitem__, tree.visible_texts(*span)))
+    )
     adds, subtracts = (pattern.search(lead) if marks else None for pattern in (_ADDS, _SUBTRACTS))
     label = lead[: sign.start()] if (sign := adds or subtracts) else lead
     if marks and not label.strip(_EDGES + "(["):
@@ -124,7 +140,7 @@ def _choice(context: Context, node: int, span: Span) -> Choice | None:
     label = _without_stock(label) or next(iter(tree.attr_values(node, ("aria-label", "title", "data-value"))), "")
     value = tree.attr(node, "value")
     is_placeholder = _PLACEHOLDERS.starts(label.lower().lstrip("-– ")) or (not value and tree.has_attr(node, "value"))
-    if not label or (is_placeholder and not marks and value in ("", "0", "-1")):
+    if len(label) > _LONGEST_LABEL or not label or (is_placeholder and not marks and value in ("", "0", "-1")):
         return None
     price, regular = _prices(context, marks)
     stated = amount_of(tree.attr(node, "data-price"), context.money, context.money.currency(""))
@@ -138,13 +154,30 @@ def _choice(context: Context, node: int, span: Span) -> Choice | None:
         value,
         label,
         span,
-        is_selected=is_checked or "true" in tree.attr_values(node, _STATES),
+        is_selected=is_checked or (tree.tag[node] != "option" and is_marked_chosen(context, (node, tree.end[node]))),
         is_sold_out=is_disabled or bool(is_gone),
         price=(stated if sign else price or stated) or None,
         regular_price=None if sign else regular,
         surcharge=surcharge,
         sku=code_of(tree.attr(node, "data-sku")),
+        is_from=bool(marks) and is_lowest(normal(label), ""),
     )
+
+
+def is_marked_chosen(context: Context, span: Span) -> bool:
+    """Whether an option, or the small element around it, is marked as the chosen one or links to this very page."""
+    tree, prices = context.tree, len(context.mark_range(*span))
+    for node in islice((span[0], *tree.ancestors(span[0])), _MARK_DEPTH):
+        if len(context.mark_range(node, tree.end[node])) > max(prices, 1) + 1 or len(tree.find("input", node)) > 1:
+            break
+        if tree.text_length(node) > max(tree.text_length(*span), _SHORT_CHOICE) or len(tree.find("button", node)) > 1:
+            break
+        if states := tree.attr_values(node, _STATES):
+            return states[0] != "false"
+        is_here = tree.tag[node] == "a" and context.document.href(node) == (context.document.url or "")
+        if is_here or _CHOSEN_CLASS.search(tree.attr(node, "class")):
+            return True
+    return False
 
 
 def _without_stock(label: str) -> str:

@@ -10,21 +10,31 @@ from decimal import Decimal
 from math import exp, inf
 
 from webominer.document import NONE, facts
+from webominer.document.flow import BREAK
 from webominer.document.tree import within
-from webominer.mining.detail.options import OptionGroup
+from webominer.mining.detail.options import OptionGroup, is_marked_chosen
 from webominer.mining.detail.stock import Stock
-from webominer.mining.detail.subject import Subject, is_in_a_teaser
+from webominer.mining.detail.subject import Subject, is_in_a_teaser, is_streamed
 from webominer.mining.detail.weights import PRICE
 from webominer.mining.evidence import Evidence, held, weigh
+from webominer.mining.phrases import Phrases
 from webominer.mining.products import Card, Context, Span, pricing
 from webominer.mining.products.amounts import Amount, card_amounts
 from webominer.mining.products.pricing import Pricing, choose_prices
+from webominer.vocabulary import item_words
 
 PLACE = "placed as an item's price"
 # The offer stands within this many characters of text before and after the title.
-BEFORE_TITLE, AFTER_TITLE = 600, 6000
+BEFORE_TITLE, AFTER_TITLE = 4000, 6000
 _HALF_NEAR = 300  # characters from the title at which an amount counts as half near
 _HALF_BESIDE = 80  # the same, from a buy button
+_MANY = 3  # headings, or amounts that are built alike
+_LINE = 50  # characters beside an amount that may label it
+_FAR_APART = 6  # times
+_FIRST_STEP = re.compile(r"\s1\s?(?:\+|[-–]\s?\d+)\D{0,8}\Z")  # as in "1–9 pcs"
+_OF_LATER_STEPS = ("multi-buy", "shipping", "extra")  # how "10+" is read, and wrongly "1+"
+_OTHER_GOODS = Phrases(item_words.OTHER_GOODS)
+_BID, _BID_COUNT = Phrases(item_words.CURRENT_BID), Phrases(item_words.BID_COUNT)
 _CONVERTER = 3  # with more currencies than this, the page converts its price into the others
 _IN_SCRIPT = re.compile(r"""rice\w{0,12}(?:\\?["']|&quot;)?\s?[:=]\s?(?:\\?["']|&quot;)?(\d{1,9}(?:\.\d{1,4})?)""")
 
@@ -51,6 +61,7 @@ def shown_price(
     card = Card(spans)
     amounts = _in_one_currency(card_amounts(context, card))
     amounts = [one for one in amounts if context.tree.text_length(subject.start, one.mark.first) < AFTER_TITLE]
+    _mend_roles(context, groups, amounts)
     places = dict(zip(amounts, _places(context, subject, groups, stock, declared, amounts), strict=True))
     for amount, place in places.items():
         amount.evidence[PLACE] = weigh(place, PRICE)
@@ -93,6 +104,29 @@ def _in_one_currency(amounts: list[Amount]) -> list[Amount]:
     return [amount for amount in amounts if not is_converter or amount.currency == amounts[0].currency]
 
 
+def _mend_roles(context: Context, groups: Sequence[OptionGroup], amounts: Sequence[Amount]) -> None:
+    """Correct what a card's reading gets wrong on an item's page. Of options, the chosen or cheapest has the price."""
+    flow = context.document.flow.string
+    for amount in amounts:
+        if is_streamed(context, context.tree.veil[amount.mark.first]):
+            amount.evidence.pop("hidden", None)
+        if _FIRST_STEP.search(flow[max(amount.mark.start - _LINE, 0) : amount.mark.start]):
+            amount.evidence = {name: holds for name, holds in amount.evidence.items() if name not in _OF_LATER_STEPS}
+    passed_over = []
+    for group in groups:
+        if not group.is_add_on and (priced := [choice for choice in group.choices if choice.price]):
+            kept = group.selected or min(priced, key=lambda choice: choice.price or 0)
+            spans = [choice.span for choice in priced if choice is not kept]
+            passed_over += [one for one in amounts if any(start <= one.mark.first < stop for start, stop in spans)]
+    current = [one for one in amounts if one.is_plain and not one.is_regular]
+    for chosen in (one for one in current if is_marked_chosen(context, (one.mark.first, one.mark.first + 1))):
+        beside = (one for one in current if abs(one.mark.start - chosen.mark.start) < _HALF_BESIDE)
+        passed_over += [one for one in beside if one.value != chosen.value]
+        break
+    for amount in passed_over:
+        amount.evidence |= {"in a control": 1, "in another option": 1}
+
+
 def _places(
     context: Context,
     subject: Subject,
@@ -112,22 +146,55 @@ def _places(
     for amount in amounts:
         node = amount.mark.first
         distance = tree.text_length(title, node)
-        to_button = min((abs(tree.text_length(node, button)) for button in stock.buttons[:2]), default=None)
+        to_button = min((abs(tree.text_length(node, button)) for button in stock.buttons[:3]), default=None)
+        is_in_row = len({one.value for one in amounts if one.is_like(amount)}) > _MANY
         tests = {
             "near the title": 1 / (1 + max(distance, -3 * distance) / _HALF_NEAR),
             "before the title": distance < 0,
-            "the first plain amount": amount.value == first,
-            "under another heading": within(headings, title, node),
+            "the first plain amount": amount.value == first and distance < AFTER_TITLE / 3,
+            "under other headings": min(len(within(headings, title, node)) / _MANY, 1.0),
+            "one of a row of amounts": is_in_row and abs(distance) > _HALF_NEAR,
             "beside the buy button": to_button is not None and 1 / (1 + to_button / _HALF_BESIDE),
             "on the buy button": "in a control" in amount.evidence and to_button is not None and to_button < 20,
             "hidden with the buy button": any(tree.veil[button] == tree.veil[node] != NONE for button in stock.buttons),
             "declared in the markup": amount.value in declared,
             "a price in the scripts": amount.value in in_scripts or 100 * amount.value in in_scripts,
-            "stated again": any(one.value == amount.value and one is not amount for one in amounts),
+            "far from the declared price": declared and all(_are_far_apart(amount.value, one) for one in declared),
             "in an option that is not chosen": any(start <= node < stop for start, stop in passed_over),
             "in a link": tree.anchor[node] != NONE,
             "in a teaser": is_in_a_teaser(context, subject, node),
             "in a menu or a dialog": tree.facts[node] & (facts.NAV | facts.DIALOG),
         }
-        places.append(held(tests))
+        places.append(held(tests | _wording(context, subject, amount)))
     return places
+
+
+def _are_far_apart(shown: Decimal, declared: Decimal) -> bool:
+    """More than any discount or tax would make them, and not by a slip of the decimal point."""
+    ratio = max(shown, declared) / min(shown, declared)
+    return ratio > _FAR_APART and ratio not in (100, 1000)
+
+
+def _wording(context: Context, subject: Subject, amount: Amount) -> dict[str, object]:
+    """What the words before an amount say of it that only matters on an item's page."""
+    tree, flow, mark = context.tree, context.document.flow, amount.mark
+    before = flow.string[max(mark.start - _LINE, 0) : mark.start]
+    line_start = mark.start - len(before.rpartition(BREAK)[2])
+    label = flow.string[line_start : mark.start]
+    if not label.strip() and line_start > 1:
+        above = flow.node_at(line_start - 2)
+        label = tree.value[above] if tree.facts[above] & facts.HEADING and above >= tree.end[subject.start] else ""
+    other = _OTHER_GOODS.search(label.lower())
+    links = [tree.anchor[flow.node_at(line_start)], *tree.find("a", flow.node_at(line_start), mark.first)]
+    return {
+        "the bid of an auction": _BID.search(before.lower())
+        or _BID_COUNT.starts(flow.string[mark.stop : mark.stop + _LINE].lower().lstrip()),
+        "labelled as other goods": other and other[0] not in subject.name.lower(),
+        "after a link to other goods": any(
+            link > subject.start
+            and tree.end[link] <= mark.first
+            and tree.text(link).count(" ") > 1
+            and context.document.href(link)
+            for link in links
+        ),
+    }

@@ -22,7 +22,8 @@ from webominer.mining.products.traits import text_traits
 from webominer.model import Product, Review
 from webominer.vocabulary.currencies import SIGNS
 
-_TRAITS_REACH = 4000  # characters after the title in which stock, seller and rating are the item's
+# Within this many characters before and after the title, stock, seller and rating are the item's.
+_TRAITS_BEFORE, _TRAITS_AFTER = 400, 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +44,10 @@ def read_detail(context: Context, subject: Subject, markup: Markup, kind_odds: f
     """
     tree, declared = context.tree, subject.declared
     groups, texts = option_groups(context, subject), _texts(context, subject)
-    near = [text for text in texts if -BEFORE_TITLE < tree.text_length(subject.start, text.holder) < _TRAITS_REACH]
-    stock = read_stock(context, subject, near, groups)
+    distances = [(text, tree.text_length(subject.start, text.holder)) for text in texts]
+    near = [text for text, distance in distances if -_TRAITS_BEFORE < distance < _TRAITS_AFTER]
+    in_reach = [text for text, distance in distances if -BEFORE_TITLE < distance < _TRAITS_AFTER]
+    stock = read_stock(context, subject, in_reach, groups)
     embedded, offers = _embedded(subject, markup), declared.offers if declared else ()
     prices = {offer.price for offer in (embedded, *offers) if offer.price}
     stated = stated_variants(context, subject, groups, prices)

@@ -54,10 +54,10 @@ class Stock:
 def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups: Sequence[OptionGroup]) -> Stock:
     """`texts` are those near the title. What an option says is of that option alone."""
     tree, options = context.tree, [choice.span for group in groups for choice in group.choices]
-    stock = Stock(awaits_choice=any(not group.is_add_on and not group.selected for group in groups))
-    own = [text for text in texts if text.holder >= subject.start and len(text.text) <= _LONGEST_NOTE]
-    lines = [(text.holder, text.text.lower()) for text in own]
-    fields = (node for node in subject.nodes(tree.find("input")) if own and subject.start < node)
+    stock = Stock(awaits_choice=any(group.needs_choice and not group.is_add_on for group in groups))
+    own = [text for text in texts if len(text.text) <= _LONGEST_NOTE + len(subject.name)]
+    lines = [(text.holder, text.text.lower().replace(subject.name.lower(), "this item")) for text in own]
+    fields = (node for node in subject.nodes(tree.find("input")) if texts and texts[0].holder < node)
     lines += [
         (node, " ".join(tree.attr_values(node, ("alt", "value"))[:1]).lower())
         for node in fields
@@ -70,7 +70,7 @@ def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups
         if not (fact or is_gone or is_buy or IN_STOCK.starts(line) or _NOTIFY.starts(line)):
             continue
         stock.buttons += [node] * is_buy
-        if _is_hidden(context, node) or any(start <= node < stop for start, stop in options):
+        if node < subject.start or _is_hidden(context, node) or any(start <= node < stop for start, stop in options):
             continue
         if fact:
             stock.fact = stock.fact or fact

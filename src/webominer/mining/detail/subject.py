@@ -61,6 +61,11 @@ def is_in_a_teaser(context: Context, subject: Subject, node: int) -> bool:
     return _is_teaser(context, box)
 
 
+def is_streamed(context: Context, node: int) -> bool:
+    """Whether an element is a part of the page that React sends later, hidden, and then moves into its place."""
+    return node != NONE and context.tree.attr(node, "id").startswith("S:")
+
+
 def _is_teaser(context: Context, box: int) -> bool:
     tree, document = context.tree, context.document
     anchors = [anchor for anchor in (tree.anchor[box], *tree.find("a", box)) if anchor != NONE]
@@ -165,11 +170,12 @@ def _is_buy_box(context: Context, shelf: Shelf, card: Card, title: int) -> bool:
     """Whether a card holds the item's own offer, which may share its tag path with the cards of other products.
 
     That is the first price under the title when it has no picture, or a card that stands alone and is no teaser.
+    So do the parts of a streamed page, which follow each other at the end of the body.
     """
     tree = context.tree
     if not NONE < title < card.start:
         return False
-    if len(shelf.cards) == 1:
+    if len(shelf.cards) == 1 or is_streamed(context, card.start):
         is_named = any(tree.text_length(anchor) >= _SHORTEST_LINKED_NAME for anchor in card.find(tree, "a")[:2])
         first_price = (
             context.marks[marks[0]].first if (marks := context.mark_range(card.start, card.stop)) else card.stop

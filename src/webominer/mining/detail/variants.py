@@ -36,7 +36,7 @@ def with_variants(
     in_data = joined([*stated, declared], groups)
     variants = in_data or joined([option_variants(context, subject, groups, item)], ())
     variants = variants or linked_variants(context, subject, can_be_bought=can_be_bought)
-    url = item_address(context.document, item.name, has_variants=bool(variants))
+    url = item_address(context.document, item, has_variants=bool(variants))
     item = replace(item, url=_address_without_variant(url, variants))
     if not variants:
         return item, ()
@@ -89,6 +89,7 @@ def _tests(context: Context, subject: Subject, groups: Sequence[OptionGroup]) ->
         spelled = {words(text) for text in texts}
         return lambda variant: all(words(part) in spelled for part in (variant.offer.variant or "").split(" / "))
 
+    yield lambda variant: "#" in url and variant.offer.url == url
     yield lambda variant: has_address(variant, exactly=False)
     yield lambda variant: variant.offer.sku in values or (len(variant.id) > 2 and variant.id in values)
     yield lambda variant: variant.choices and asked.issuperset(variant.choices)
@@ -136,7 +137,8 @@ def _with_stock(variants: Sequence[Variant], item: Product) -> list[Variant]:
 
 
 def _address_without_variant(url: str | None, variants: Sequence[Variant]) -> str | None:
-    """The page's address, less the parameters that choose among the variants."""
+    """The page's address, less the parameters or the fragment that choose among the variants."""
+    url = url.partition("#")[0] if url and any(variant.offer.url == url for variant in variants) else url
     asked = [set(parameters(variant.offer.url)) for variant in variants if variant.offer.url]
     names = {key for variant in variants for key, _ in variant.choices}
     names |= {key for key, _ in set.union(*asked) - set.intersection(*asked)} if asked else set()

@@ -191,7 +191,7 @@ class _Reader:
         for offer in self.offers.offers(item):
             described = self._described(offer)
             for offered in self.graph.items(offer.get("itemOffered"))[:1]:
-                options = label_of(self._options(offered).values())
+                options = label_of(text_of(offered.get(key), "name") for key in _OPTION_KEYS[:2])
                 described = replace(fill_gaps(described, self._described(offered)), variant=options)
             offers.append(self.offers.terms(offer, replace(described, name=described.name or own.name)))
         return offers

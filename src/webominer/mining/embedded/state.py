@@ -21,7 +21,7 @@ _PLAIN_WORDS = re.compile("[A-Za-z0-9 ]+")  # what JSON never escapes
 _ASIDE, _OTHERS = re.compile(keys.ASIDE), re.compile(f"{keys.ASIDE}|{keys.NOT_A_LISTING}")
 _NAME_KEYS, _PRICE_KEYS = frozenset(keys.NAME), frozenset(keys.PRICE)
 _INNER_REGULAR = keys.REGULAR_AMOUNT + keys.REGULAR_PRICE + keys.AMOUNT
-_DEEPEST_PRICE = 3
+_DEEPEST_PRICE = _DEEPEST_NAME = 3
 _SAME_NAME = 0.9
 # Nothing on the page vouches for these prices.
 _CONFIDENCE = 0.75
@@ -57,11 +57,21 @@ def stated_item(document: Document, money: MoneyFormat, name: str, number: str |
 
     for state in script_data(document, is_wanted, anywhere=True):
         for trail, item in nested_objects(state, lambda item: _has_price(tuple(item)), inside=True):
-            title = text_of(first(item := plain(item), keys.NAME)) or ""
-            is_it = overlap(words(title), own) > _SAME_NAME or (number and number in item.values())
+            is_it = overlap(words(_name_of(item := plain(item))), own) > _SAME_NAME or (
+                number and number in item.values()
+            )
             if is_it and not is_aside(trail) and (offer := reader.offer(item)).price:
                 return offer
     return None
+
+
+def _name_of(item: dict[str, Any]) -> str:
+    """An object's own name, else that in the part of it which describes the product."""
+    for _ in range(_DEEPEST_NAME):
+        if name := text_of(first(item, keys.NAME)):
+            return name
+        item = plain(inner) if isinstance(inner := first(item, keys.DESCRIBING), dict) else {}
+    return ""
 
 
 @lru_cache(maxsize=4096)

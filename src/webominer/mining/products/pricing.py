@@ -18,7 +18,7 @@ from webominer.mining.products.relations import BLOCK_GAP, DEEPEST_CUT, relate
 from webominer.mining.products.weights import FITTED
 
 # An item's page adds evidence of its own, which is not fitted here.
-WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0}
+WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0, "in another option": -6.0}
 # Where the other cards show a plain price, a card with only one of these has none.
 _NO_SUBSTITUTES = NEVER | {"instalment", "in a sentence", "struck through"}
 _UNRIVALLED = 6.0  # the margin of a card's only amount
