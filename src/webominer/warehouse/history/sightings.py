@@ -19,10 +19,10 @@ _SIGHTING = tuple(field.name for field in fields(Sighting))
 _INTERVAL = tuple(field.name for field in fields(Interval))
 _STATE = ("id", *HISTORY_FIELDS, "price_since", "confirmed_at", "first_seen", "last_seen", "gone_at", "held")
 _IDS: BindParameter[int] = bindparam("ids", expanding=True)
-_IS_OPEN = exists().where(
+IS_OPEN = exists().where(
     intervals.c.offer_id == offers.c.id, intervals.c.valid_from == offers.c.price_since, intervals.c.valid_to.is_(None)
 )
-_STATES = select(*offers.c[_STATE], _IS_OPEN.label("is_open")).where(offers.c.id.in_(_IDS))
+_STATES = select(*offers.c[_STATE], IS_OPEN.label("is_open")).where(offers.c.id.in_(_IDS))
 _EVER_HELD = select(sightings.c.offer_id).where(sightings.c.offer_id.in_(_IDS), sightings.c.held.is_not(None))
 _SIGHTINGS = select(*sightings.c[_SIGHTING]).order_by(*sightings.c["offer_id", "seen_at", "id"])
 _SIGHTINGS_AROUND = _SIGHTINGS.where(

@@ -33,9 +33,9 @@ def link_key(shop_id: int, url: str | None) -> str | None:
 class Card:
     """A product with its keys.
 
-    `bare` is the name's key among offers that have no link. `look` joins name, photo and the link's path, for the many
-    shops that give one item another link in each category or at each place in a list. An item's own page may have two
-    more links: where it was `fetched`, and the address that was `asked` for and led there.
+    `bare` is the name's key among offers that have no link. `look` joins name, photo and the path of the link's `core`,
+    for the many shops that give one item another link in each category or at each place in a list. An item's own page
+    may have two more links: where it was `fetched`, and the address that was `asked` for and led there.
     """
 
     product: Product
@@ -44,6 +44,7 @@ class Card:
     name: str
     bare: str
     look: str | None
+    core: str
     fetched: str | None = None
     asked: str | None = None
 
@@ -51,13 +52,15 @@ class Card:
     def of(cls, shop_id: int, product: Product, fetched: str | None = None, asked: str | None = None) -> "Card":
         name = plain_name(product.name)
         photo = product.url and photo_identity(product.image)
+        core = link_core(product.url or "") if photo else ""
         return cls(
             product,
             link=link_key(shop_id, product.url),
             sku=digest(f"{shop_id} sku {plain_name(product.sku)}") if product.sku else None,
             name=digest(f"{shop_id} name {name}"),
             bare=digest(f"{shop_id} bare {name}"),
-            look=digest(f"{shop_id} look {name} {photo} {_path(link_core(product.url or ''))}") if photo else None,
+            look=digest(f"{shop_id} look {name} {photo} {_path(core)}") if photo else None,
+            core=core,
             fetched=link_key(shop_id, fetched),
             asked=link_key(shop_id, asked),
         )
@@ -106,7 +109,7 @@ def distinct(cards: Iterable[Card]) -> list[Card]:
     first: dict[tuple[object, ...], Card] = {}
     for card in cards:
         item = card.product
-        place = (card.look, link_core(item.url or "")) if card.look else card.link
+        place = (card.look, card.core) if card.look else card.link
         terms = (item.gtin, item.mpn, item.brand, item.price, item.currency, item.condition, item.seller)
         first.setdefault((place, card.sku, card.name, terms), card)
     return list(first.values())

@@ -92,17 +92,18 @@ def join_moved(
 
     An offer that is neither gone nor `missed` may be on a list that was not read, so its code or photo must agree.
     """
-    in_shop = offers.c.shop_id == shop_id
-    if not (arrivals := offers_where(connection, in_shop, offers.c.first_seen > since, offers.c.id.in_(sighted))):
-        return
+    appeared = (offers.c.shop_id == shop_id, offers.c.first_seen > since, offers.c.id.in_(sighted))
     lately = offers.c.gone_at.is_(None) | (offers.c.gone_at > since - _LONGEST_ABSENCE)
+    left = (offers.c.shop_id == shop_id, lately, offers.c.id.not_in(sighted))
+    if not all(connection.scalar(select(exists().where(*conditions))) for conditions in (appeared, left)):
+        return
     by_clue = defaultdict(list)
-    for row in offers_where(connection, in_shop, lately, offers.c.id.not_in(sighted)):
+    for row in offers_where(connection, *left):
         for clue in _clues(as_product(row)):
             by_clue[clue].append(row)
     pairs = {
         (old["id"], new["id"])
-        for new in arrivals
+        for new in offers_where(connection, *appeared)
         for clue in _clues(as_product(new))
         for old in by_clue.get(clue, ())
         if (clue[0] != "name" or old["gone_at"] or old["id"] in missed) and _has_moved(connection, old, new)

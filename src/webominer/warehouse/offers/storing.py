@@ -180,6 +180,8 @@ class _Storing:
         """Pair cards that fit no offer with offers that this page gave before and that now fit no card."""
         before = (id for id in sorted(self._source.read_before) if id in self._simple and id not in self._found.offers)
         misread = {id: self._stored.products[id] for id in before}
+        if not misread:
+            return {}
         paired = pair_off(cards, misread, _SAME_CARD)
         rest = [place for place, card in cards.items() if place not in paired and not card.url]
         taken = set(paired.values())

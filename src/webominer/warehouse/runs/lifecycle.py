@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, exists, func, insert, select, update
 
 from webominer.model.times import now
 from webominer.warehouse.database.batches import batches
@@ -27,6 +27,11 @@ RunKind = Literal["crawl", "load"]
 Outcome = Literal["finished", "limited", "blocked", "failed"]
 
 _FOR_EVER = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST_FINISHED = select(func.max(runs.c.ended_at)).where(
+    runs.c.shop_id == bindparam("shop"), runs.c.kind == "crawl", runs.c.status == "finished"
+)
+_OWN_SCOPE = select(runs.c.scope).where(runs.c.id == bindparam("run")).correlate(None).scalar_subquery()
+_LAST_OF_SCOPE = _LAST_FINISHED.where(runs.c.scope.is_not_distinct_from(_OWN_SCOPE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,15 +170,8 @@ def _check_for_shift(connection: Connection, run: Run) -> None:
 
 def last_finished_crawl(connection: Connection, run: Run, *, same_scope: bool = False) -> datetime | None:
     """When the shop's last finished crawl ended; with `same_scope`, the last with this run's addresses and limits."""
-    ended = select(func.max(runs.c.ended_at)).where(
-        runs.c.shop_id == run.shop.id, runs.c.kind == "crawl", runs.c.status == "finished"
-    )
-    if same_scope:
-        own = runs.alias()
-        ended = ended.where(
-            runs.c.scope.is_not_distinct_from(select(own.c.scope).where(own.c.id == run.id).scalar_subquery())
-        )
-    at: datetime | None = connection.scalar(ended)
+    query = _LAST_OF_SCOPE if same_scope else _LAST_FINISHED
+    at: datetime | None = connection.scalar(query, {"shop": run.shop.id, "run": run.id})
     return at
 
 

@@ -17,6 +17,7 @@ from webominer.warehouse.offers.variants import Item, items_among
 from webominer.warehouse.products.shelves import store_shelf
 from webominer.warehouse.runs.lifecycle import Run, last_finished_crawl
 from webominer.warehouse.runs.tuples import store_tuples
+from webominer.warehouse.runs.unchanged import cards_digest, confirm_offers, unchanged_since
 from webominer.warehouse.schema.history import fetches
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import runs
@@ -27,6 +28,14 @@ _FETCH_OF_CAPTURE = select(fetches.c.id).where(
     *(column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "fetched_at", "digest"])
 )
 
+_ADD_FETCH = insert(fetches).returning(fetches.c.id)
+_READ_BY_OTHER_RUN = select(
+    exists().where(
+        fetches.c.shop_id == bindparam("shop"),
+        fetches.c.url_key == bindparam("key"),
+        fetches.c.run_id != bindparam("run"),
+    )
+)
 _UNFINISHED_LOAD_OF_CAPTURE = (
     _FETCH_OF_CAPTURE.with_only_columns(runs.c.id, runs.c.started_at)
     .join_from(fetches, runs)
@@ -39,14 +48,29 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page, m
 
     `misread` is what the page's wrapper read on it before it was corrected.
     """
+    lock_shop(connection, run.shop.id)
+    cards = cards_digest(capture, page.products) if page.kind == "product_list" else None
+    if cards and not misread and (last := unchanged_since(connection, run.shop.id, capture, cards)):
+        fetch_id = add_fetch(connection, run, capture, page.kind, last[1])
+        confirm_offers(connection, run.shop.id, run.id, capture, last[0], fetch_id)
+    else:
+        fetch_id = _store_products(connection, run, capture, page, misread, cards)
+    store_tuples(connection, run.shop.id, page, capture.url, capture.at)
+    return fetch_id
+
+
+def _store_products(
+    connection: Connection, run: Run, capture: Capture, page: Page, misread: Sequence[Product], cards: str | None
+) -> int:
     shop_id, detail = run.shop.id, page.kind == "product"
-    lock_shop(connection, shop_id)
     products = page.products if detail or page.kind == "product_list" else ()
     categories = dict.fromkeys((product.name for product in products), _category(page))
     fetched = capture.url if detail and run.kind == "crawl" else None
     source = Source(shop_id, capture.at, categories, detail, run.id, fetched, capture.asked_url if detail else None)
     same_bytes = earlier_reading(connection, shop_id, capture) if products else {}
-    before: Mapping[int, Product | Sighting] = same_bytes or known_offers(connection, source, misread)
+    before: Mapping[int, Product | Sighting] = (
+        known_offers(connection, source, misread) if misread and not same_bytes else same_bytes
+    )
     replaced = forget_capture(connection, run.shop, capture)
 
     found = store_offers(connection, replace(source, read_before=before.keys()), *_items(page, products))
@@ -58,7 +82,7 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page, m
     if capture.list_url and not detail:
         found.offers = note_listed(connection, shop_id, run.id, capture.list_url, found.offers)
     corrected = correct(connection, shop_id, capture, page.kind, before, found.offers)
-    fetch_id = add_fetch(connection, run, capture, page.kind)
+    fetch_id = add_fetch(connection, run, capture, page.kind, cards and f"{cards} {len(found.offers)}")
     seen = sightings_at(run, fetch_id, capture.at, found.offers, replaced, found.quiet | corrected)
     disputed = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
     seen += [Sighting(id, run.id, fetch_id, capture.at, gone=True) for id in sorted(found.gone)]
@@ -67,7 +91,6 @@ def store_page(connection: Connection, run: Run, capture: Capture, page: Page, m
         _drop_misread(connection, run, fetch_id, capture.at, before.keys() - found.offers.keys(), len(found.offers))
     if detail and products:
         store_shelf(connection, shop_id, fetch_id, capture.url, capture.at, page)
-    store_tuples(connection, shop_id, page, capture.url, capture.at)
     return fetch_id
 
 
@@ -84,8 +107,7 @@ def _is_newly_reached(connection: Connection, run: Run, capture: Capture) -> boo
     """
     if run.kind != "crawl" or last_finished_crawl(connection, run, same_scope=True):
         return False
-    read = exists().where(fetches.c.shop_id == run.shop.id, fetches.c.url_key == digest(capture.url))
-    return not connection.scalar(select(read.where(fetches.c.run_id != run.id)))
+    return not connection.scalar(_READ_BY_OTHER_RUN, {"shop": run.shop.id, "key": digest(capture.url), "run": run.id})
 
 
 def _drop_misread(
@@ -117,9 +139,9 @@ def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict
     return {seen.offer_id: seen for seen in before}
 
 
-def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str) -> int:
-    row = _identity(run.shop, capture) | {"run_id": run.id, "url": capture.url, "kind": kind}
-    return int(connection.execute(insert(fetches).returning(fetches.c.id), row).scalar_one())
+def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str, cards: str | None = None) -> int:
+    row = _identity(run.shop, capture) | {"run_id": run.id, "url": capture.url, "kind": kind, "cards": cards}
+    return int(connection.execute(_ADD_FETCH, row).scalar_one())
 
 
 def sightings_at(

@@ -19,6 +19,7 @@ fetches = Table(
     Column("fetched_at", Moment, nullable=False),
     Column("digest", Text, nullable=False),
     Column("kind", Text, nullable=False),
+    Column("cards", Text),  # what a list page showed, so that the same again need only be confirmed
     Index("ix_fetches_capture", "shop_id", "url_key", "fetched_at", "digest", unique=True),
     sqlite_autoincrement=True,
 )

@@ -1,0 +1,79 @@
+"""Confirming the offers of a list page whose cards are as they were last time, without a look at each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import BindParameter, Connection, and_, bindparam, false, func, insert, select, update
+
+from webominer.model import Capture, Product
+from webominer.model.fields import HISTORY_FIELDS
+from webominer.values.links import digest, link_identity
+from webominer.warehouse.history.sightings import IS_OPEN
+from webominer.warehouse.schema.base import Id, Moment
+from webominer.warehouse.schema.history import fetches, intervals, sightings
+from webominer.warehouse.schema.offers import listings, lists, offers
+
+_AT: BindParameter[Any] = bindparam("at", type_=Moment)
+_RUN: BindParameter[int] = bindparam("run", type_=Id)
+_LAST_FETCH = (
+    select(*fetches.c["id", "fetched_at", "cards"])
+    .where(fetches.c.shop_id == bindparam("shop"), fetches.c.url_key == bindparam("key"))
+    .order_by(fetches.c.fetched_at.desc(), fetches.c.id.desc())
+    .limit(1)
+)
+_OF_LAST = sightings.c.fetch_id == bindparam("last")
+_SHOWN = select(sightings.c.offer_id).where(_OF_LAST)
+# Seeing such an offer again only lengthens its open interval.
+_IS_CALM = and_(
+    offers.c.gone_at.is_(None) & ~offers.c.held & IS_OPEN,
+    (offers.c.last_seen < _AT) & (offers.c.described_at <= _AT) & sightings.c.price.is_not(None),
+    *(sightings.c[name].is_(None) | (sightings.c[name] == offers.c[name]) for name in HISTORY_FIELDS),
+    sightings.c.availability.is_not(None) | offers.c.availability.is_distinct_from("OutOfStock"),
+)
+_CALM = select(func.count()).join_from(sightings, offers).where(_OF_LAST, _IS_CALM)
+_READ = sightings.c[("offer_id", *HISTORY_FIELDS, "confidence")]
+_SINCE = select(offers.c.price_since).where(offers.c.id == intervals.c.offer_id).scalar_subquery()
+_SEEN_AGAIN = insert(sightings).from_select(
+    [*_READ.keys(), "run_id", "fetch_id", "seen_at", "gone"],
+    select(*_READ, _RUN, bindparam("fetch", type_=Id), _AT, false()).where(_OF_LAST),
+)
+_LENGTHENED = (
+    update(intervals).where(intervals.c.offer_id.in_(_SHOWN), intervals.c.valid_from == _SINCE).values(last_seen=_AT)
+)
+_CONFIRMED = update(offers).where(offers.c.id.in_(_SHOWN)).values(last_seen=_AT, confirmed_at=_AT, described_at=_AT)
+_LIST = select(lists.c.id).where(lists.c.shop_id == bindparam("shop"), lists.c.url_key == bindparam("key"))
+_STILL_LISTED = (
+    update(listings)
+    .where(listings.c.list_id == _LIST.scalar_subquery(), listings.c.offer_id.in_(_SHOWN))
+    .values(last_run_id=_RUN)
+)
+
+
+def cards_digest(capture: Capture, products: Sequence[Product]) -> str:
+    """The same text for the same cards on the same list."""
+    return digest(f"{capture.list_url} {products!r}")
+
+
+def unchanged_since(connection: Connection, shop_id: int, capture: Capture, cards: str) -> tuple[int, str] | None:
+    """The page's last fetch and its `cards`, if it had these cards and nothing has happened to their offers since.
+
+    A fetch's `cards` are their digest and the number of offers that they gave, some of which may have been thinned out.
+    """
+    last = connection.execute(_LAST_FETCH, {"shop": shop_id, "key": digest(capture.url)}).first()
+    if not last or not (last.cards or "").startswith(cards) or last.fetched_at >= capture.at:
+        return None
+    calm = connection.scalar(_CALM, {"last": last.id, "at": capture.at})
+    return (last.id, last.cards) if last.cards == f"{cards} {calm}" else None
+
+
+def confirm_offers(
+    connection: Connection, shop_id: int, run_id: int, capture: Capture, last_fetch_id: int, fetch_id: int
+) -> None:
+    """Give a fetch the sightings of the last one, and bring their offers up to date."""
+    values = {"last": last_fetch_id, "at": capture.at}
+    connection.execute(_SEEN_AGAIN, values | {"run": run_id, "fetch": fetch_id})
+    connection.execute(_LENGTHENED, values)
+    connection.execute(_CONFIRMED, values)
+    if capture.list_url:
+        on_list = {"shop": shop_id, "key": digest(link_identity(capture.list_url))}
+        connection.execute(_STILL_LISTED, {"last": last_fetch_id, "run": run_id, **on_list})
