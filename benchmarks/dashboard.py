@@ -34,7 +34,7 @@ from sqlalchemy import func, insert, literal, select, update
 from webominer.search.terms import offer_terms
 from webominer.warehouse import Warehouse
 from webominer.warehouse.products.grouping import assign_products, new_product, unmatched
-from webominer.warehouse.products.search import index_offers
+from webominer.warehouse.products.search import index_offers, index_products
 from webominer.warehouse.schema.base import Moment
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
@@ -58,6 +58,7 @@ def group(warehouse: Warehouse) -> None:
             }
             assign_products(connection, {id: product_of[number] for id, number in numbers.items()}, matched=True)
             index_offers(connection, [offer_terms(member) for member in members])
+        index_products(connection, product_of.values())
 
 
 def stock(warehouse: Warehouse, count: int) -> None:

@@ -13,7 +13,7 @@ from webominer.search.query import Query
 from webominer.warehouse import Warehouse
 from webominer.warehouse.history.prices import StoredOffer, currencies, offers_by_id, offers_by_product
 from webominer.warehouse.offers.merging import join_histories, part_histories, sole_offers
-from webominer.warehouse.products.search import Sort
+from webominer.warehouse.products.ranking import Sort
 
 
 def search(

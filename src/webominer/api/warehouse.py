@@ -18,7 +18,7 @@ from webominer.search.query import Query
 from webominer.search.review import Pair
 from webominer.values.amounts import parse_amount
 from webominer.warehouse import Warehouse
-from webominer.warehouse.products.search import Sort
+from webominer.warehouse.products.ranking import Sort
 
 if TYPE_CHECKING:
     from webominer.api.discovery import Candidate

@@ -18,7 +18,8 @@ from webominer.warehouse import Connection
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.history.prices import Past, StoredOffer, offers_by_product, pasts
 from webominer.warehouse.products.grouping import current_product
-from webominer.warehouse.products.search import Hit, Selection, Sort, ranked_products, shown_offers
+from webominer.warehouse.products.ranking import Hit, Sort, ranked_products
+from webominer.warehouse.products.search import Selection, shown_offers
 
 _OFFER_FIELDS = [field.name for field in fields(ShopOffer)]
 _RELEASED = _OFFER_FIELDS.index("held") + 1  # later fields come last, so that no column of a user's sheet moves

@@ -17,6 +17,7 @@ from webominer.warehouse import Connection
 from webominer.warehouse.products import grouping as products
 from webominer.warehouse.products.grouping import Member
 from webominer.warehouse.products.rulings import MatchRuling, all_rulings, delete_rulings, rulings_on, store_ruling
+from webominer.warehouse.products.search import index_products
 
 _CONFLICTS_NAMED = 3
 
@@ -111,6 +112,7 @@ class _Scope:
             products.assign_products(self.connection, dict.fromkeys(group, home))
             for id in ids:
                 products.set_anchor(self.connection, id, anchors[id], home)
+        index_products(self.connection, {*homes, *self.by_product})
         return homes
 
 

@@ -12,12 +12,13 @@ from contextlib import suppress
 from webominer.matching import Description
 from webominer.matching.keys import candidate_keys
 from webominer.matching.placement import Entry, Fit, rank_fits
+from webominer.search.summaries import refresh_summaries
 from webominer.search.terms import offer_terms
 from webominer.warehouse import Connection, Warehouse, WarehouseError
 from webominer.warehouse.products import grouping as products
 from webominer.warehouse.products.grouping import Member
 from webominer.warehouse.products.rulings import Doubt, delete_doubts_between, replace_doubts, rulings_on
-from webominer.warehouse.products.search import index_offers
+from webominer.warehouse.products.search import index_offers, index_products
 
 # These two bound the work for one offer, however large the warehouse: a key that more offers share says little anyway.
 MOST_OFFERS_A_KEY = 30
@@ -32,7 +33,13 @@ PAUSE = 0.02
 
 
 def group_offers(warehouse: Warehouse) -> int:
-    """Match and index every offer that needs it, and return their number. Writes nothing when there is none."""
+    """Match and index every offer that needs it, bring the summaries up to date, and return how many were matched."""
+    matched = _match_waiting(warehouse)
+    refresh_summaries(warehouse)
+    return matched
+
+
+def _match_waiting(warehouse: Warehouse) -> int:
     with warehouse.read() as connection:
         if not products.has_unmatched(connection):
             return 0
@@ -55,14 +62,15 @@ def match_again(connection: Connection, offer_ids: Iterable[int]) -> None:
 
 
 def _match(connection: Connection, members: Sequence[Member]) -> None:
-    _Batch(connection, members).place_all()
+    changed = _Batch(connection, members).place_all()
     index_offers(connection, [offer_terms(member) for member in members])
+    index_products(connection, changed)
 
 
 def catch_up(warehouse: Warehouse) -> None:
     """Group the offers that an interrupted or running crawl left. Does nothing on a read-only warehouse."""
     with suppress(WarehouseError):
-        group_offers(warehouse)
+        _match_waiting(warehouse)
 
 
 def entry_of(member: Member) -> Entry:
@@ -104,7 +112,8 @@ class _Batch:
         products.insert_keys(self.connection, added)
         return candidates
 
-    def place_all(self) -> None:
+    def place_all(self) -> set[int]:
+        """Place the newcomers, and return the products that gained or lost offers."""
         for member in self.newcomers:
             if member.id not in self.pinned:
                 self._place(member)
@@ -114,6 +123,9 @@ class _Batch:
         replace_doubts(self.connection, [id for id in self.ids if id not in ruled], self.doubts)
         for kept, moved in self.divisions:
             delete_doubts_between(self.connection, kept, moved)
+        parted = (id for division in self.divisions for side in division for id in side)
+        homes = {member.product_id for member in self.newcomers if member.product_id}
+        return homes.union(self.product_of[id] for id in (*self.ids, *parted))
 
     def _place(self, member: Member) -> None:
         home = self.product_of.get(member.id)
@@ -141,7 +153,7 @@ class _Batch:
         self.members[fit.product_id] = [member for member in members if (member.id in fit.taken) == keep_id]
         self.members[new] = [member for member in members if (member.id in fit.taken) != keep_id]
         moved = {member.id: new for member in self.members[new]}
-        self.product_of |= moved
+        self.product_of |= {member.id: fit.product_id for member in members} | moved
         products.assign_products(self.connection, moved)
         self.divisions.append(([member.id for member in self.members[fit.product_id]], list(moved)))
         return fit.product_id if keep_id else new

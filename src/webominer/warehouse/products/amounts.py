@@ -4,9 +4,26 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from functools import cache
+from importlib.metadata import version
 from typing import Any
+from zlib import crc32
 
-from sqlalchemy import ColumnElement, Connection, Date, Float, Integer, Text, case, cast, false, func, literal, or_
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Date,
+    Float,
+    Integer,
+    Text,
+    case,
+    cast,
+    extract,
+    false,
+    func,
+    literal,
+    or_,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 
 from webominer.model.times import now
@@ -34,6 +51,17 @@ class Basis:
     with_shipping: bool = False
     at: datetime = field(default_factory=now)
 
+    def digest(self) -> int:
+        """A number that changes with the currency, the shops' settings or the edition of the exchange rates."""
+        settings = [(s.id, s.tax_included, s.tax_rate, stale_after(s.recrawl_seconds)) for s in self.shops]
+        special = sorted(each for each in settings if each[1:] != (None, None, stale_after(None)))
+        return crc32(repr((self.currency, special, self.rates and _rates_edition())).encode())
+
+
+@cache
+def _rates_edition() -> str:
+    return version("CurrencyConverter")
+
 
 def price(connection: Connection, basis: Basis) -> ColumnElement[float]:
     """An offer's price; null where there is no exchange rate."""
@@ -57,6 +85,12 @@ def is_current(basis: Basis) -> ColumnElement[bool]:
     has_rate = offers.c.shop_id.in_([shop.id for shop in basis.shops if shop.tax_rate is not None])
     has_tax = ~_is_net(basis) | has_rate | offers.c.currency.in_(sorted(QUOTED_BEFORE_TAX))
     return or_(offers.c.confirmed_at >= basis.at - usual, *longer) & has_tax
+
+
+def stale_from(basis: Basis) -> ColumnElement[Any]:
+    """When an offer's price goes stale, in seconds since 1970."""
+    ages = {shop.id: stale_after(shop.recrawl_seconds).total_seconds() for shop in basis.shops if shop.recrawl_seconds}
+    return extract("epoch", offers.c.confirmed_at) + func.coalesce(_by_shop(ages), stale_after(None).total_seconds())
 
 
 def _is_net(basis: Basis) -> ColumnElement[bool]:

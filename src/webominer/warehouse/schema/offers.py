@@ -34,7 +34,12 @@ offers = Table(
 Index(None, offers.c.currency, offers.c.confirmed_at)
 # All that products are filtered and ranked by, so that a broad search reads no offer's long row.
 _PRICE = offers.c["price", "regular_price", "currency", "confirmed_at", "availability"]
-Index("ix_offers_ranking", *offers.c["product_id", "gone_at"], *_PRICE, *offers.c["shop_id", "rating", "review_count"])
+Index(
+    "ix_offers_ranking",
+    *offers.c["product_id", "gone_at"],
+    *_PRICE,
+    *offers.c["shop_id", "rating", "review_count", "tax_included"],
+)
 
 offer_keys = Table(
     "offer_keys",

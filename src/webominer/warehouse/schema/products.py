@@ -1,8 +1,10 @@
 """Products, which group offers; the index, doubts and rulings of matching; and the words that search finds."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Float, Table
+from sqlalchemy import BigInteger, Boolean, Column, Float, Integer, Table
 
 from webominer.warehouse.schema.base import Id, Moment, Text, metadata, reference
+
+WORDS = ("subject", "kind", "accessory", "category", "terms")
 
 products = Table(
     "products",
@@ -49,13 +51,40 @@ rulings = Table(
     sqlite_autoincrement=True,
 )
 
-# Its full-text index is the table `offer_search`: FTS5 on SQLite, a tsvector with a GIN index on PostgreSQL. Only the
-# migration knows that. Triggers follow inserts and deletes, so a row here is replaced and never updated.
 offer_terms = Table(
     "offer_terms",
     metadata,
     reference("offer_id", "offers", primary_key=True),
     Column("brand", Text, nullable=False),
     # Each holds words with a space around every one, so that LIKE '% word %' finds whole words.
-    *(Column(name, Text, nullable=False) for name in ("subject", "kind", "accessory", "category", "terms")),
+    *(Column(name, Text, nullable=False) for name in WORDS),
+)
+
+# The words of a product's offers together. Its full-text index is the table `product_search`: FTS5 on SQLite, and a
+# tsvector on PostgreSQL. Only the migration knows that. Triggers follow inserts and deletes, but no update.
+product_terms = Table(
+    "product_terms",
+    metadata,
+    reference("product_id", "products", primary_key=True),
+    *(Column(name, Text, nullable=False) for name in WORDS),
+)
+
+# What a product is ranked by, over its listed offers.
+product_summaries = Table(
+    "product_summaries",
+    metadata,
+    Column("product_id", Id, primary_key=True, autoincrement=False),
+    Column("basis", BigInteger, nullable=False),  # `Basis.digest`
+    Column("true_until", BigInteger, nullable=False),  # when the next of its prices goes stale, in seconds since 1970
+    *(Column(name, Float) for name in ("price", "rating", "lowest", "highest")),
+    *(Column(count, Integer, nullable=False) for count in ("shops", "offers", "converted", "in_stock", "on_sale")),
+)
+
+# Triggers on `offers` add a row at each change. None is ever updated, so crawls of two shops never wait for each other.
+changed_products = Table(
+    "changed_products",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("product_id", Id, nullable=False, index=True),
+    Column("lost_offer", Boolean, nullable=False),
 )
