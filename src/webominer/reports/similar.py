@@ -17,7 +17,7 @@ from webominer.search.terms import offer_terms, stem
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import StoredOffer, offers_by_product
 from webominer.warehouse.products.grouping import Member, members_by_product
-from webominer.warehouse.products.search import ranked_products
+from webominer.warehouse.products.ranking import ranked_products
 from webominer.warehouse.shops import all_shops
 
 _MOST_WEIGHED = 60  # of the cheapest products that have the kind's word
