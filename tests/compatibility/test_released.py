@@ -86,3 +86,18 @@ def test_a_released_warehouse_opens_whole_and_its_history_goes_on(run, released)
     ]
     assert [len(product["offers"]) for product in ask("compare hose")] == [2]
     assert [len(product["offers"]) for product in ask("compare stool")] == [1, 1]
+
+
+def test_released_rulings_can_be_undone_and_released_watches_go_on(run, released):
+    db, _ = released
+
+    def ask(question):
+        return json.loads(run(*question.split(), "-f", "json", "--db", db).out)
+
+    Path("today.csv").write_text("shop,name,price,currency,gtin\nSouth,Iris Lamp by Acme,29.00,EUR,4006381333931\n")
+    assert run("notify", "remove", "1", "--db", db).code == 0
+    assert run("load", "today.csv", "--db", db).code == 0
+    assert sorted(alert["kind"] for alert in ask("watch alerts")) == ["below", "new_low"]
+
+    assert run("matches", "undo", *(pair["ruling_id"] for pair in ask("matches --decided")), "--db", db).code == 0
+    assert [len(product["offers"]) for words in ("hose", "stool") for product in ask(f"compare {words}")] == [1, 2]

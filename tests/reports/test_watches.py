@@ -1,11 +1,12 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
 from tests.support.comparing import crawled, found, sqlite_only
-from tests.support.stocking import day, item, visit
+from tests.support.stocking import crawl, day, item, item_page, list_page, visit
 from webominer.alerts.delivery import deliver_alerts
 from webominer.alerts.watches import Conditions, add_watches, check_watches
 from webominer.api.runs import match_and_alert
@@ -220,3 +221,18 @@ def test_a_held_price_alerts_when_it_is_accepted(warehouse):
     with warehouse.write() as connection:
         rule(connection, [held.id for held in held_prices(connection)], "accepted")
     assert check_watches(warehouse, day(2)) == ["Kettle: $10.00 at a, down 90% from $100.00"]
+
+
+@sqlite_only
+def test_finding_that_an_offer_has_variants_is_no_drop(warehouse):
+    pot = item("Pot", 40)
+    match_and_alert(warehouse, [crawl(warehouse, day(0), list_page(pot))])
+    watch(warehouse, "pot", drop=Decimal(10), new_low=True)
+
+    def sizes(number, price):
+        variants = [replace(pot, variant="1 l", sku="L", price=Decimal(price))]
+        variants.append(replace(pot, variant="2 l", sku="XL", price=Decimal(price + 20)))
+        return match_and_alert(warehouse, [crawl(warehouse, day(number), item_page(variants[0], *variants))])
+
+    assert sizes(1, 30) == []
+    assert [alert.rpartition(", ")[2] for alert in sizes(2, 29)] == ["its lowest price yet"]

@@ -5,7 +5,7 @@ present offers at each check, so a merge, a split or an undone run corrects them
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -21,11 +21,15 @@ _LONG_AGO, _FOR_EVER = datetime(1900, 1, 1, tzinfo=UTC), datetime.max.replace(tz
 
 @dataclass(frozen=True, slots=True)
 class WatchedProduct:
-    """A product's offers at the time of a check. `first_read` is when each shop's first run ended, by its id."""
+    """A product's offers at the time of a check.
+
+    `first_read` is when each shop's first run ended, and `corrected` when our reading of an offer last changed.
+    """
 
     stored: Sequence[StoredOffer]
     past: Mapping[int, Past]
     first_read: Mapping[int, datetime]
+    corrected: Mapping[int, datetime]
     currency: str | None
     at: datetime
 
@@ -37,6 +41,9 @@ class WatchedProduct:
     @property
     def fresh(self) -> list[StoredOffer]:
         return [offer for offer in self.stored if fresh_until(offer) >= self.at]
+
+    def began(self, offer_id: int) -> datetime:
+        return next((interval.valid_from for interval in self.past[offer_id].intervals), _FOR_EVER)
 
     def spans(self, offer: StoredOffer, *, converted: bool = True) -> list[Span]:
         """The times when an offer could be bought. A price lasts through an outage, unless it is stale by now."""
@@ -64,6 +71,8 @@ def price_event(watch: Watch, product: WatchedProduct, best: ShopOffer) -> str |
     Each needs that offer to have become cheaper or buyable since the last check, in its own currency.
     """
     seen = {offer.id: watch.seen_until.get(offer.id, watch.checked_at) for offer in product.stored}
+    # What changed with our reading of a known offer counts as seen.
+    seen |= {id: at for id, at in product.corrected.items() if at > seen[id] and product.began(id) < at}
     leader = next(offer for offer in product.stored if offer.id == best.offer_id)
     own = product.price_at(leader, seen[leader.id], converted=False)
     if own and own <= with_tax(best.original_price, leader):
@@ -84,12 +93,16 @@ def price_event(watch: Watch, product: WatchedProduct, best: ShopOffer) -> str |
 
 
 def _highest_since(product: WatchedProduct, since: datetime) -> Decimal:
-    """The highest that the best price has been. What a shop's first run found counts as having been there before."""
+    """The highest that the best price has been.
+
+    A price that we came upon, in a shop's first run or by a correction, counts as having been there all along.
+    """
     spans = []
     for offer in product.stored:
-        own, first_read = product.spans(offer), product.first_read.get(offer.shop_id, _FOR_EVER)
-        if own and own[0].start == product.past[offer.id].intervals[0].valid_from <= first_read:
-            spans.append(Span(_LONG_AGO, own[0].start, own[0].price))
+        own, began = product.spans(offer), product.began(offer.id)
+        found_at = began if began <= product.first_read.get(offer.shop_id, _FOR_EVER) else None
+        if found_at := product.corrected.get(offer.id, found_at):
+            own = [replace(s, start=_LONG_AGO) if s.start <= found_at else s for s in own if s.end > found_at]
         spans += own
     best = lowest(spans)
     # A product that was sold out all that time is held against its last price before.

@@ -20,6 +20,7 @@ from webominer.warehouse.alerts.watches import (
     Watch,
     WatchKind,
     all_watches,
+    corrections,
     delete_watch,
     first_reads,
     insert_watch,
@@ -122,8 +123,9 @@ def check_watches(warehouse: Warehouse, at: datetime | None = None) -> list[str]
         first_read, at = first_reads(connection), at or now()
         for (product_id, *_, currency), alike in twins.items():
             stored = comparable(offers_by_product(connection, [product_id])[product_id])
-            past = pasts(connection, (offer.id for offer in stored))
-            if title := _check(connection, alike, WatchedProduct(stored, past, first_read, currency, at)):
+            ids = [offer.id for offer in stored]
+            past, corrected = pasts(connection, ids), corrections(connection, ids)
+            if title := _check(connection, alike, WatchedProduct(stored, past, first_read, corrected, currency, at)):
                 titles.append(title)
     return titles
 

@@ -1,7 +1,7 @@
 """Stored watches."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
@@ -12,6 +12,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from webominer.model import MAX_AMOUNT
 from webominer.model.schema import MAX_ID
 from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.schema.watches import watched_offers, watches
 
@@ -89,6 +90,13 @@ def delete_watch(connection: Connection, watch_id: int) -> bool:
     """Delete a watch. False when there is none of that id."""
     deleting = delete(watches).where(watches.c.id == watch_id)
     return 0 < watch_id <= MAX_ID and connection.execute(deleting).rowcount > 0
+
+
+def corrections(connection: Connection, offer_ids: Collection[int]) -> dict[int, datetime]:
+    """When each of some offers last changed through our own doing, as when a misreading was put right."""
+    quiet = (sightings.c.offer_id.in_(offer_ids), sightings.c.quiet, ~sightings.c.gone)
+    query = select(sightings.c.offer_id, func.max(sightings.c.seen_at)).where(*quiet).group_by(sightings.c.offer_id)
+    return {offer_id: at for offer_id, at in connection.execute(query)}  # noqa: C416
 
 
 def last_read(connection: Connection) -> datetime | None:

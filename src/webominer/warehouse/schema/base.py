@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Column, Dialect, ForeignKey, MetaData, TypeDecorator, types
@@ -32,6 +33,11 @@ def exact(amount: Decimal) -> Decimal:
     return cents if cents == amount else amount.quantize(_SMALLEST).normalize()
 
 
+@lru_cache(maxsize=8192)  # prices recur, and a page of results reads thousands
+def _stored_amount(value: float | Decimal) -> Decimal:
+    return exact(Decimal(str(value)))
+
+
 class Money(TypeDecorator[Decimal]):
     """A decimal of 15 digits, four of them after the point.
 
@@ -48,7 +54,7 @@ class Money(TypeDecorator[Decimal]):
         )
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Decimal | None:
-        return None if value is None else exact(Decimal(str(value)))
+        return None if value is None else _stored_amount(value)
 
 
 class Moment(TypeDecorator[datetime]):

@@ -5,8 +5,8 @@ from alembic import op
 
 from webominer.warehouse.migrations.columns import ID, reference
 
-revision = "0018"
-down_revision = "0017"
+revision = "0020"
+down_revision = "0019"
 
 _WORDS = ("subject", "kind", "accessory", "category", "terms")
 _PRICE = ["price", "regular_price", "currency", "confirmed_at", "availability"]
