@@ -47,6 +47,14 @@ class DemoShop:
         """As in `shop.update("S17D310", price=Decimal("99.99"), in_stock=False)`."""
         self.listings[model] = replace(self.listings[model], **changes)
 
+    def also_bought(self, listing: ShopItem) -> list[ShopItem]:
+        """For a monitor, the smallest arm that carries it, and a keyboard."""
+        stocked = sorted(self.listings.values(), key=lambda other: (other.item.inches, other.price))
+        arms = [other for other in stocked if other.item.category == ARMS and other.item.inches >= listing.item.inches]
+        keyboards = [other for other in stocked if other.item.category == KEYBOARDS]
+        keyboard = random.Random(listing.sku).sample(keyboards, min(len(keyboards), 1))
+        return [*arms[:1], *keyboard] if listing.item.category == MONITORS else []
+
     def item_path(self, listing: ShopItem) -> str:
         slug = re.sub(r"[^a-z0-9]+", "-", f"{listing.item.brand} {listing.item.model} {listing.item.features}".lower())
         return self.style.item_path.format(slug=slug, sku=listing.sku)

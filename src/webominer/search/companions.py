@@ -11,7 +11,7 @@ from webominer.warehouse.products.shopping_lists import all_lists
 
 # One shop's link between the two is enough, and so is one short list; standing on one shelf together is not.
 LEAST_SUPPORT = 1
-_SHELF_MATES = 0.34
+_SHELF_MATES = 0.5
 _SHORT = 4  # companions on a list or shelf; with more, each says less
 
 

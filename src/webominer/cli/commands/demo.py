@@ -1,6 +1,8 @@
 """`webominer demo`."""
 
+import shlex
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -9,10 +11,16 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
+from webominer.api.baskets import basket, put_on_list
 from webominer.api.connections import Warehouse
 from webominer.api.crawling import crawl_into
-from webominer.api.products import history, search
+from webominer.api.discovery import Wanted, discover
+from webominer.api.products import history, search, similar_products
+from webominer.api.shops import change_shop
+from webominer.cli.commands.basket import basket_parts
+from webominer.cli.commands.discover import candidate_table
 from webominer.cli.commands.serve import PortOption, run_dashboard
+from webominer.cli.commands.similar import similar_parts
 from webominer.cli.console import say
 from webominer.cli.crawl_display import showing_progress, tell
 from webominer.cli.output import Format, Output
@@ -30,6 +38,8 @@ FULL_QUESTION = (
     "17-inch Samsung monitors under $200 near Windsor, "
     "how their price moved over the last year, and where and when to buy"
 )
+_DESK = ("S17P450", "DW-17S", "2x KC-1150", "K385")
+_DELIVERY = (("6.95", "75"), ("9.50", "250"), ("19.90", None))  # each shop's fee, and the order from which it is free
 
 
 def command(
@@ -51,7 +61,7 @@ def command(
         if serve:
             run_dashboard(warehouse, Settings(port=port))
         else:
-            Output(Format.TABLE).show(*_answers(warehouse))
+            Output(Format.TABLE).show(*_answers(warehouse), *_shopping(warehouse, shops))
     if keep:
         say(f"Ask it more, as in: webominer compare '27-inch monitors' --db {keep}")
     elif not serve:
@@ -68,6 +78,9 @@ def _stock(warehouse: Warehouse, shops: list[DemoShop]) -> None:
     say("Adding a year of made-up prices.")
     for shop in shops:
         add_past(warehouse, shop, started)
+    for shop, (fee, free_from) in zip(shops, _DELIVERY, strict=False):
+        change_shop(warehouse, shop.name, shipping=Decimal(fee), free_shipping_from=free_from and Decimal(free_from))
+    put_on_list(warehouse, "New desk", _DESK)
 
 
 def _answers(warehouse: Warehouse) -> Iterator[RenderableType]:
@@ -80,6 +93,15 @@ def _answers(warehouse: Warehouse) -> Iterator[RenderableType]:
         yield _prompt(f"history {product.product_id}")
         yield from history_parts(history(warehouse, product.product_id))
     yield ""
+
+
+def _shopping(warehouse: Warehouse, shops: list[DemoShop]) -> Iterator[RenderableType]:
+    yield _prompt(f"basket {shlex.join(_DESK)}")
+    yield from basket_parts(basket(warehouse, _DESK))
+    yield _prompt("similar S24F365")
+    yield from similar_parts(similar_products(warehouse, "S24F365"))
+    yield _prompt("discover 'monitor arm' --from shops.txt")
+    yield candidate_table(discover(warehouse, Wanted("monitor arm", addresses=[shop.url for shop in shops], delay=0)))
 
 
 def _prompt(arguments: str) -> Text:

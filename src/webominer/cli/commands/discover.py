@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.table import Table
 
 from webominer.api.connections import Warehouse
 from webominer.api.discovery import Candidate, Survey, Wanted, add_shops, discover
 from webominer.cli.console import counted, say
 from webominer.cli.options import DEFAULT_DB, DbOption
 from webominer.cli.output import Format, FormatOption, Output, OutputOption, columns_of, row_of
+from webominer.cli.tables import table
 from webominer.search.rates import money
 
 _BRIEF = ("url", "is_shop", "products", "matches", "known", "examples", "note")
@@ -37,8 +39,11 @@ def command(
     has_warehouse = own or "://" in db or Path(db).exists()
     with Warehouse.open(db, create=not own) if has_warehouse else nullcontext() as warehouse:
         found = discover(warehouse, wanted, _tell)
-    rows = [row_of(each) if out.format in (Format.JSON, Format.JSONL) else _flat(each) for each in found]
-    out.listing(columns_of(Candidate), rows, brief=_BRIEF, if_none="There is no candidate.")
+    if out.format is Format.TABLE and found:
+        out.show(candidate_table(found))
+    else:
+        rows = [row_of(each) if out.format in (Format.JSON, Format.JSONL) else _flat(each) for each in found]
+        out.listing(columns_of(Candidate), rows, if_none="There is no candidate.")
     chosen = [each.url for each in found if (each.matches if wanted.query or own else each.is_shop)]
     if add and chosen:
         with Warehouse.open(db, create=True) as warehouse:
@@ -46,6 +51,10 @@ def command(
         say(f"Scheduled: {', '.join(names)}. The dashboard crawls them, and so does `webominer crawl --due`.")
     elif add:
         say("No shop has a match, so none was added.")
+
+
+def candidate_table(found: list[Candidate]) -> Table:
+    return table(_BRIEF, map(_flat, found))
 
 
 def _tell(survey: Survey) -> None:
