@@ -1,4 +1,6 @@
-import pytest
+from decimal import Decimal
+
+from playwright.sync_api import expect
 
 from tests.support import lists
 from tests.support.stocking import item
@@ -7,25 +9,18 @@ from webominer.api.shops import change_shop
 from webominer.model.times import now
 from webominer.search.grouping import group_offers
 
-expect = pytest.importorskip("playwright.sync_api").expect
-
 
 def test_from_a_sold_out_product_to_a_watched_basket(dashboard, tab):
     warehouse = dashboard.warehouse
-    north = [
-        item("Acme Kettle 1 l", 30, availability="OutOfStock"),
-        item("Borel Kettle 1 l", 28),
-        item("Oak Stool", 22),
-    ]
-    for shop, products in {"North": north, "South": [item("Oak Stool", 20, url="https://south.example/stool")]}.items():
+    kettles = [item("Acme Kettle 1 l", 30, availability="OutOfStock"), item("Borel Kettle 1 l", 28)]
+    north, south = [*kettles, item("Oak Stool", 22)], [item("Oak Stool", 20, url="https://south.example/stool")]
+    for shop, products in {"North": north, "South": south}.items():
         load_prices(warehouse, shop, "test", {now(): products})
-        change_shop(warehouse, shop, shipping=5, free_shipping_from=50)
+        change_shop(warehouse, shop, shipping=Decimal(5), free_shipping_from=Decimal(50))
     group_offers(warehouse)
 
     tab.goto(f"{dashboard.url}/products/1")
-    expect(
-        tab.locator("main h2").filter(has_text="Alternatives").or_(tab.get_by_text("Price history")).first
-    ).to_have_text("Alternatives")
+    expect(tab.locator("main h2")).to_contain_text(["Alternatives", "Price history"])
     tab.get_by_role("link", name="Borel Kettle 1 l").click()
     tab.get_by_role("button", name="Add to list").click()
     totals = tab.get_by_label("Totals")

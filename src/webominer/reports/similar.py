@@ -115,7 +115,8 @@ def _clothing_sizes(members: Iterable[Member]) -> set[str]:
 
 def _alternatives(connection: Connection, stored: Sequence[StoredOffer], currency: str | None) -> list[Suggestion]:
     id = stored[0].product_id
-    ours = members_by_product(connection, [id])[id]
+    name = product_name(stored, currency)  # its words and units are the reader's
+    ours = sorted(members_by_product(connection, [id])[id], key=lambda member: member.item.name != name)
     mine = _best(stored, currency) or next(iter(_offers(stored, currency)), None)
     kind, size = next(iter(_kinds(ours)), None), next(iter(_quantities(ours)), None)
     if not kind:
@@ -177,6 +178,6 @@ def _evidence(companion: Companion, shops: dict[int, str]) -> Iterator[str]:
     if companion.shop_ids:
         yield f"recommended together by {', '.join(sorted(shops[id] for id in companion.shop_ids))}"
     if companion.shelves:
-        yield f"shown beside it on {companion.shelves} other page{'s' * (companion.shelves > 1)}"
+        yield f"shown on {companion.shelves} page{'s' * (companion.shelves > 1)} of products that go with it"
     if companion.lists:
         yield f"with it on your list {', '.join(companion.lists)}"

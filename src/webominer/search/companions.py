@@ -9,15 +9,15 @@ from webominer.warehouse.products.grouping import current_product
 from webominer.warehouse.products.shelves import shelves_with
 from webominer.warehouse.products.shopping_lists import all_lists
 
-# One shop's link between the two is enough, and so is one short list; standing on one shelf together is not.
+# One shop's link between the two is enough, and so is one short list; one shelf of a linked product is not.
 LEAST_SUPPORT = 1
-_SHELF_MATES = 0.5
+_SECOND_HAND = 0.5
 _SHORT = 4  # companions on a list or shelf; with more, each says less
 
 
 @dataclass(slots=True)
 class Companion:
-    """A product with its evidence: the shops that link the two, the shelves that show both, and the lists with both."""
+    """A product with its evidence: the shops that link the two, linked products' shelves, and lists with both."""
 
     product_id: int
     support: float = 0
@@ -38,15 +38,14 @@ def companions(connection: Connection, product_id: int) -> list[Companion]:
     shelves, shown = shelves_with(connection, product_id)
     popularity = defaultdict(int, shown)
     for shelf in shelves:
+        if product_id in shelf.products or product_id in shelf.shown:
+            for id in shelf.shown - shelf.products if product_id in shelf.products else shelf.products:
+                credit(id, 1).shop_ids.add(shelf.shop_id)
+    linked = set(found)
+    for shelf in (shelf for shelf in shelves if product_id not in shelf.products and shelf.products & linked):
         others = [link for link in shelf.links if product_id not in link]
-        if product_id in shelf.products:
-            for id in frozenset[int]().union(*others) - shelf.products:
-                credit(id, 1).shop_ids.add(shelf.shop_id)
-        elif len(others) < len(shelf.links):
-            for id in shelf.products:
-                credit(id, 1).shop_ids.add(shelf.shop_id)
-            for id in frozenset[int]().union(*others):
-                credit(id, _SHELF_MATES * min(_SHORT / len(others), 1)).shelves += 1
+        for id in frozenset[int]().union(*others):
+            credit(id, _SECOND_HAND * min(_SHORT / len(others), 1)).shelves += 1
     for named in all_lists(connection):
         listed = set(filter(None, (current_product(connection, item.product_id) for item in named.items)))
         for id in listed - {product_id}:

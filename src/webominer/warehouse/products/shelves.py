@@ -28,6 +28,10 @@ class Shelf:
     products: frozenset[int]
     links: tuple[frozenset[int], ...]
 
+    @property
+    def shown(self) -> frozenset[int]:
+        return frozenset[int]().union(*self.links)
+
 
 def store_shelf(connection: Connection, shop_id: int, fetch_id: int, url: str, at: datetime, page: Page) -> None:
     """Replace the stored shelf of an item's page, unless it comes from a later reading."""
@@ -45,7 +49,7 @@ def store_shelf(connection: Connection, shop_id: int, fetch_id: int, url: str, a
 
 
 def shelves_with(connection: Connection, product_id: int) -> tuple[list[Shelf], dict[int, int]]:
-    """The shelves on a product's pages and those that show it, and on how many shelves each of their products stands.
+    """The shelves of a product and of those linked with it, and on how many shelves each of their products stands.
 
     Links that their shop shows on nearly every page are left out.
     """
@@ -57,6 +61,7 @@ def shelves_with(connection: Connection, product_id: int) -> tuple[list[Shelf], 
             select(shelf_links.c.page_key).where(end.in_(keys)).distinct().order_by("page_key").limit(_MOST_SHELVES)
         )
     }
+    pages.update(connection.scalars(select(shelf_links.c.other_key).where(shelf_links.c.page_key.in_(keys))))
     links = [
         row
         for some in batches(pages)
