@@ -1,11 +1,13 @@
 """Which regions become the page's record sets, and at which level where one list lies inside another."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
 from webominer.document import Document, Tree
 from webominer.mining.records.grid import looks_like_header
+from webominer.mining.records.groups import are_parts
 from webominer.mining.records.regions import Region, find_regions, sample, with_strays
 from webominer.mining.records.siblings import Span
 
@@ -87,7 +89,9 @@ def _right_level(tree: Tree, region: Region, regions: Sequence[Region]) -> Regio
         if inner is outer or not all(outer.holds(start) for start, _ in sample(inner.spans)):
             continue
         inner = inner.over(with_strays(tree, inner.spans, tree.parent[outer.spans[0][0]]))
-        if len(inner.spans) > len(outer.spans):
+        if len(inner.spans) > len(outer.spans) and _lies_within(inner, outer):
+            if are_parts(tree, [_starts_in(inner, span) for span in outer.spans[:12]]):
+                return outer
             own = _own_texts(tree, outer, inner)
             if _nests(tree, inner, own):
                 return outer
@@ -98,6 +102,19 @@ def _right_level(tree: Tree, region: Region, regions: Sequence[Region]) -> Regio
             if own <= 1 and is_records and _length(tree, inner.spans) >= _MOST_INSIDE * _length(tree, outer.spans):
                 return inner
     return region
+
+
+def _starts_in(inner: Region, span: Span) -> list[int]:
+    return [
+        start
+        for start, _ in inner.spans[bisect_left(inner.spans, (span[0], 0)) : bisect_left(inner.spans, (span[1], 0))]
+    ]
+
+
+def _lies_within(inner: Region, outer: Region) -> bool:
+    """Whether inner records end in the outer one that they begin in, unlike those of one run cut in two ways."""
+    crossing = sum(bool(_starts_in(outer, (start + 1, stop))) for start, stop in sample(inner.spans))
+    return 2 * crossing < len(sample(inner.spans))
 
 
 def _nests(tree: Tree, inner: Region, own: float) -> bool:

@@ -10,7 +10,7 @@ from webominer.document import NONE, Document, Objects, facts, tags
 from webominer.document.objects import plugin_source
 from webominer.document.tree import within
 from webominer.mining.records.grid import Grid
-from webominer.mining.records.runs import WORDY, Runs, Texture, step_of
+from webominer.mining.records.runs import PARTING, WORDY, Runs, Texture, step_of
 from webominer.mining.records.siblings import Span
 from webominer.mining.records.values import RATING, value_type
 from webominer.model import ColumnType
@@ -107,11 +107,16 @@ class FieldReader:
         return path
 
     def _text_fields(self, start: int) -> list[tuple[int, Field]]:
-        return [(run[0], item) for holder, run in self.runs.of(start) if (item := self._text_field(holder, run))]
+        found = []
+        for holder, run in self.runs.of(start):
+            text = self.tree.value[run[0]] if len(run) == 1 else self._joined(run)
+            for part in PARTING.split(text) if self.runs.is_parted(holder) else (text,):
+                if item := self._text_field(holder, run, part):
+                    found.append((run[0], item))
+        return found
 
-    def _text_field(self, holder: int, run: list[int]) -> Field | None:
+    def _text_field(self, holder: int, run: list[int], text: str) -> Field | None:
         tree = self.tree
-        text = tree.value[run[0]] if len(run) == 1 else self._joined(run)
         if not text or not (value := _as_value(text)):
             return None
         if len(run) > 1:

@@ -9,11 +9,14 @@ from operator import itemgetter
 
 from webominer.document import NONE
 from webominer.mining.records.fields import Field, FieldReader, Record
+from webominer.mining.records.values import without_label
 
 _DEEPEST = 3  # loops inside loops
 _LOOKED_INTO = 6  # repeats inside repeats, of which not all are loops
 _UNIFORM_SHARE = 0.75  # of a loop's runs whose items are of one sort
 _JUDGED = 12  # runs, for that
+_ENOUGH_RUNS = 5  # for their being equally long to be no chance
+_MOST_FACTS = 6
 _LISTED = frozenset(("li", "a", "tr", "img", "dd"))  # repeats of these are a list even without a class
 _NUMBERS = re.compile(r"\d[\d.,:]*|s\b")
 
@@ -61,16 +64,41 @@ def _is_loop(path: str, runs: list[list[Record]]) -> bool:
     counts = [len(run) for run in runs]
     spread = max(counts) - min(counts)
     texts = [item.text for run in several for record in run for item in record]
-    if (
-        sum(len({record[0].label for record in run[1:]} - {"", run[0][0].label}) > 0 for run in several)
-        > len(several) / 2
+    if 2 * sum(len({_label(record[0]) for record in run[1:]} - {"", _label(run[0][0])}) > 0 for run in several) > len(
+        several
     ):
+        return False
+    is_ragged = all(len({len(record) for record in run}) > 1 for run in several)
+    if _are_facts(runs, spread) or (path == "+tr" and is_ragged and spread <= 2):
         return False
     if len(set(texts)) <= max(counts) * len(several[0][0]) and len(several) > 2 and not spread:
         return False  # the same row of buttons in every record
     if tag in _LISTED:
         return spread > 0 or min(counts) > 2 or len(several[0][0]) > 1 or tag == "li"
     return spread > 2 or min(counts) > 4 or (bool(name) and spread > 0 and 4 * len(several) >= len(runs))
+
+
+def _label(item: Field) -> str:
+    label = item.text.removesuffix(without_label(item.text))
+    return item.label or (label if not item.url and label.count(" ") <= 3 else "")
+
+
+def _are_facts(runs: list[list[Record]], spread: int) -> bool:
+    """Whether each place in a short run means something else: their number is fixed, or a value keeps to its place."""
+    items = [(place, record) for run in runs for place, record in enumerate(run)]
+    if len(runs) < _ENOUGH_RUNS or max(map(len, runs)) > _MOST_FACTS:
+        return False
+    if not spread and len({(place, len(record)) for place, record in items}) == len(runs[0]):
+        is_plain = all(item.kind == "text" for _, record in items for item in record)
+        linked = sum(bool(record[0].url) for _, record in items)
+        if is_plain and linked < len(items) and (len(items[0][1]) == 1 or len({len(record) for record in runs[0]}) > 1):
+            return True
+    places = defaultdict[str, list[int]](list)
+    for place, record in items:
+        places[record[0].text].append(place)
+    recurring = [found for found in places.values() if len(found) > 1]
+    is_plain = all(len(record) == 1 and not record[0].url for _, record in items) and min(map(len, runs)) > 1
+    return is_plain and spread <= 2 and len(recurring) > 2 and all(len(set(found)) == 1 for found in recurring)
 
 
 def _is_uniform(run: list[Record]) -> bool:

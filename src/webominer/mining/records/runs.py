@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import mean
@@ -13,6 +13,7 @@ from webominer.mining.records.siblings import Span
 from webominer.mining.records.values import is_quantity, value_type
 
 WORDY = re.compile(r"[^\W_]")
+PARTING = re.compile(r"(?<=\S) [|·•] (?=\S)|[,;] (?=[^\W\d]+(?: [^\W\d]+)?: )")
 _INLINE = tags.FORMATTING | {"span", "a", "cite", "time", "ins"}
 _COUNTER = re.compile(r"\d{2,}|[^\w-]")  # in a class name: an id, or what a path could not hold
 _STATE = re.compile(r"(?:^|[-_])(?:odd|even|first|last|active|selected|alt)$|^(?:is|has)-")
@@ -25,11 +26,13 @@ class Texture:
     """How a region's markup divides its text, which one record alone cannot show.
 
     `inline_fields` are elements amid running text that hold a value of their own; any other one is formatting.
-    `passages` are elements of free-form paragraphs, each read as one text. Both are written as `parent > tag.class`.
+    `passages` are elements of free-form paragraphs, each read as one text. `parted` are those whose one text
+    has several values, in lines or between separators. All are written as `parent > tag.class`.
     """
 
     inline_fields: frozenset[str] = frozenset()
     passages: frozenset[str] = frozenset()
+    parted: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +67,7 @@ class Runs:
             for node in texts:
                 if WORDY.search(tree.value[node]):
                     self._words[tree.parent[node]] += len(tree.value[node])
-        self.texture = texture or Texture(self._inline_fields(), self._passages())
+        self.texture = texture or Texture(self._inline_fields(), self._passages(), self._parted())
 
     def of(self, start: int) -> list[tuple[int, list[int]]]:
         """The runs of text nodes in the record or cell at `start`, each with the element that holds it."""
@@ -86,6 +89,26 @@ class Runs:
                 glued_to = max(glued_to, self.split_prices[node].last)
         return runs
 
+    def is_parted(self, holder: int) -> bool:
+        return bool(self.texture.parted) and self._parted_key(holder) in self.texture.parted
+
+    def _parted_key(self, node: int) -> str:
+        tree = self._tree
+        column = f"[{tree.children(tree.parent[node]).index(node) + 1}]" if tree.tag[node] == "td" else ""
+        return element_key(tree, node) + column
+
+    def _parted(self) -> frozenset[str]:
+        """The elements whose own words come in the same number of parts in nearly every record."""
+        tree, parts = self._tree, Counter[int]()
+        for node in (node for texts in self._texts.values() for node in texts if tree.anchor[node] == NONE):
+            text, holder = tree.value[node], tree.parent[node]
+            if PARTING.search(text) and tree.tag[holder] != "time" and value_type(text) == "text":
+                parts[holder] += len(PARTING.findall(text))
+            elif tree.tag[holder] == "td" and tree.tag[node - 1] == "br" and tree.value[node - 2]:
+                parts[holder] += not any(map(str.isdigit, tree.text(holder)))  # the lines of an address are one value
+        counts = Counter((self._parted_key(holder), count) for holder, count in parts.items() if count)
+        return frozenset(key for (key, _), count in counts.items() if count >= max(0.8 * len(self._spans), 3))
+
     def _goes_on(self, last_holder: int, run: list[int], holder: int, node: int) -> bool:
         """Whether a text continues a run. A line break ends one, except in a link, prose or a plain table cell."""
         tree = self._tree
@@ -94,7 +117,12 @@ class Runs:
             return bool(beside) and is_quantity(tree.value[run[-1]])
         if tree.gap[node] != LINE or tree.anchor[node] == holder:
             return True
-        if tree.tag[holder] == "td" and tree.parent[run[-1]] == holder and node == run[-1] + 2:
+        if (
+            tree.tag[holder] == "td"
+            and tree.parent[run[-1]] == holder
+            and node == run[-1] + 2
+            and not self.is_parted(holder)
+        ):
             lines = tree.value[run[-1]], tree.value[node]
             return all(value_type(line) == "text" and ":" not in line for line in lines)
         return self._words[holder] > 3 * _PROSE and tree.tag[holder] in ("p", "span", "blockquote")
@@ -105,7 +133,7 @@ class Runs:
         while tree.tag[node] in _INLINE and node >= start:
             parent = tree.parent[node]
             if parent in words:
-                if tree.tag[node] == "a" and (words[parent] < _PROSE or node == parent + 1):
+                if tree.tag[node] == "a" and (words[parent] < _PROSE or self._opens_a_line(node)):
                     break
                 if element_key(self._tree, node) in self.texture.inline_fields:
                     break
@@ -117,6 +145,10 @@ class Runs:
                 holder = parent  # a title that is all highlighted search words
             node = parent
         return holder
+
+    def _opens_a_line(self, node: int) -> bool:
+        tree = self._tree
+        return node == tree.parent[node] + 1 or (tree.gap[node + 1] == LINE and bool(tree.value[node + 1]))
 
     def _inline_elements(self) -> dict[str, dict[int, None]]:
         """The elements amid running text, by their key."""
@@ -149,6 +181,8 @@ class Runs:
         texts = {tree.text(node).lower() for node in nodes}
         if all(text.endswith(":") for text in texts):
             return True
+        if len(holders) >= max(count / 2, 3) and (self._fill_a_sentence(holders) or self._are_labels(nodes, holders)):
+            return True
         if tag == "a":
             return len(holders) >= 0.9 * count and len(set(holders.values())) == 1
         leading = all(node == tree.parent[node] + 1 for node in nodes)
@@ -160,6 +194,20 @@ class Runs:
         if len(holders) < count / 2 or len(nodes) > 1.2 * len(holders):
             return False
         return len(texts) > 0.6 * len(nodes) or all(value_type(text) != "text" for text in texts)
+
+    def _fill_a_sentence(self, holders: Collection[int]) -> bool:
+        """Whether the words around the elements are the same in most records, as in "Posted by … on …"."""
+        tree = self._tree
+        words = Counter(text for holder in holders for child in tree.children(holder) if (text := tree.value[child]))
+        return sum(count for count in words.values() if 2 * count >= len(holders)) >= 0.8 * words.total() > 0
+
+    def _are_labels(self, nodes: list[int], holders: Collection[int]) -> bool:
+        """Whether the elements open their text, and say the same few things in the same order."""
+        tree, said = self._tree, defaultdict[int, list[str]](list)
+        for node in nodes:
+            said[tree.parent[node]].append(tree.text(node))
+        ((usual, count),) = Counter(map(tuple, said.values())).most_common(1)
+        return len(set(usual)) > 1 and 2 * count > len(holders) and {holder + 1 for holder in holders} <= {*nodes}
 
     def _passages(self) -> frozenset[str]:
         """The elements of free prose: one record has a paragraph there, and another has several."""

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from webominer.document import Tree
 from webominer.document.tags import TEXT
+from webominer.mining.records.groups import grouped
 
 Span = tuple[int, int]  # a record: the nodes in `range(start, stop)`
 Shape = frozenset[int]  # the tag paths that occur in a subtree
@@ -14,6 +15,7 @@ ALIKE = 0.6  # the likeness at which two subtrees are taken for one template
 ALIKE_IF_NAMED_ALIKE = 0.3  # and when they also have the same class
 _COMPANION_SHARE = 0.6  # a sibling found between this share of records is a part of them, not an interruption
 _MOST_KINDS = 24  # bounds the work on an element whose children are all different
+_SPLIT = 1.5  # times as many records as there are groups, for those to be parts of these
 _WIDE_ROW = "wide tr"
 _NEVER_RECORDS = frozenset((TEXT, "td", "th", "option", "optgroup", "thead", "tfoot", "br", "hr"))
 
@@ -39,6 +41,16 @@ def shape_of(tree: Tree, start: int, stop: int) -> Shape:
 
 def sibling_runs(tree: Tree, children: list[int]) -> list[list[Span]]:
     """The runs of similar records among these siblings, which all hold text."""
+    runs = _runs_of_kinds(tree, children)
+    # Parts that are built alike pass for one kind, so a run's records may be only the parts of longer ones.
+    if runs and (groups := grouped(tree, [child for child in children if not is_header_row(tree, child)])):
+        spans = [(group[0], tree.end[group[-1]]) for group in groups]
+        if len(runs[0]) >= _SPLIT * len(spans) or (tree.tag[spans[0][0]] == "tr" and len(runs[0]) <= len(spans)):
+            return [spans]
+    return runs
+
+
+def _runs_of_kinds(tree: Tree, children: list[int]) -> list[list[Span]]:
     kind_of = _kinds(tree, children)
     repeated = [kind for kind in dict.fromkeys(kind_of) if len(kind.members) > 1 and _can_lead(tree, kind)]
     runs, taken = [], set[Kind]()
