@@ -2,6 +2,7 @@
 
 import pytest
 
+import webominer
 from tests.support.lists import first_set, page
 
 FIELDS = ("title", "person", "town", "date", "note")
@@ -43,8 +44,8 @@ TABLES = {
     + rows(("{person}", "{town}"))
     + SPACER,
     "two wide rows": f"<tr><td colspan=2>{LINK}</tr>" + rows(("{person}", "{town}")) + "<tr><td colspan=2>{note}</tr>",
-    "a numbered first row": f"<tr class=a><td>{{n}}.<td><td>{LINK}<tr><td colspan=2><td class=sub><span>{{person}}</span>"
-    " | <span>{date}</span><tr class=gap>",
+    "a numbered first row": f"<tr class=a><td>{{n}}.<td><td>{LINK}<tr><td colspan=2><td class=sub>"
+    "<span>{person}</span> | <span>{date}</span><tr class=gap>",
     "rows that a class tells apart": "<tr class=head><td>{title}<td>{person}<tr class=more><td>{note}<td>{town}",
     "a cell across both rows": f"<tr><td rowspan=2>{{date}}<td>{LINK}<td>{{town}}<tr><td>{{person}}<td>{{note}}",
     "an optional third row": rows((LINK, "{date}"), ("{person}", "{town}")) + "[" + rows(("{note}", "")) + "]" + SPACER,
@@ -53,6 +54,26 @@ TABLES = {
     "only labelled rows": labelled("<tr><td>LABEL<td>VALUE", "title", *FACTS) + SPACER,
     "rows with header cells": labelled("<tr><th>LABEL<td>VALUE", "title", *FACTS),
     "a body for each record": "<tbody>" + rows((LINK, "{date}"), ("{person}", "{town}")) + "</tbody>",
+    "striped pairs": f"<tr class=r{{stripe}}><td>{LINK}<td>{{date}}<tr class=r{{stripe}}><td>{{person}}<td>{{town}}"
+    + SPACER,
+    "a picture beside three rows": f"<tr><td rowspan=3><img src='/{{n}}.jpg'><td>{LINK}"
+    + rows(("{person}",), ("{note}",)),
+    "a spacer between and after": rows((LINK, "{date}")) + SPACER + rows(("{person}", "{town}")) + SPACER * 2,
+    "links in both rows": rows((LINK, "{date}"), ("<a href='/by/{n}'>{person}</a>", "{town}")) + SPACER,
+    "an optional second row": rows((LINK, "{person}", "{date}")) + "[<tr><td><td colspan=2>{note}]" + SPACER,
+    "an optional middle row": rows((f"<b>{LINK}</b>",)) + "[" + rows(("{note}",)) + "]" + rows(("{date}",)) + SPACER,
+    "an optional labelled row": labelled("<tr><td>LABEL:<td>VALUE", "title", "person")
+    + labelled("[<tr><td>LABEL:<td>VALUE]", "town")
+    + labelled("<tr><td>LABEL:<td>VALUE", "date"),
+    "two labelled values a row": f"<tr><td colspan=4>{LINK}<tr>"
+    + labelled("<td>LABEL<td>VALUE", "person", "town")
+    + "<tr>"
+    + labelled("<td>LABEL<td>VALUE", "date", "note"),
+    "a title in a header cell": f"<tr><th colspan=2>{LINK}" + rows(("{person}", "{town}"), ("{date}", "{note}")),
+    "a table in each row": "<tr><td><table>" + rows((LINK, "{date}"), ("{person}", "{town}")) + "</table>" + SPACER,
+    "blocks of one class in a cell": rows(
+        (LINK + "<div class=g>{person}</div><div class=g>{town}<i> {n}</i></div>", "{date}")
+    ),
     "lines in a cell": rows((LINK, "{person}<br>{town}", "{date}")),
     "elements in a cell": rows((f"{LINK} <small>{{person}}</small>", "<span>{town}</span> <span>{date}</span>")),
     "a value before an element": rows((LINK, "{person} <span class=where>{town}</span>", "{date}")),
@@ -61,6 +82,17 @@ BLOCKS = {
     "paragraphs between rules": f"<p>{LINK}</p><p>{{person}}</p><p>{{note}}</p><hr>",
     "blocks before an empty one": "<div>{title}</div><div>{date}</div><div>{note}</div><div class=clear></div>",
     "lines between breaks": f"{LINK}<br>{{person}}<br>{{date}}<br><br>",
+    "a table each, of two rows": "<table>" + rows((LINK, "{date}"), ("{person}", "{town}")) + "</table><br>",
+    "rows of blocks": f"<div class=row><div>{LINK}</div><div>{{date}}</div></div>"
+    "<div class=row><div>{person}</div><div>{town}</div></div><div class=gap></div>",
+    "terms and definitions": f"<h3>{LINK}</h3><dl>" + labelled("<dt>LABEL<dd>VALUE", *FACTS) + "</dl>",
+    "a heading and labelled paragraphs": f"<h3>{LINK}</h3>" + labelled("<p><strong>LABEL</strong> VALUE</p>", *FACTS),
+    "bold lines between breaks": "<b>{title}</b><br>{person}<br><i>{town}</i><br><hr>",
+    "values between dots": f"<div><h3>{LINK}</h3><p>{{person}} · {{town}} · {{date}}</p></div>",
+    "icons before values": f"<div><h3>{LINK}</h3><p><i class=who></i> {{person}} <i class=pin></i> {{town}}</p></div>",
+    "an element that only some have": f"<div><h3>{LINK}</h3><p>{{note}}[ <span class=t>{{town}}</span>]</p></div>",
+    "two spans in a text": f"<div><h3>{LINK}</h3><p><span>{{person}}</span> <span>{{town}}</span> {{note}}</p></div>",
+    "two spans in a link": "<p><a href='/t/{n}'><span>{title}</span> <span>{person}</span></a> {date}</p>",
     "a table and a paragraph": "<table>" + rows((LINK, "{date}")) + "</table><p>{note}</p><hr>",
     "a table of facts each": f"<div><h3>{LINK}</h3><table>"
     + labelled("<tr><td>LABEL<td>VALUE", *FACTS)
@@ -109,14 +141,29 @@ def shown(layout, number):
     return before + optional * (number % 3 != 2) + after
 
 
-@pytest.mark.parametrize("name", LAYOUTS)
-def test_each_record_is_a_row_and_each_field_a_column(name):
+def listing(name, talks):
     tag, layout = LAYOUTS[name]
-    records = "".join(shown(layout, n).format(n=n, **talk) for n, talk in enumerate(TALKS, 1))
-    found = first_set(page(f"<{tag}>{records}</{tag}>"))
+    records = (shown(layout, n).format(n=n, stripe=n % 2, **talk) for n, talk in enumerate(talks, 1))
+    return page(f"<{tag}>{''.join(records)}</{tag}>")
+
+
+def check(found, name, talks):
+    layout = LAYOUTS[name][1]
     columns = [[bare(row[column["name"]]) for row in found["rows"]] for column in found["columns"]]
     for field in (field for field in FIELDS if f"{{{field}}}" in layout):
-        assert [talk[field] if field in shown(layout, n) else None for n, talk in enumerate(TALKS, 1)] in columns
+        assert [talk[field] if field in shown(layout, n) else None for n, talk in enumerate(talks, 1)] in columns
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_each_record_is_a_row_and_each_field_a_column(name):
+    check(first_set(listing(name, TALKS)), name, TALKS)
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_a_wrapper_reads_the_same_layout_on_a_shorter_page(name):
+    wrapper = webominer.learn(listing(name, TALKS))
+    for talks in (TALKS[:2:-1], TALKS[4:6]):
+        check(first_set(listing(name, talks), wrapper=wrapper), name, talks)
 
 
 def bare(cell):
@@ -133,3 +180,11 @@ def test_like_rows_stay_apart_however_they_are_spaced_and_striped(between):
     row = f"<tr class=shade{{stripe}}><td>{LINK}<td>{{person}}<td>{{date}}"
     records = (between.get(n, "") + row.format(n=n, stripe="AB"[n % 2], **talk) for n, talk in enumerate(TALKS))
     assert len(first_set(page(f"<table>{''.join(records)}</table>"))["rows"]) == len(TALKS)
+
+
+def test_a_short_track_list_outranks_a_sidebar_and_a_few_long_teasers():
+    tracks = rows(*((f"{n:02}", talk["title"], f"3:{n}4") for n, talk in enumerate(TALKS[:5], 1)))
+    albums = "".join(f"<li>{LINK}<i>CD-{{n}}</i>".format(n=n, **talk) for n, talk in enumerate(TALKS))
+    news = "".join(f"<div><h3>{talk['title']}</h3><p>{talk['note'] * 3}</p></div>" for talk in TALKS[:3])
+    found = first_set(page(f"<table>{tracks}</table><ul id=right-column>{albums}</ul><section>{news}</section>"))
+    assert [row["duration"] for row in found["rows"]] == ["3:14", "3:24", "3:34", "3:44", "3:54"]

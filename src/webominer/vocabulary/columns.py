@@ -97,3 +97,9 @@ O_CLOCK = ("h", "uhr", "uur", "hrs")
 # Names of months and weekdays are Babel's. These languages are tried when the text's own does not know a word.
 DATE_LANGUAGES = ("en", "en_GB", "de", "fr", "es", "it", "pt", "nl", "pl", "sv", "ru", "tr", "da", "nb")
 DATE_FILLERS = ("st", "nd", "rd", "th", "of", "at", "de", "er", "um", "uhr", "г", "年", "月", "日", "년", "월", "일")
+
+# In a class or an id: what stands here is not the page's main list.
+ASIDE_MARKUP = (
+    r"side-?(?:bar|col|panel)|(?:right|left)-?(?:col|rail|bar|float)|related|recommend|similar|popular|trending|"
+    r"facet|filter|refine|menu|footer|carousel|slider|cookie|sponsor"
+)

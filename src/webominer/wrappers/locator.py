@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from webominer.document import NONE, Tree
 from webominer.mining.records.grid import looks_like_header
+from webominer.mining.records.groups import cut_at_cues, opening_cues
 from webominer.mining.records.runs import step_of
 from webominer.mining.records.siblings import Span, is_header_row, sibling_runs
 
@@ -18,6 +19,7 @@ class Locator:
     """Where records stand: each begins with a `head`, as `tag.class`, whose parent ends one of the `lists` paths.
 
     `tails` are the later siblings of a record of several. `strangers` are siblings that were not records.
+    `cues` tell a head from its tails where their tags and classes do not.
     """
 
     head: str = ""
@@ -25,6 +27,7 @@ class Locator:
     tails: tuple[str, ...] = ()
     strangers: tuple[str, ...] = ()
     hidden: bool = False
+    cues: tuple[str, ...] = ()
 
     @property
     def tag(self) -> str:
@@ -32,7 +35,7 @@ class Locator:
 
     def joined(self, other: "Locator") -> "Locator":
         lists, tails = sorted({*self.lists, *other.lists}), sorted({*self.tails, *other.tails})
-        return Locator(self.head, tuple(lists), tuple(tails), self.strangers, self.hidden)
+        return replace(self, lists=tuple(lists), tails=tuple(tails))
 
 
 def _step(tree: Tree, node: int) -> str:
@@ -62,6 +65,7 @@ def locator_for(tree: Tree, spans: Sequence[Span]) -> Locator:
         tuple(sorted({_step(tree, tail) for tail in tails})),
         tuple(sorted(strangers - {tag})),
         all(tree.veil[head] != NONE for head in heads),
+        tuple(opening_cues(tree, [_siblings(tree, *span) for span in spans])) if tails else (),
     )
 
 
@@ -113,9 +117,11 @@ def _records_in(locator: Locator, tree: Tree, holder: int) -> list[Span]:
 
 
 def _cut(locator: Locator, tree: Tree, children: list[int]) -> list[Span]:
-    """Records of several siblings. Where their head looks like their tails, only their rhythm tells them apart."""
+    """Records of several siblings. Where their head looks like their tails, cues or rhythm tell them apart."""
     classes = set(locator.head.split("."))
     if any(classes <= set(tail.split(".")) for tail in locator.tails):
+        if locator.cues and (groups := cut_at_cues(tree, children, locator.cues)):
+            return [(group[0], tree.end[group[-1]]) for group in groups]
         runs = [run for run in sibling_runs(tree, children) if tree.tag[run[0][0]] == locator.tag]
         return runs[0] if runs else [(children[0], tree.end[children[-1]])] if children else []
     starts = [index for index, child in enumerate(children) if classes <= set(_step(tree, child).split("."))]

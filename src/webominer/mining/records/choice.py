@@ -46,14 +46,14 @@ def better_than(document: Document, cards: Sequence[Span]) -> list[Region]:
     if _is_sure(tree, starts):
         return []
     regions = choose_regions(document)
-    if not regions or not regions[0].is_tabular or len(regions[0].spans) == len(cards):
+    if not regions or len(regions[0].spans) == len(cards):
         return []
     best = regions[0]
     if all(map(best.holds, starts)):
-        return regions if 2 * len(best.spans) > len(cards) else []
+        return regions if len(best.spans) > len(cards) * (0.5 if best.is_tabular else 2) else []
     is_apart = not any(map(best.holds, starts)) and not any(start <= best.spans[0][0] < stop for start, stop in cards)
     is_greater = len(best.spans) > len(cards) and _length(tree, best.spans) > 2 * _length(tree, cards)
-    return regions if is_apart and is_greater else []
+    return regions if best.is_tabular and is_apart and is_greater else []
 
 
 def _is_sure(tree: Tree, cards: set[int]) -> bool:
@@ -95,10 +95,10 @@ def _right_level(tree: Tree, region: Region, regions: Sequence[Region]) -> Regio
             own = _own_texts(tree, outer, inner)
             if _nests(tree, inner, own):
                 return outer
-            is_records = inner.fields > 1 or tree.tag[inner.spans[0][0]] == "tr"
-            is_records &= inner.spans[0] in region.spans or len(inner.spans) != 2 * len(
-                outer.spans
-            )  # not a record's halves
+            first = inner.spans[0][0]
+            is_halves = inner.spans[0] not in region.spans and len(inner.spans) == 2 * len(outer.spans)
+            is_tile = not own and all(tree.find("img", *span) for span in sample(inner.spans))
+            is_records = not is_halves and (inner.fields > 1 or tree.tag[first] == "tr" or is_tile)
             if own <= 1 and is_records and _length(tree, inner.spans) >= _MOST_INSIDE * _length(tree, outer.spans):
                 return inner
     return region

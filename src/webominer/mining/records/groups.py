@@ -6,7 +6,7 @@ at even intervals, when other cues keep the same beat.
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import pairwise
 
 from webominer.document import NONE, Tree, facts
@@ -31,22 +31,51 @@ def grouped(tree: Tree, siblings: Sequence[int]) -> list[list[int]]:
     """The siblings as records of several each; or nothing, if they are not."""
     if len(siblings) < 2 * _FEWEST or any(tree.visible_texts(node)[_MOST_TEXTS:] for node in siblings[1:5]):
         return []
-    parts = [node for node in siblings if tree.value[node] or _WORDY.search(tree.text(node))]
+    parts = _worded(tree, siblings)
     cues = _cues(tree, parts[:_JUDGED])
     beats = [(beat, cue) for cue in frozenset().union(*cues[:3]) if (beat := _beat(cues, cue))]
     if not beats:
         return []
     opening = max(beats, key=lambda found: (found[0], repr(found[1])))[1]
-    cues += _cues(tree, parts[_JUDGED - 1 :])[1:]
-    starts = [at for at, own in enumerate(cues) if opening in own]
-    longest = max(right - left for left, right in pairwise(starts))
-    return [parts[left : min(right, left + longest)] for left, right in pairwise([*starts, len(parts)])]
+    cues += _all_cues(tree, parts[_JUDGED - 1 :])[1:]
+    return _from(parts, [at for at, own in enumerate(cues) if opening in own])
 
 
 def are_parts(tree: Tree, groups: Sequence[Sequence[int]]) -> bool:
     """Whether these groups of elements are records, each of unlike parts, and not shelves of like records."""
     cued = [[own - {_SPACER} for own in _cues(tree, group)] for group in groups[:_MOST_PARTS]]
     return len(cued) >= _FEWEST and _evidence(cued) >= _needed(len(cued))
+
+
+def opening_cues(tree: Tree, groups: Sequence[Sequence[int]]) -> list[str]:
+    """The cues that tell these records' first siblings from their others, as a wrapper keeps them."""
+    parts = _worded(tree, [node for group in groups[:_MOST_PARTS] for node in group])
+    firsts, cues = {group[0] for group in groups}, dict(zip(parts, _cues(tree, parts), strict=True))
+    sides = ([own for node, own in cues.items() if (node in firsts) == is_first] for is_first in (True, False))
+    return sorted(map(_written, _only_in(*sides)))
+
+
+def cut_at_cues(tree: Tree, siblings: Sequence[int], opening: Collection[str]) -> list[list[int]]:
+    """The siblings as records that begin at most of these cues. Unlike `grouped`, it needs no rhythm."""
+    parts = _worded(tree, siblings)
+    shown = (sum(_written(cue) in opening for cue in own) for own in _all_cues(tree, parts))
+    starts = [at for at, count in enumerate(shown) if 2 * count > len(opening)]
+    return _from(parts, starts)
+
+
+def _written(cue: Cue) -> str:
+    return cue[0] if cue[1] is None else f"{cue[0]} {cue[1]}"
+
+
+def _worded(tree: Tree, siblings: Sequence[int]) -> list[int]:
+    """The siblings less those that only draw a line."""
+    return [node for node in siblings if _WORDY.search(tree.value[node] or tree.text(node))]
+
+
+def _from(parts: list[int], starts: Sequence[int]) -> list[list[int]]:
+    """The groups that begin at these places. A pager or a note after the last is left out."""
+    longest = max((right - left for left, right in pairwise(starts)), default=0) if starts[2:] else _MOST_PARTS
+    return [parts[left : min(right, left + longest)] for left, right in pairwise([*starts, len(parts)])]
 
 
 def _beat(cues: Sequence[Cues], opening: Cue) -> tuple[bool, bool, float, int] | None:
@@ -102,6 +131,14 @@ def _lack_a_pattern(groups: Sequence[Sequence[Cues]]) -> bool:
 
 
 def _cues(tree: Tree, siblings: Sequence[int]) -> list[Cues]:
+    """Each sibling's cues. A first cell counts as a label only where a few such texts recur."""
+    found = _all_cues(tree, siblings)
+    labels = Counter(cue for cues in found for cue in cues if cue[0] == "label")
+    is_labelled = len(labels) <= _MOST_PARTS and all(len(found) > count for count in labels.values())
+    return found if is_labelled else [cues.difference(labels) for cues in found]
+
+
+def _all_cues(tree: Tree, siblings: Sequence[int]) -> list[Cues]:
     found = []
     for before, node in zip([NONE, *siblings], siblings, strict=False):
         is_row = tree.tag[node] == "tr"
@@ -112,16 +149,14 @@ def _cues(tree: Tree, siblings: Sequence[int]) -> list[Cues]:
         # Counted from the right, since a cell from the row above may stand at the left.
         for place, cell in enumerate(reversed(own or [node])):
             cues |= _content_cues(tree, cell, place)
-        if len(own) == 2 and not _DIGIT.search(label := tree.text(own[0])):
+        if len(own) in (2, 4) and not _DIGIT.search(label := " ".join(map(tree.text, own[::2]))):
             cues.add(("label", label))
         if is_row and (name := tree.attr(node, "class").lower()) and not _STRIPE.search(name):
             cues.add(("class", name))
         if before == NONE or any(tree.tag[gap] != "br" for gap in range(tree.end[before], node)):
             cues.add(_SPACER)
-        found.append(cues)
-    labels = Counter(cue for cues in found for cue in cues if cue[0] == "label")
-    is_labelled = len(labels) <= _MOST_PARTS and all(len(found) > count for count in labels.values())
-    return [frozenset(cue for cue in cues if is_labelled or cue[0] != "label") for cues in found]
+        found.append(frozenset(cues))
+    return found
 
 
 def _content_cues(tree: Tree, cell: int, place: int) -> set[Cue]:

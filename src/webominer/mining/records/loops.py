@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -15,7 +15,7 @@ _DEEPEST = 3  # loops inside loops
 _LOOKED_INTO = 6  # repeats inside repeats, of which not all are loops
 _UNIFORM_SHARE = 0.75  # of a loop's runs whose items are of one sort
 _JUDGED = 12  # runs, for that
-_ENOUGH_RUNS = 5  # for their being equally long to be no chance
+_ENOUGH_RUNS = 4  # for their being equally long to be no chance
 _MOST_FACTS = 6
 _LISTED = frozenset(("li", "a", "tr", "img", "dd"))  # repeats of these are a list even without a class
 _NUMBERS = re.compile(r"\d[\d.,:]*|s\b")
@@ -88,10 +88,11 @@ def _are_facts(runs: list[list[Record]], spread: int) -> bool:
     items = [(place, record) for run in runs for place, record in enumerate(run)]
     if len(runs) < _ENOUGH_RUNS or max(map(len, runs)) > _MOST_FACTS:
         return False
-    if not spread and len({(place, len(record)) for place, record in items}) == len(runs[0]):
-        is_plain = all(item.kind == "text" for _, record in items for item in record)
-        linked = sum(bool(record[0].url) for _, record in items)
-        if is_plain and linked < len(items) and (len(items[0][1]) == 1 or len({len(record) for record in runs[0]}) > 1):
+    ((usual, count),) = Counter(map(len, runs)).most_common(1)
+    is_text = all(item.kind == "text" for _, record in items for item in record)
+    if count >= 0.85 * len(runs) and spread <= 1 and is_text and not all(record[0].url for _, record in items):
+        shapes = {tuple((item.path, item.type) for item in record) for record in max(runs, key=len)}
+        if usual <= 2 or len(shapes) > 1 or len(items[0][1]) == 1:
             return True
     places = defaultdict[str, list[int]](list)
     for place, record in items:

@@ -5,16 +5,26 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import exp, log
+from itertools import takewhile
+from math import exp, inf, log
 from statistics import median
 from weakref import WeakKeyDictionary
 
 from webominer.document import NONE, Document, Tree, facts
+from webominer.mining.evidence import markup
 from webominer.mining.records.siblings import ALIKE, Shape, Span, likeness, shape_of, sibling_runs
+from webominer.vocabulary.columns import ASIDE_MARKUP
 
 _SAMPLE = 8  # records looked at to judge a region
 _LONG_RECORD = 400  # characters beyond which a record is no more of a record
 _DIGIT = re.compile(r"\d")
+_ALIKE_ON_A_SHELF = 0.7  # the likeness at which a block on a shelf of records is one, whatever its class
+_MOST_TEXTS = 12
+_LONGEST_DATE = 32
+_TIMED = re.compile(
+    r"\d:[0-5]\d|\d[./-]\d\d?[./-]\d|\w,? (?:19|20)\d\d\b|^\d\d?(?:\.|st|nd|rd|th)? [^\W\d]{3,9}\.?$|\d[年月]"
+)
+_ASIDE_MARKUP = re.compile(ASIDE_MARKUP)
 _ASIDE = facts.NAV | facts.ASIDE | facts.FOOTER | facts.DIALOG
 
 # A region's score is the sum of its features by these weights.
@@ -39,6 +49,10 @@ WEIGHTS = {
     "share": 2.0,
     "figures": 1.3,
     "headed": 1.0,
+    "few": -0.5,
+    "timed": 0.8,
+    "numbered": 1.5,
+    "named_aside": -1.5,
 }
 
 
@@ -139,6 +153,8 @@ def with_strays(tree: Tree, spans: Sequence[Span], scope: int | None = None) -> 
         return list(spans)
     parents = {tree.parent[start] for start, _ in spans}
     classes = set.intersection(*(_classes(tree, start) for start, _ in sample(spans)))
+    needed = ALIKE if classes else 0.9
+    unnamed = inf if scope is None else _ALIKE_ON_A_SHELF
     if scope is None:
         scope = tree.common_ancestor(spans[0][0], spans[-1][0])
         scope = max(tree.parent[scope], 0) if len(parents) == 1 else scope
@@ -149,9 +165,8 @@ def with_strays(tree: Tree, spans: Sequence[Span], scope: int | None = None) -> 
         and tree.parent[node] not in parents
         and tree.veil[node] == tree.veil[first]
         and tree.text_length(node)
-        and classes <= _classes(tree, node)
         and max(likeness(shape_of(tree, node, tree.end[node]), shape) for shape in shapes)
-        >= (ALIKE if classes else 0.9)
+        >= (min(needed, unnamed) if classes <= _classes(tree, node) else unnamed)
         and tree.tag[tree.parent[node]] not in ("thead", "tfoot")
     ]
     return sorted([*spans, *strays])
@@ -193,4 +208,27 @@ def features(document: Document, spans: Sequence[Span]) -> dict[str, float]:
         "late": tree.text_length(min(document.zones.body_start, spans[0][0]), spans[0][0]) / tree.text_length(0),
         "share": covered / tree.text_length(0),
         "figures": share([any(_DIGIT.search(tree.value[node]) for node in nodes) for nodes in texts]),
+        "few": len(spans) <= 4,
+        "timed": share([any(_is_timed(tree, node) for node in nodes[:_MOST_TEXTS]) for nodes in texts]),
+        "numbered": fields > 1 and _are_numbered(tree, spans[:3]),
+        "named_aside": _is_named_aside(tree, middle),
     }
+
+
+def _is_timed(tree: Tree, node: int) -> bool:
+    """Whether a text is a date, a time or a duration."""
+    text = tree.value[node]
+    return tree.tag[tree.parent[node]] == "time" or (len(text) <= _LONGEST_DATE and bool(_TIMED.search(text)))
+
+
+def _are_numbered(tree: Tree, spans: Sequence[Span]) -> bool:
+    """Whether the records begin with numbers that count up, as tracks and ranks do."""
+    firsts = [tree.join(tree.visible_texts(*span)[:1]).strip("#.) ") for span in spans]
+    numbers = [int(text) for text in firsts if text.isdecimal() and len(text) < 6]
+    return len(numbers) == 3 and numbers == [*range(numbers[0], numbers[0] + 3)]
+
+
+def _is_named_aside(tree: Tree, node: int) -> bool:
+    """Whether the markup around a record calls it a sidebar, a menu or the like. That of half the page does not."""
+    parts = takewhile(lambda above: 2 * tree.text_length(above) < tree.text_length(0), tree.ancestors(node))
+    return any(_ASIDE_MARKUP.search(markup(tree, above)) for above in parts)

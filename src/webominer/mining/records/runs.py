@@ -15,6 +15,7 @@ from webominer.mining.records.values import is_quantity, value_type
 WORDY = re.compile(r"[^\W_]")
 PARTING = re.compile(r"(?<=\S) [|·•] (?=\S)|[,;] (?=[^\W\d]+(?: [^\W\d]+)?: )")
 _INLINE = tags.FORMATTING | {"span", "a", "cite", "time", "ins"}
+_ICONS = frozenset(("i", "svg", "img", "span"))
 _COUNTER = re.compile(r"\d{2,}|[^\w-]")  # in a class name: an id, or what a path could not hold
 _STATE = re.compile(r"(?:^|[-_])(?:odd|even|first|last|active|selected|alt)$|^(?:is|has)-")
 _UNIT = re.compile(r"%|°[CF]?|[a-z]{1,2}[²³]?|min|/ ?(?:5|10)")
@@ -27,7 +28,7 @@ class Texture:
 
     `inline_fields` are elements amid running text that hold a value of their own; any other one is formatting.
     `passages` are elements of free-form paragraphs, each read as one text. `parted` are those whose one text
-    has several values, in lines or between separators. All are written as `parent > tag.class`.
+    has several values, in lines or between separators or icons. All are written as `parent > tag.class`.
     """
 
     inline_fields: frozenset[str] = frozenset()
@@ -102,12 +103,24 @@ class Runs:
         tree, parts = self._tree, Counter[int]()
         for node in (node for texts in self._texts.values() for node in texts if tree.anchor[node] == NONE):
             text, holder = tree.value[node], tree.parent[node]
-            if PARTING.search(text) and tree.tag[holder] != "time" and value_type(text) == "text":
-                parts[holder] += len(PARTING.findall(text))
+            if PARTING.search(text) and tree.tag[holder] != "time":
+                values = PARTING.split(text)
+                parts[holder] += 0 if {"date", "time"} >= set(map(value_type, values)) else len(values) - 1
+            elif self._follows_an_icon(node):
+                parts[holder] += 1
             elif tree.tag[holder] == "td" and tree.tag[node - 1] == "br" and tree.value[node - 2]:
                 parts[holder] += not any(map(str.isdigit, tree.text(holder)))  # the lines of an address are one value
         counts = Counter((self._parted_key(holder), count) for holder, count in parts.items() if count)
         return frozenset(key for (key, _), count in counts.items() if count >= max(0.8 * len(self._spans), 3))
+
+    def _follows_an_icon(self, node: int) -> bool:
+        """Whether an icon parts a text from the one before it in the same element."""
+        tree = self._tree
+        icon = node - 1
+        while icon > tree.parent[node] and tree.parent[icon] != tree.parent[node]:
+            icon = tree.parent[icon]
+        is_icon = icon > tree.parent[node] and tree.tag[icon] in _ICONS and not tree.text_length(icon)
+        return is_icon and bool(tree.value[icon - 1]) and tree.parent[icon - 1] == tree.parent[node]
 
     def _goes_on(self, last_holder: int, run: list[int], holder: int, node: int) -> bool:
         """Whether a text continues a run. A line break ends one, except in a link, prose or a plain table cell."""
@@ -115,6 +128,8 @@ class Runs:
         if holder != last_holder:
             beside = tree.gap[node] != LINE and len(tree.value[node]) <= 4 and _UNIT.fullmatch(tree.value[node])
             return bool(beside) and is_quantity(tree.value[run[-1]])
+        if self.is_parted(holder) and self._follows_an_icon(node):
+            return False
         if tree.gap[node] != LINE or tree.anchor[node] == holder:
             return True
         if (
@@ -191,7 +206,8 @@ class Runs:
                 return True
         elif tag == "span" and mean(self._words[holder] for holder in holders) > _PROSE:
             return False
-        if len(holders) < count / 2 or len(nodes) > 1.2 * len(holders):
+        is_even = len(holders) >= max(0.9 * count, 3) and len(set(holders.values())) == 1
+        if len(holders) < count / 2 or (len(nodes) > 1.2 * len(holders) and not is_even):
             return False
         return len(texts) > 0.6 * len(nodes) or all(value_type(text) != "text" for text in texts)
 
