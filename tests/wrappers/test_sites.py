@@ -143,4 +143,4 @@ def test_a_corrected_price_holds_on_a_template_of_sales_that_was_learned_before(
     click(plain, "$50.50").save("w.json")
     site.wrapper("save", "w.json")
     site.load(sale, "/sale")
-    assert site.query("SELECT min(price) FROM sightings WHERE run_id = 3") == [(pytest.approx(50.5),)]
+    assert float(site.query("SELECT min(price) FROM sightings WHERE run_id = 3")[0][0]) == 50.5
