@@ -3,7 +3,7 @@
     python training/item_pages.py CORPUS_FOLDER [--cross-validate]
 
 Pages are NAME.html.gz beside NAME.json. `details/` and `items/` hold item pages with their accepted prices, `shops/`
-holds list pages, and `content/` pages of other types.
+holds list pages, and `content/`, `records/` and `results/` pages of other types.
 
 Each decision is a conditional logit with a Gaussian prior. Every page is also read without its declared data, and its
 kind is also judged without its words and without its address, so that no weight leans on what a new shop may lack.
@@ -35,7 +35,7 @@ from webominer.mining.products import Context, Listing, find_listing, pricing
 Weights = dict[str, float]
 
 FOLDS = 8
-ITEM_FOLDERS, OTHER_FOLDERS = ("details", "items"), ("shops", "content")
+ITEM_FOLDERS, OTHER_FOLDERS = ("details", "items"), ("shops", "content", "records", "results")
 IN_USE = {"kind": weights.KIND, "price": weights.PRICE, "confidence": weights.CONFIDENCE}
 VIEWS = {"whole": 1.0, "no declared data": 0.3, "nor address": 0.3, "nor known words": 0.1}  # and what each counts
 WORDS = {"a buy button", "a product code", "says in stock", "says sold out", "a section that describes an item"}
@@ -145,7 +145,10 @@ def fit(decision: str, choices: Sequence[Choice]) -> Weights:
     # A site counts by the root of its pages, and a shop's page twice: only there does a mistake cost prices.
     per_site = Counter((choice.site, choice.view) for choice in choices)
     weight = np.array(
-        [VIEWS[c.view] * (1 + (c.folder != "content")) / per_site[c.site, c.view] ** 0.5 for c in choices]
+        [
+            VIEWS[c.view] * (1 + (c.folder in (*ITEM_FOLDERS, "shops"))) / per_site[c.site, c.view] ** 0.5
+            for c in choices
+        ]
     )
     fitted, firmness = expected.copy(), SPREADS[decision] ** -2
     for _ in range(40):

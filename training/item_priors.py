@@ -42,7 +42,8 @@ PRIORS = {
         "the address is like an article's": -1.5,
         "a full grid": -1.0,
         "a next page": -1.5,
-        "no offer at all": -1.5,
+        "no price or stock": -1.0,
+        "no way to buy": -0.5,
     },
     "price": {
         "near the title": 4.0,

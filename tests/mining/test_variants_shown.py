@@ -26,6 +26,7 @@ def radios(*labels, name="size", more=("", "")):
         PRICE + select("size", (1, "Small - $24.00"), (2, "Large - $39.00")),
         select("size", (1, "$24.00 Small"), (2, "$39.00 Large")),
         PRICE + radios("Size: Small", "Size: Large (Add: $15.00)", name="variant_id", more=('data-price="$24.00"', 'data-price="$39.00"')),
+        "<p>$20.00</p>" + radios("Small", "Large", name="variant_id", more=[f'data-price="<i>$</i><i>{whole}</i>.<i>00</i>"' for whole in (24, 39)]),
         '<table><tr><td>Small<td>$24.00<td><input type="radio" name="v"><tr><td>Large<td>$39.00<td><input type="radio" name="v"></table>',
         '<ul><li role="radio"><b>Small</b> <i>$24.00</i><li role="radio"><b>Large</b> <i>$39.00</i></ul>',
         PRICE + select("cart[size]", ("bowl_s", "Small"), ("bowl_l", "Large"))

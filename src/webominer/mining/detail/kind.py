@@ -24,15 +24,11 @@ _SECTIONS = Phrases(item_words.SECTIONS)
 _SEARCH, _NUMBERED_ADDRESS = Phrases(item_words.SEARCH_TITLES), re.compile(r"[/_-]p?\d{5,}(?:\.html?|/)?\?")
 _ITEM_ADDRESS, _LIST_ADDRESS = re.compile(item_words.ITEM_ADDRESS), re.compile(item_words.LIST_ADDRESS)
 _CART_MARKUP, _QUANTITY_FIELD = re.compile(item_words.CART_MARKUP), re.compile(item_words.QUANTITY_MARKUP)
-_OFFER = frozenset(
-    (
-        "a price tag of its own near the title",
-        "the declared product has an offer",
-        "a buy button",
-        "a form for the cart",
-        "says in stock",
-        "says sold out",
-    )
+_PRICE_OR_STOCK = frozenset(
+    ("a price tag of its own near the title", "the declared product has an offer", "says in stock", "says sold out")
+)
+_WAY_TO_BUY = frozenset(
+    ("a buy button", "a form for the cart", "the declared product has an offer", "says in stock", "says sold out")
 )
 _FILTER_MARKUP = re.compile(item_words.FILTER_MARKUP)
 _HALF_NEAR = 600  # characters of text from the title at which a thing counts as half near
@@ -55,8 +51,12 @@ def kind_evidence(context: Context, subject: Subject, listing: Listing, markup: 
 
 
 def with_absence(evidence: Evidence) -> Evidence:
-    """The evidence, and whether none of it speaks of selling anything."""
-    return evidence if evidence.keys() & _OFFER else evidence | {"no offer at all": 1}
+    """The evidence, with what it lacks of an offer."""
+    lacks = {
+        "no price or stock": _PRICE_OR_STOCK.isdisjoint(evidence),
+        "no way to buy": _WAY_TO_BUY.isdisjoint(evidence),
+    }
+    return evidence | held(lacks)
 
 
 def outline_evidence(context: Context, subject: Subject, listing: Listing, markup: Markup) -> Evidence:

@@ -27,6 +27,7 @@ _MARK_DEPTH, _SHORT_CHOICE = 4, 60  # levels and characters
 # A dash is a minus only where it touches the amount and opens a bracket: "Large - $9" is a price.
 _ADDS, _SUBTRACTS = re.compile(r"(?i)(?:\+|\badd:?)\s?\Z"), re.compile(r"(?i)(?:[(\[]\s?[-−]|\bsubtract:?)\s?\Z")
 _EMPTY_BRACKETS = re.compile(r"[(\[][^\w()\[\]]*[)\]]")
+_TAG = re.compile(r"<[^<>]*>")  # a price may be kept ready as HTML
 _EDGES = " -–—:/|+,=*"
 _MOST_CHOICES = 200
 _LONGEST_CHOICE, _LONGEST_LABEL = 300, 80  # characters
@@ -143,7 +144,7 @@ def _choice(context: Context, node: int, span: Span) -> Choice | None:
     if len(label) > _LONGEST_LABEL or not label or (is_placeholder and not marks and value in ("", "0", "-1")):
         return None
     price, regular = _prices(context, marks)
-    stated = amount_of(tree.attr(node, "data-price"), context.money, context.money.currency(""))
+    stated = amount_of(_TAG.sub("", tree.attr(node, "data-price")), context.money, context.money.currency(""))
     surcharge = price * (1 if adds else -1) if price is not None and sign else None
     if surcharge is not None and stated == abs(surcharge):
         stated = None

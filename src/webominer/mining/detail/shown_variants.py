@@ -60,9 +60,9 @@ def _priced(groups: Sequence[OptionGroup], item: Product) -> list[Variant]:
     # A choice of something else names prices too, but never the item's own.
     for group in groups:
         prices = [choice.price for choice in group.choices if choice.price]
-        is_list = len(prices) > 1 or (len(group.choices) == 1 and "variant" in group.field)
+        is_named = bool(prices) and "variant" in group.field
         is_own = item.price in prices if item.price else prices and item.availability != "OutOfStock"
-        if is_list and is_own and not any(choice.is_from for choice in group.choices):
+        if (is_named or (len(prices) > 1 and is_own)) and not any(choice.is_from for choice in group.choices):
             marks_stock = any(choice.is_sold_out for choice in group.choices)
             offer = Product("", availability="InStock" if marks_stock else None)
             return [
