@@ -22,7 +22,7 @@ PRIORS = {
         "a shelf of related products": 0.3,
         "a grid follows the title": -3.0,
         "a grid has no price before it": -2.0,
-        "the page counts its results": -2.0,
+        "a short list counts its results": -2.0,
         "a buy button": 2.5,
         "many buy buttons": -2.0,
         "a form for the cart": 1.2,

@@ -4,7 +4,7 @@
 
 import pytest
 
-from tests.mining.item_pages import BUY, NAME, PRICE, URL, item_page, rows, select
+from tests.mining.item_pages import BUY, NAME, PRICE, URL, declared, item_page, rows, select
 
 
 def radios(*labels, name="size", more=("", "")):
@@ -115,3 +115,9 @@ def test_links_that_name_a_variant():
     page = item_page(f"<p>$39.00</p>{links}{BUY}", url=f"{URL}?variant=l1")
     assert rows(page, "price", "url") == [("Small", None, f"{URL}?variant=s1"), ("Large", 39, f"{URL}?variant=l1")]
     assert page.products[0].url == URL
+
+
+def test_a_teaser_that_can_be_bought_does_not_make_children_siblings():
+    teaser = f'<div><a href="/mill"><img src="/m.jpg"></a><a href="/mill">Pepper Mill</a><p>$9.00</p>{BUY}</div>'
+    page = item_page(PRICE + CHILDREN, rest=f"<h2>Recently viewed</h2>{teaser}", head=declared({"price": 24}))
+    assert rows(page) == [("Small",), ("Large",)]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from urllib.parse import urlencode
 
 from webominer.document import NONE, Document
@@ -108,10 +108,12 @@ def _candidates(document: Document, cards: Sequence[tuple[int, int]]) -> list[in
 def _load_more_targets(document: Document, cards: Sequence[tuple[int, int]]) -> Iterator[tuple[str, Evidence]]:
     """The addresses that "Load more" controls carry: as a link, in an attribute for a script, or as their form."""
     tree = document.tree
-    for node in within(tree.texts, cards[0][1] if cards else 0, len(tree)):
+    edges = [*(edge for span in sorted(cards) for edge in span), len(tree)][1:] if cards else [0, len(tree)]
+    after_cards = (within(tree.texts, start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True))
+    for node in chain.from_iterable(after_cards):
         if len(text := tree.value[node]) > _LONGEST_LABEL or not _LOAD_MORE.match(text := text.lower()):
             continue
-        if _NOT_THE_LIST.search(text) or any(start <= node < stop for start, stop in cards):
+        if _NOT_THE_LIST.search(text):
             continue
         holders = [above for above, _ in zip(tree.ancestors(node), range(_CONTROL_DEPTH), strict=False)]
         holders = [above for above in holders if tree.text_length(above) < 4 * _LONGEST_LABEL]
@@ -190,7 +192,7 @@ def _successors(document: Document) -> list[tuple[int, bool]]:
         (node, int(number[1]))
         for node in tree.texts
         if len(tree.value[node]) < 12
-        and not tree.value[node][-1].isalpha()
+        and tree.value[node].rstrip("])|, ")[-1:].isdigit()
         and (number := _NUMBER.fullmatch(_without_page_word(tree.value[node])))
     ]
     for at, ((node, value), (later, later_value)) in enumerate(pairwise(numbers)):

@@ -176,9 +176,8 @@ def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[
         tests |= {
             "a grid follows the title": not _has_heading_between(context, subject.title, lead.cards[0].start),
             "a grid has no price before it": min(sum(len(shelf.cards) for shelf in plain) / _FULL_GRID, 1.0),
-            "the page counts its results": any(
-                leads_elsewhere(context, one, len(listing.main)) for one in listing.main[:2]
-            )
+            "a short list counts its results": len(listing.main) < _FULL_GRID
+            and any(leads_elsewhere(context, one, len(listing.main)) for one in listing.main[:2])
             and context.counts_results,
         }
     return tests

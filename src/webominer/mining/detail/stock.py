@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from webominer.document import NONE, facts
 from webominer.mining.detail.options import OptionGroup
-from webominer.mining.detail.subject import Subject
+from webominer.mining.detail.subject import Subject, is_in_a_teaser
 from webominer.mining.phrases import Phrases
 from webominer.mining.products import Context
 from webominer.mining.products.texts import Text
@@ -52,7 +52,7 @@ class Stock:
 
 
 def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups: Sequence[OptionGroup]) -> Stock:
-    """`texts` are those near the title. What an option says is of that option alone."""
+    """`texts` are those near the title. What an option or a teaser says is of that alone."""
     tree, options = context.tree, [choice.span for group in groups for choice in group.choices]
     stock = Stock(awaits_choice=any(group.needs_choice and not group.is_add_on for group in groups))
     own = [text for text in texts if len(text.text) <= _LONGEST_NOTE + len(subject.name)]
@@ -68,6 +68,8 @@ def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups
         fact = _fact(line, lines[at + 1][1] if at + 1 < len(lines) else "")
         is_gone, is_buy = says_gone(line), BUY.is_all(line)
         if not (fact or is_gone or is_buy or IN_STOCK.starts(line) or _NOTIFY.starts(line)):
+            continue
+        if is_in_a_teaser(context, subject, node):
             continue
         stock.buttons += [node] * is_buy
         if node < subject.start or _is_hidden(context, node) or any(start <= node < stop for start, stop in options):

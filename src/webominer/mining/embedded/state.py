@@ -102,7 +102,7 @@ def plain(item: dict[str, Any]) -> dict[str, Any]:
 
 def first(item: dict[str, Any], names: tuple[str, ...]) -> Any:
     """The value of the first of these keys that has one."""
-    return next((item[name] for name in names if item.get(name)), None)
+    return next(filter(None, map(item.get, names)), None)
 
 
 class StateReader:
@@ -148,7 +148,7 @@ class StateReader:
         in_cents |= not item.keys().isdisjoint(keys.BESIDE_MINOR_UNITS)
         for _ in range(_DEEPEST_PRICE + 1):
             currency = values.currency_of(first(item, keys.CURRENCY), self.money) or currency
-            name = next((name for name in names if item.get(name)), "")
+            name = next(filter(item.get, names), "")
             value = next(iter(values.listed(item.get(name))), None)
             if not isinstance(value, dict):
                 amount = amount_of(value, self.money, currency)

@@ -12,6 +12,7 @@ from webominer.mining.embedded.scripts import nested_objects, script_data
 from webominer.mining.embedded.state import StateReader, first, is_aside, plain, plain_keys
 from webominer.mining.embedded.values import decode, listed, objects, text_of
 from webominer.mining.embedded.variant import Variant, label_in, label_of
+from webominer.mining.evidence import overlap, words
 from webominer.mining.money import MoneyFormat
 from webominer.model import Product
 from webominer.vocabulary import data_keys as keys
@@ -21,6 +22,7 @@ _LIST_KEY = re.compile(rf"(?:{keys.VARIANT_LISTS})\Z")
 _CLUES = ("ariants", "ariations", '"option1"', "izes\\", 'izes"', 'kus"', "ombinations", "hildProducts")
 _ATTRIBUTES = ("data-variants", "data-variations", "data-product", "data-product-json", "data-context", "data-page")
 _WOOCOMMERCE = "data-product_variations"
+_OTHER_NAME = 0.5  # the overlap of words under which a name is that of another product
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,24 +85,33 @@ def _option_value(value: Any) -> str | None:
 
 class _Reader:
     def __init__(self, state: StateReader, item_name: str) -> None:
-        self.state, self.item_name = state, item_name
+        self.state, self.item_name, self.address = state, item_name, state.document.base_url
 
     def lists(self, data: Any) -> Iterator[VariantList]:
         if isinstance(data, list) and (variants := self._variants(data, Product(""))):
             yield VariantList(variants, Product(""))
         for trail, item in nested_objects(data, _may_own_variants, inside=True):
-            owner = self._owner(plain(item))
+            keys_of_lists = [
+                key for key in _list_keys(tuple(item)) if isinstance(item[key], (list, dict)) and item[key]
+            ]
+            if (not keys_of_lists and platforms.PLATFORM_KEYS.isdisjoint(item)) or not (
+                owner := self._owner(plain(item))
+            ):
+                continue
             if native := platforms.platform_variants(self.state, item):
                 yield VariantList(tuple(native), owner, is_aside=is_aside(trail), is_native=not owner.name)
                 continue
-            for key in _list_keys(tuple(item)):
+            for key in keys_of_lists:
                 if variants := self._variants(item[key], owner):
                     named = owner if owner.name else replace(owner, name=_shared_name(item[key]))
                     yield VariantList(variants, named, is_aside=is_aside(trail))
 
-    def _owner(self, item: dict[str, Any]) -> Product:
-        """Its `url` may be only the last part of the address."""
-        return replace(self.state.offer(item), url=text_of(first(item, ("handle", "slug", "urlpart", *keys.URL))))
+    def _owner(self, item: dict[str, Any]) -> Product | None:
+        """The product that has the lists, unless its name and address are another's. Its `url` may be a bare handle."""
+        name, url = text_of(first(item, keys.NAME)), text_of(first(item, ("handle", "slug", "urlpart", *keys.URL)))
+        if name and overlap(words(name), words(self.item_name)) < _OTHER_NAME and not (url and url in self.address):
+            return None
+        return replace(self.state.offer(item), url=url)
 
     def _variants(self, value: Any, owner: Product) -> tuple[Variant, ...]:
         entries = _entries(value)
