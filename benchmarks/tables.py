@@ -1,10 +1,10 @@
 """Load generated price tables and feeds of several sizes, and report processor time and peak memory.
 
-    python benchmarks/tables.py [--offers N…] [--feed] [--against SRC]
+    python benchmarks/tables.py [--offers N…] [--feed] [--unmatched] [--against SRC]
 
 Each load is the whole command in a process of its own: reading, storing and matching. The offers are those of
 `matching.py`: ten shops' in a CSV file or, with `--feed`, one shop's in a gzipped Merchant feed with descriptions.
-`--against` also loads each file with the source folder of another version.
+`--unmatched` stops before matching. `--against` also loads each file with another version's source folder.
 """
 
 import argparse
@@ -23,6 +23,10 @@ from matching import generated_offers, items, listing
 
 COLUMNS = ("name", "price", "currency", "url", "gtin", "brand", "mpn")
 DESCRIPTION = "Made to last, and delivered in a box that can be used again. " * 5
+LOAD_ONLY = (
+    "import sys; from webominer.loading.loader import LoadOptions, load;"
+    "sys.exit(bool(load(sys.argv[3], [sys.argv[1]], LoadOptions(), print).failures))"
+)
 
 
 def write_table(path: Path, size: int) -> None:
@@ -46,10 +50,11 @@ def write_feed(path: Path, size: int) -> None:
         file.write("</channel></rss>")
 
 
-def measure(file: Path, source: str | None) -> tuple[float, float]:
+def measure(file: Path, source: str | None, unmatched: bool = False) -> tuple[float, float]:
     """Seconds of processor time, and megabytes."""
     with TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "webominer", "load", str(file), "--db", f"{folder}/w.db"]
+        program = ("-c", LOAD_ONLY) if unmatched else ("-m", "webominer", "load")
+        command = [sys.executable, *program, str(file), "--db", f"{folder}/w.db"]
         environment = os.environ | ({"PYTHONPATH": source} if source else {})
         with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
@@ -61,6 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Load generated tables or feeds.")
     parser.add_argument("--offers", type=int, nargs="+", default=[20_000, 200_000])
     parser.add_argument("--feed", action="store_true")
+    parser.add_argument("--unmatched", action="store_true")
     parser.add_argument("--against", metavar="SRC")
     arguments = parser.parse_args()
     first = None
@@ -68,7 +74,7 @@ def main() -> None:
         with TemporaryDirectory() as folder:
             file = Path(folder, "feed.xml.gz" if arguments.feed else "prices.csv")
             (write_feed if arguments.feed else write_table)(file, size)
-            seconds, megabytes = measure(file, None)
+            seconds, megabytes = measure(file, None, arguments.unmatched)
             first = first or seconds
             print(f"{size:,} offers: {seconds:.0f} s, {seconds / first:.1f} times the first; {megabytes:.0f} MB")
             if arguments.against:

@@ -113,8 +113,8 @@ class Description:
 
 
 def _distinct_words(folded: str) -> tuple[str, ...]:
-    found = (word.removesuffix(".0") for word in words(folded.replace("'s", "s")))
-    return tuple(dict.fromkeys(_SYNONYMS.get(word, word) for word in found))
+    found = [word.removesuffix(".0") for word in words(folded.replace("'s", "s"))]
+    return tuple(dict.fromkeys(map(_SYNONYMS.get, found, found)))
 
 
 def _written_words(folded: str) -> tuple[str, ...]:

@@ -32,4 +32,4 @@ def chunks(folded: str) -> list[str]:
 
 def squash(folded: str) -> str:
     """Letters and digits only."""
-    return _NOT_ALPHANUMERIC.sub("", folded)
+    return folded if folded.isalnum() else _NOT_ALPHANUMERIC.sub("", folded)

@@ -3,11 +3,14 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count as counter
 from itertools import repeat
 from typing import Any
+
+_CALLS_TO_COMPILE = 1500  # compiling takes as long as this many walks
 
 
 @dataclass(frozen=True)
@@ -20,14 +23,32 @@ class Forest:
     trees: list[Any]
     bias: float
     step: float = 1.0
+    _calls: Iterator[int] = field(default_factory=counter, init=False, repr=False, compare=False)
 
     def probability(self, row: Sequence[float] | Mapping[str, float]) -> float:
+        if next(self._calls) >= _CALLS_TO_COMPILE:
+            return self._probability(self._compiled(row))
         total = 0.0
         for node in self.trees:
             while type(node) is list:
                 node = node[2] if row[node[0]] <= node[1] else node[3]
             total += node
         return self._probability(total)
+
+    @cached_property
+    def _compiled(self) -> Callable[[Any], float]:
+        """The sum of the leaves as one Python expression, which is four times as fast as walking the trees."""
+        names: dict[Any, str] = {}
+
+        def written(node: Any) -> str:
+            if type(node) is not list:
+                return repr(float(node))
+            name = names.setdefault(node[0], f"x{len(names)}")
+            return f"({written(node[2])} if {name} <= {float(node[1])!r} else {written(node[3])})"
+
+        leaves = ", ".join(map(written, self.trees))
+        total = eval(f"lambda {', '.join(names.values())}: sum([{leaves}])")  # nothing but numbers goes into it
+        return lambda row: total(*map(row.__getitem__, names))
 
     def probabilities(self, columns: Mapping[str, Sequence[float]], count: int) -> list[float]:
         """`probability` of many rows at once, several times faster. The leaves must be whole numbers up to 255.

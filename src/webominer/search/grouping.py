@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from webominer.matching import Description
 from webominer.matching.keys import candidate_keys
@@ -30,6 +31,8 @@ DOUBT_FROM, DOUBT_TO = 0.3, 0.8
 # SQLite has one writer at a time, so each batch is brief and a waiting crawl gets its turn after it.
 BATCH = 200
 PAUSE = 0.02
+# A batch's candidates are mostly the newcomers of the batches just before it. A description takes about 6 kB.
+_described = lru_cache(maxsize=10_000)(Description.of)
 
 
 def group_offers(warehouse: Warehouse) -> int:
@@ -74,9 +77,7 @@ def catch_up(warehouse: Warehouse) -> None:
 
 
 def entry_of(member: Member) -> Entry:
-    return Entry(
-        member.id, Description.of(member.item), None if member.gone else (member.shop_id, member.item.currency)
-    )
+    return Entry(member.id, _described(member.item), None if member.gone else (member.shop_id, member.item.currency))
 
 
 class _Batch:
@@ -168,9 +169,10 @@ class _Batch:
 def _best_candidates(keys: Mapping[int, float], index: Mapping[int, list[int]]) -> list[int]:
     overlap: defaultdict[int, float] = defaultdict(float)
     for key, weight in keys.items():
+        share = weight / (len(index[key]) or 1) ** 0.5
         for other in index[key]:
-            overlap[other] += weight / len(index[key]) ** 0.5
-    best = sorted(overlap, key=lambda id: (-overlap[id], id))[:MOST_CANDIDATES]
+            overlap[other] += share
+    best = sorted(sorted(overlap), key=overlap.__getitem__, reverse=True)[:MOST_CANDIDATES]
     return [id for id in best if overlap[id] >= LEAST_OVERLAP * overlap[best[0]]]
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from webominer.matching.listing import LONGEST_NAME
@@ -25,6 +26,7 @@ _PLURAL = re.compile(r"(?<=[a-z]{2}[^su])s$")
 _SILENT_END = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))e$")
 
 
+@lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
     """One form for a word and its English plural; it need not be a word itself."""
     word = _SILENT_END.sub("", _PLURAL.sub("", word))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, select, update
 
 from webominer.model import Product
 from webominer.model.schema import MAX_ID
@@ -16,6 +16,8 @@ from webominer.warehouse.schema.products import match_keys, products
 
 _GROUPING_LOCK = 0x5765624F47  # any number that other programs are unlikely to lock
 _DESCRIBING = ("name", "price", "currency", "brand", "sku", "mpn", "gtin", "description", "condition", "variant")
+_NEW_PRODUCT = insert(products).returning(products.c.id)  # built once, as that takes longer than running it
+_BY_KEY = select(match_keys).where(match_keys.c.key.in_(bindparam("keys", expanding=True)))
 _MEMBER = select(*offers.c["id", "shop_id", "product_id", "category", "gone_at"], *offers.c[_DESCRIBING])
 
 
@@ -75,7 +77,7 @@ def products_of(connection: Connection, offer_ids: Iterable[int]) -> dict[int, i
 
 
 def new_product(connection: Connection) -> int:
-    return int(connection.execute(insert(products).returning(products.c.id), {"merged_into": None}).scalar_one())
+    return int(connection.execute(_NEW_PRODUCT, {"merged_into": None}).scalar_one())
 
 
 def assign_products(connection: Connection, product_by_offer: Mapping[int, int], *, matched: bool = False) -> None:
@@ -117,7 +119,7 @@ def delete_keys(connection: Connection, offer_ids: Collection[int]) -> None:
 def offers_by_key(connection: Connection, keys: Iterable[int]) -> defaultdict[int, list[int]]:
     found = defaultdict(list)
     for some in batches(keys):
-        for key, offer_id in connection.execute(select(match_keys).where(match_keys.c.key.in_(some))):
+        for key, offer_id in connection.execute(_BY_KEY, {"keys": some}).all():
             found[key].append(offer_id)
     return found
 

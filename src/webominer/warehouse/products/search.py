@@ -1,7 +1,7 @@
 """Finding offers by their words and state. Both databases give the same answers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from typing import Any
 
@@ -82,7 +82,8 @@ class Selection:
 
 
 def index_offers(connection: Connection, entries: Sequence[OfferTerms]) -> None:
-    rows = [asdict(entry) | {"terms": " ".join(entry.terms)} for entry in entries]
+    names = [field.name for field in fields(OfferTerms)]
+    rows = [{name: getattr(entry, name) for name in names} | {"terms": " ".join(entry.terms)} for entry in entries]
     for row in rows:
         row |= {name: f" {' '.join(row[name])} " for name in ("subject", "kind", "accessory", "category")}
     connection.execute(delete(offer_terms).where(offer_terms.c.offer_id.in_(entry.offer_id for entry in entries)))
