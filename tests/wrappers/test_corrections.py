@@ -134,3 +134,12 @@ def test_an_impossible_figure_in_the_file_is_a_clear_error(figure):
     )
     with pytest.raises(webominer.WebOMinerError, match="negative or not finite"):
         from_json(re.sub(r', "x": [\d.]+', "", text))
+
+
+def test_a_correction_keeps_and_reaches_the_cards_that_only_mining_finds():
+    usual, _, others = page([LAYOUTS["boxes"][0]] * 12).partition("<li class=card><a href='/p/9'>")
+    others = ("<li class=card><a href='/p/9'>" + others).replace("<li class", "</div><div class")
+    html = usual + "</ul><div class=grid><div>" + others.replace("</ul>", "</div></div>")
+    assert len(webominer.extract(html, URL, webominer.learn(html, url=URL)).products) == 12
+    for clicked in (0, 10):
+        assert prices(html, click(html, f"${pay(clicked)}")) == list(map(pay, range(12)))

@@ -163,5 +163,5 @@ def _gives_offers(match: Match, wrapper: Wrapper, findings: Findings) -> bool:
     """Whether the offers are the wrapper's: it is vouched for or corrected, or mining sees no listing."""
     is_trusted = match.template.governs or match.outranks_mining or bool(wrapper.corrections)
     if findings.priced:
-        is_trusted = match.template.edited and any(column.named for column in wrapper.columns)
+        is_trusted = match.template.edited and wrapper.is_taught
     return wrapper.kind == "products" and (is_trusted or not (findings.products or findings.priced))

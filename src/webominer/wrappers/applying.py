@@ -93,15 +93,16 @@ def apply(wrapper: Wrapper, document: Document) -> Page:
     try:
         outcome = fit(wrapper, context)
     except WrapperError:
-        if wrapper.elsewhere is None or any(column.named for column in wrapper.columns):
+        if wrapper.elsewhere is None or wrapper.is_taught:
             raise
-        if (findings := find_products(context)).source not in ("listing", "embedded"):
+        is_of_shop = wrapper.kind == "products" or wrapper.irregular
+        if not is_of_shop or (findings := find_products(context)).source not in ("listing", "embedded"):
             raise
         told = "The wrapper does not fit this page's listing, which was mined afresh and has columns of its own."
         return amended(page := assemble(context, findings), warnings=(told, *page.warnings))
     if wrapper.kind == "detail":
         return whole_page(outcome, context, as_mined(find_products(context)))
-    listed = read_products(outcome, context) if wrapper.kind == "products" or wrapper.irregular else None
+    listed = read_products(outcome, context) if outcome.wrapper.kind == "products" else _any_listing(outcome, context)
     return Page(
         url=document.url,
         title=document.title,
@@ -130,14 +131,19 @@ def read_products(outcome: Outcome, context: Context, searched: Findings | None 
     wrapper, reading, findings = outcome.wrapper, outcome.reading, None
     if wrapper.elsewhere is not None and not covers(wrapper, context, reading):
         searched = searched or find_products(context)
-        is_same_list = _holds_most(searched, card_spans(context, reading))
-        findings = searched if is_same_list or wrapper.kind != "products" else None
+        findings = searched if _holds_most(searched, card_spans(context, reading)) else None
     findings = findings or find_products(context, read_listing(context, reading))
-    if findings.source != "listing":
-        return Listed(findings)
     cards = {one.card.spans[0]: one for one in findings.listing.main}
     products, warnings = governed(wrapper, reading, dict(zip(cards, findings.products, strict=True)), context)
     return Listed(replace(findings, products=list(products.values())), list(map(cards.get, products)), warnings)
+
+
+def _any_listing(outcome: Outcome, context: Context) -> Listed | None:
+    """The page's products beside a table of records, unless the user has said what is wanted."""
+    wrapper = outcome.wrapper
+    if wrapper.elsewhere is None or wrapper.is_taught or covers(wrapper, context, outcome.reading):
+        return None
+    return as_mined(findings) if (findings := find_products(context)).source == "listing" else None
 
 
 def _holds_most(findings: Findings, spans: Sequence[Span]) -> bool:

@@ -1,9 +1,10 @@
 """Correcting a wrapper by pointing at a value on its page, as a user does in the inspector and an audit does alone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from webominer.document import Document
-from webominer.mining.products import Context
+from webominer.mining.products import Context, Span
 from webominer.mining.records.naming import unique
 from webominer.model import Product, UsageError
 from webominer.wrappers.applying import Outcome, read, read_products
@@ -29,10 +30,17 @@ def point_at(wrapper: Wrapper | None, document: Document, node: int, name: str, 
         raise UsageError(f"The page has no node {node}; click the value again.")
     if wrapper and (audited := [column for column in _named(wrapper, name) if column.audited]):
         wrapper = with_column(wrapper, replace(audited[0], examples=(), governs=False))  # the user outranks it
-    reading = read(wrapper, document)[0] if wrapper else None
-    if wrapper and reading and (row := _row_of(reading, node)) is not None:
-        return _pointed(wrapper, Context.of(document), reading, row, node, name, value)
-    return learn([document], [{name: value}])
+    pointed = wrapper and _pointed(wrapper, Context.of(document), read(wrapper, document)[0], node, name, value)
+    return pointed or learn([document], [{name: value}])
+
+
+def _example_in_listing(wrapper: Wrapper, context: Context, node: int, value: str) -> PriceExample | None:
+    """The example that an amount gives in any card of the page's listing, which may have more than the wrapper's."""
+    if wrapper.kind != "products":
+        return None
+    cards = read_products(Outcome(wrapper, read_list(wrapper, context.document)), context).cards
+    spans = [one.card.spans[0] for one in cards if one]
+    return None if (row := _row_of(spans, node)) is None else example_of(context, spans, row, node, value)
 
 
 def correct(
@@ -45,12 +53,12 @@ def correct(
     if by_audit and any(column.name == field and column.named and not column.audited for column in wrapper.columns):
         return wrapper
     reading = read_list(wrapper, context.document)
-    if (row := _row_of(reading, node)) is None:
-        return wrapper
     value = value or ("" if field == "price" else context.tree.text(node))
     try:
-        corrected = _pointed(wrapper, context, reading, row, node, field, value)
+        corrected = _pointed(wrapper, context, reading, node, field, value)
     except (UsageError, WrapperError):
+        corrected = None
+    if not corrected:
         return wrapper
     return with_column(corrected, replace(_named(corrected, field)[0], audited=by_audit))
 
@@ -60,8 +68,8 @@ def offers_of(wrapper: Wrapper, context: Context) -> list[Product]:
     return list(read_products(Outcome(wrapper, read_list(wrapper, context.document)), context).findings.products)
 
 
-def _row_of(reading: Extraction, node: int) -> int | None:
-    return next((row for row, (start, stop) in enumerate(reading.spans) if start <= node < stop), None)
+def _row_of(spans: Sequence[Span], node: int) -> int | None:
+    return next((row for row, (start, stop) in enumerate(spans) if start <= node < stop), None)
 
 
 def _named(wrapper: Wrapper, name: str) -> list[WrapperColumn]:
@@ -69,13 +77,15 @@ def _named(wrapper: Wrapper, name: str) -> list[WrapperColumn]:
 
 
 def _pointed(
-    wrapper: Wrapper, context: Context, reading: Extraction, row: int, node: int, name: str, value: str
-) -> Wrapper:
-    """A column that already reads the value takes the name; for any other the list is learned again."""
-    document, known = context.document, _column_showing(wrapper, reading, row, node, value)
-    is_price = name == "price" and wrapper.kind == "products"
-    if is_price and (example := example_of(context, reading.spans, row, node, value)):
+    wrapper: Wrapper, context: Context, reading: Extraction, node: int, name: str, value: str
+) -> Wrapper | None:
+    """The wrapper with the value as a column; None if it is in no record. Unless one reads it, all is learned again."""
+    document, row = context.document, _row_of(reading.spans, node)
+    known = None if row is None else _column_showing(wrapper, reading, row, node, value)
+    if name == "price" and (example := _example_in_listing(wrapper, context, node, value)):
         return _with_price(wrapper, document, known, example)
+    if row is None:
+        return None
     if not known:
         return _relearned(wrapper, document, name, _named_values(wrapper, reading, row) | {name: value})
     column = replace(known, hidden=False)

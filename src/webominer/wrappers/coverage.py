@@ -18,12 +18,16 @@ def covers(wrapper: Wrapper, context: Context, reading: Extraction) -> bool:
     """Whether every amount on the page is in one of the wrapper's cards, or in a place known to hold none."""
     if wrapper.irregular:
         return False
+    if wrapper.kind != "products" and 2 * sum(bool(context.mark_range(*span)) for span in reading.spans) > len(
+        reading.spans
+    ):
+        return False  # it may have been learned from a page with too few cards to pass for a shop's
     return _places_outside(context, card_spans(context, reading)) <= (wrapper.elsewhere or frozenset())
 
 
 def with_coverage(wrapper: Wrapper, context: Context, findings: Findings) -> Wrapper:
-    """A listing's wrapper that knows where this page has other amounts, and whether it reads what mining does."""
-    mined = findings.listing.main
+    """The wrapper, knowing where this page has other amounts, and whether it reads what mining does."""
+    mined = findings.listing.main if findings.source == "listing" else ()
     own = read_listing(context, read_list(wrapper, context.document)).main if wrapper.kind == "products" else ()
     offers = [[(one.product.name, one.product.price, one.product.url) for one in cards] for cards in (own, mined)]
     elsewhere = _places_outside(context, sorted(span for one in mined for span in one.card.spans))

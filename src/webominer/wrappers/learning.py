@@ -63,9 +63,10 @@ def learn_list(context: Context, findings: Findings, found: Candidate) -> Wrappe
         if not verify(wrapper, reading) and 2 * len(reading.spans) >= len(part.spans):
             if findings.source == "listing":
                 return with_coverage(wrapper, context, findings)
-            left_out = len(found.spans) - len(reading.spans) if part is not found else 0
-            told = f"The list is irregular: {left_out} of its {len(found.spans)} records do not fit the wrapper."
-            return replace(wrapper, warnings=(told,)) if left_out > 0 else wrapper
+            if part is not found and (left_out := len(found.spans) - len(reading.spans)) > 0:
+                told = f"The list is irregular: {left_out} of its {len(found.spans)} records do not fit the wrapper."
+                wrapper = replace(wrapper, warnings=(told,))
+            return wrapper if findings.priced else with_coverage(wrapper, context, findings)
     return None
 
 

@@ -19,9 +19,10 @@ from webominer.wrappers.wrapper import PriceExample
 Traits = frozenset[str]
 
 _STRUCK = "struck through"
+# An amount with one of these is the price only if the example had it too.
 _ROLES = (
-    REGULAR | NEVER | {"per unit", "instalment"}
-)  # an amount with one of these is the price only if the example was
+    REGULAR | NEVER | {"per unit", "instalment", "other sellers", "for some buyers", "multi-buy", "beside a condition"}
+)
 _LABEL = 24  # characters on either side of an amount
 _WORD = re.compile(r"[^\W\d_]+")
 _ORDER_WEIGHT = 0.3  # against 1 for any other trait: an extra amount shifts the order, and changes no class

@@ -123,6 +123,11 @@ class Wrapper:
         return [column for column in self.columns if not column.hidden]
 
     @property
+    def is_taught(self) -> bool:
+        """Whether the user has named any of its columns."""
+        return any(column.named for column in self.columns)
+
+    @property
     def corrections(self) -> list[WrapperColumn]:
         """The columns that replace a mined field of the products."""
         return [column for column in self.columns if column.governs]
