@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, RowMapping, delete, exists, func, insert, select, update
 
-from webominer.model.fields import OFFER_FIELDS
 from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import ONE_VISIT
@@ -14,11 +13,12 @@ from webominer.warehouse.offers.candidates import as_product
 from webominer.warehouse.offers.joining import DESCRIPTION, join_offers, offers_where
 from webominer.warehouse.offers.likeness import compare_names, differ
 from webominer.warehouse.offers.lists import copy_listings
+from webominer.warehouse.schema.base import Text
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.offers import offer_joins, offer_keys, offers
 from webominer.warehouse.shops import lock_shop
 
-_TEXTS = tuple(name for name in DESCRIPTION if name not in OFFER_FIELDS or OFFER_FIELDS[name].type in ("text", "link"))
+_TEXTS = tuple(name for name in DESCRIPTION if isinstance(offers.c[name].type, Text))
 
 
 def sole_offers(connection: Connection, product_ids: Collection[int]) -> list[int]:
