@@ -8,6 +8,10 @@ import pytest
 
 from tests.support.crawling import card, goods, html_page
 from tests.support.stocking import crawl, day, item, list_page, news, on_sale, stored_history, stored_offers
+from webominer.model import Capture
+from webominer.warehouse.runs.lifecycle import begin_run
+from webominer.warehouse.runs.pages import store_page
+from webominer.warehouse.shops import ensure_shop
 
 DESK = item("Desk", 150)
 
@@ -32,6 +36,19 @@ def test_what_was_read_rightly_before_the_misreading_stays(store):
     crawl(store, day(4), (list_page(item("Lamp", 20), cheaper), {"misread": [item("Lamp", 12), cheaper]}))
 
     assert (prices(store), news(store, day(2))) == ([22, 20], [("price_drop", "Desk", 140)])
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"), [(item("Lamp", 20), item("Lamp", 15, regular_price=20)), (item("Lamp", 19), item("Lamp", 15))]
+)
+def test_a_misreading_that_began_today_and_is_mended_at_once_leaves_the_past_and_the_drop(store, wrong, right):
+    crawl(store, day(0), (list_page(item("Lamp", 20)), {"digest": "a"}))
+    with store.write() as connection:
+        run = begin_run(connection, ensure_shop(connection, "shop.example"), "crawl", day(1))
+        for reading in (wrong, right):
+            store_page(connection, run, Capture(list_page().url, day(1), "b"), list_page(reading))
+
+    assert (prices(store), news(store, day(0))) == ([20, 15], [("price_drop", "Lamp", 15)])
 
 
 def test_a_mistaken_correction_is_undone_by_the_next(store):

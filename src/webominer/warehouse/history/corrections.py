@@ -4,10 +4,10 @@ A page that is read otherwise than before, although its bytes are the same or it
 was misread before. The misreading is taken out of the history.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from decimal import Decimal
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from webominer.model import Capture, Product
 from webominer.values.links import digest
@@ -41,44 +41,58 @@ def correct(
     kind: str,
     before: Mapping[int, Product | Sighting],
     now: Mapping[int, Product],
+    *,
+    by_user: bool,
 ) -> set[int]:
-    """Take what was misread `before` on a page of this `kind` out of the history. Returns the offers to rebuild.
+    """Take what was misread `before` on a page of this `kind` out of the history. Returns the offers so corrected.
 
-    Sightings from the same bytes get the new reading. Others are held as misread, back to the first whose price is
-    nearer to the right amount than to the wrong one: a shop may have been read rightly until its last redesign.
+    Sightings from the same bytes get the new reading. Earlier ones are in question only if the misreading is older than
+    this page, which shows in that some offer was last stored at its wrong amount.
     """
     # A variant's price may come from other pages than this one, so equal bytes prove nothing of it.
     wrong = [id for id, old in before.items() if id in now and not now[id].variant and contradict(old, now[id])]
     if not wrong:
         return set()
     same_bytes = set(connection.scalars(_SAME_BYTES, _bytes_of(shop_id, capture))) if capture.digest else set()
-    corrected = set()
+    of_kind = exists().where(fetches.c.id == sightings.c.fetch_id, fetches.c.kind == kind)
+    pasts, vouched = {}, {}
     for id in wrong:
-        of_kind = select(fetches.c.id).where(fetches.c.id == sightings.c.fetch_id, fetches.c.kind == kind).exists()
-        past = history.sightings_where(connection, (sightings.c.offer_id == id) & of_kind)
-        past = [seen for seen in past if not seen.ruling]
+        own = (sightings.c.offer_id == id) & sightings.c.price.is_not(None)
+        pasts[id] = history.sightings_where(connection, own & of_kind & sightings.c.ruling.is_(None))
+        # Unless the user says otherwise, what another kind of page showed was really asked, and so was the price that
+        # a sale has struck out.
+        elsewhere = select(sightings.c.price).distinct().where(own, ~of_kind)
+        vouched[id] = set() if by_user else {now[id].regular_price, *connection.scalars(elsewhere)}
+    is_old = any(past[-1].price == before[id].price not in vouched[id] for id, past in pasts.items() if past)
+    corrected = set()
+    for id, past in pasts.items():
         right = history_values(now[id])
         mended = [{"id": seen.id, **right, "doubt": None} for seen in past if seen.fetch_id in same_bytes]
         others = [seen for seen in past if seen.fetch_id not in same_bytes and seen.seen_at <= capture.at]
-        doubts = _doubts(others, before[id].price, now[id].price)
+        doubts = _doubts(others, before[id].price, now[id].price, vouched[id]) if is_old else {}
         update_rows(connection, sightings, mended)
         update_rows(connection, sightings, [{"id": id, "doubt": doubt} for id, doubt in doubts.items()])
-        if mended or doubts or before[id].price == now[id].price:
+        if mended or doubts or (by_user and before[id].price == now[id].price):
             corrected.add(id)
     return corrected
 
 
-def _doubts(past: list[Sighting], wrong: Decimal | None, right: Decimal | None) -> dict[int, str | None]:
-    """The sightings to hold as misread, and those to free again because a mistaken correction is being undone."""
+def _doubts(
+    past: Sequence[Sighting], wrong: Decimal | None, right: Decimal | None, vouched: Container[Decimal | None]
+) -> dict[int, str | None]:
+    """The sightings to hold as misread, and those to free again because a mistaken correction is being undone.
+
+    It goes back to the first price that is nearer to the right amount than to the wrong one: a shop may have been read
+    rightly until its last redesign.
+    """
     doubts: dict[int, str | None] = {}
-    if wrong and right and wrong != right:
-        for seen in reversed(past):
-            if not seen.price:
-                continue
-            if factor(seen.price, wrong) < factor(seen.price, right):
-                doubts[seen.id] = MISREAD
-            elif seen.doubt == MISREAD:
-                doubts[seen.id] = None
-            else:
-                break
+    if not wrong or not right or wrong == right:
+        return doubts
+    for seen in reversed(past):
+        if seen.price and seen.price not in vouched and factor(seen.price, wrong) < factor(seen.price, right):
+            doubts[seen.id] = MISREAD
+        elif seen.doubt == MISREAD:
+            doubts[seen.id] = None
+        else:
+            break
     return doubts

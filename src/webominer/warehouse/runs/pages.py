@@ -81,7 +81,7 @@ def _store_products(
         found.quiet |= found.created
     if capture.list_url and not detail:
         found.offers = note_listed(connection, shop_id, run.id, capture.list_url, found.offers)
-    corrected = correct(connection, shop_id, capture, page.kind, before, found.offers)
+    corrected = correct(connection, shop_id, capture, page.kind, before, found.offers, by_user=bool(misread))
     fetch_id = add_fetch(connection, run, capture, page.kind, cards and f"{cards} {len(found.offers)}")
     seen = sightings_at(run, fetch_id, capture.at, found.offers, replaced, found.quiet | corrected)
     disputed = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
