@@ -182,6 +182,10 @@ def main() -> None:
         quiet, (busy, processor) = p95([clock for clock, _ in alone[label]]), zip(*beside[label], strict=True)
         figures = f"{quiet:11.0f}{median(busy):22.0f}{p95(busy):6.0f}{p95(busy) / quiet:7.2f}{p95(processor):15.0f}"
         print(f"{label:30}{figures}")
+    print("against a product page, at the 95th percentile with no crawl: on the clock, and in processor time")
+    for label in sorted(alone.keys() - {"product"}):
+        ours, products = (zip(*alone[name], strict=True) for name in (label, "product"))
+        print(f"{label:30}" + "".join(f"{p95(a) / p95(b):7.2f}" for a, b in zip(ours, products, strict=True)))
 
 
 if __name__ == "__main__":

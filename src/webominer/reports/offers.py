@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from webominer.matching.quantities import pack_count, split_quantities
 from webominer.matching.words import fold
@@ -125,6 +126,7 @@ def shop_offer(
     )
 
 
+@lru_cache(maxsize=4096)
 def _contents(name: str) -> tuple[Decimal, str | None]:
     """How much the price buys, in kilograms, litres or items."""
     folded = fold(name)

@@ -38,6 +38,9 @@ def _stored_amount(value: float | Decimal) -> Decimal:
     return exact(Decimal(str(value)))
 
 
+_stored_moment = lru_cache(maxsize=8192)(in_utc)  # so do times, as a page's offers are all seen at once
+
+
 class Money(TypeDecorator[Decimal]):
     """A decimal of 15 digits, four of them after the point.
 
@@ -67,7 +70,7 @@ class Moment(TypeDecorator[datetime]):
         return value if value is None or value.tzinfo is UTC else in_utc(value)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return None if value is None else in_utc(value)
+        return None if value is None else _stored_moment(value)
 
 
 class Text(TypeDecorator[str]):
