@@ -9,6 +9,8 @@ from webominer.matching.verdict import SAME_FROM, Verdict, judge, judge_by_rule,
 
 # The model is asked about this many of a product's offers, which bounds the cost of a product sold everywhere.
 MOST_WITNESSES = 3
+# After a first answer this high the others next to never change the outcome, and asking them is what grows with a load.
+BEYOND_DOUBT = 0.95
 # By this much an offer must fit better than its twin, for the model's word to undo a match.
 CLEAR_LEAD = 0.05
 
@@ -83,8 +85,10 @@ def _fit_by_rule(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit
 
 
 def _fit_by_model(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit:
-    """The mean over several members: one lucky likeness is not enough."""
-    chances = {member.id: likeness(offer.listing, member.listing) for member in members[:MOST_WITNESSES]}
+    """The mean over several members, as one lucky likeness is not enough; but the oldest may leave no doubt."""
+    chances = {members[0].id: likeness(offer.listing, members[0].listing)}
+    if chances[members[0].id] < BEYOND_DOUBT:
+        chances |= {member.id: likeness(offer.listing, member.listing) for member in members[1:MOST_WITNESSES]}
     return Fit(product_id, fmean(chances.values()), max(chances, key=chances.__getitem__))
 
 
