@@ -84,6 +84,7 @@ def test_with_shipping_the_total_ranks_and_an_unknown_fee_is_not_free(run, db, w
     totals = [(offer["shop"], offer["total"]) for offer in kettle["offers"]]
     assert totals == [("own", "43.00"), ("free", "44.00"), ("fee", "45.50"), ("unknown", None)]
     assert (kettle["advice"]["shop"], kettle["total"], toaster["total"]) == ("own", "43.00", "44.50")
+    assert kettle["advice"]["warnings"][0].startswith("unknown may be cheaper")
     assert "Delivery from unknown is unknown" in result.err
     [within] = found(warehouse, min_price=Decimal(44), max_price=Decimal(44), with_shipping=True)
     assert [offer.shop for offer in within.offers] == ["free"]

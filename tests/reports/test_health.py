@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from tests.support import lists
 from tests.support.comparing import sqlite_only
-from tests.support.server import serving
+from tests.support.server import Reply, serving
 from tests.support.stocking import day, item, visit
 from webominer.model import Capture, Page
 from webominer.reports.health import shop_health
@@ -109,3 +110,17 @@ def test_a_list_site_that_lost_its_rows_is_in_trouble(run, db):
             run("crawl", site.url, "--delay", 0, "--depth", 0, "--render", "never", "--db", db)
     [shop] = json.loads(run("status", "--format", "json", "--db", db).out)["shops"]
     assert shop["problem"] == "Its last crawl found 0 rows, against 8 as a rule."
+
+
+@sqlite_only
+def test_a_shop_whose_lists_are_refused_stays_blocked(run, db):
+    home = lists.page('<nav><a href="/lamps">Lamps</a> <a href="/about">About us</a></nav><p>Welcome to our shop.</p>')
+    pages = {"/": home, "/about": home, "/lamps": lists.shop_page(lists.LAMPS)}
+    found = []
+    with serving(lambda asked: pages.get(asked.path)) as site:
+        for _ in range(4):
+            run("crawl", site.url, "--delay", 0, "--render", "never", "--db", db)
+            found += json.loads(run("status", "--format", "json", "--db", db).out)["shops"]
+            pages["/lamps"] = Reply(status=403)
+    assert [shop["health"] for shop in found] == ["ok", "blocked", "blocked", "blocked"]
+    assert "403" in found[-1]["problem"]

@@ -9,6 +9,7 @@ from webominer.matching.model import shipped_model
 # Names without a code meet through pairs of their rarest words; five words make ten keys.
 RAREST_WORDS = 5
 MOST_CODES = 6
+CODE_WEIGHT = 5.0  # keys that weigh less are of plain words
 
 
 def candidate_keys(listing: Description) -> dict[int, float]:
@@ -20,12 +21,12 @@ def candidate_keys(listing: Description) -> dict[int, float]:
     keys = {f"words {a} {b}": 1.0 for a, b in combinations(sorted(rarest), 2)}
     keys[f"start {listing.plain_words[:3]}"] = 1.0
     keys[f"sized {listing.plain_words[:3]} {sizes}"] = 2.0
-    keys |= {f"code {code}": 5.0 for code in codes}
+    keys |= {f"code {code}": CODE_WEIGHT for code in codes}
     keys[f"name {sorted(listing.words)}"] = 20.0
     if listing.options:  # an item's many variants share all other keys, in every shop
         own = [word for word in listing.plain_words if word not in listing.options.words]
         rare = sorted(own, key=lambda word: (-rarity(word), word))[:RAREST_WORDS]
-        keys |= {f"variant {word} {listing.options.key()}": 5.0 for word in rare}
+        keys |= {f"variant {word} {listing.options.key()}": CODE_WEIGHT for word in rare}
     if len(listing.mpn) >= SHORTEST_CODE:
         keys[f"code {listing.mpn}"] = 20.0
     if listing.gtin:

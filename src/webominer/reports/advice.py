@@ -97,6 +97,9 @@ def advise(
     else:
         reasons = [_why(best.price, found, year, currency), *_rarity(best.price, year), *_cycle(year, found.on_sale)]
     reasons += [*_next_cheapest(buyable, currency, with_shipping), *_ratings(offers)]
+    unknown = (offer for offer in buyable if with_shipping and offer.total is None)
+    if rival := next((offer for offer in unknown if best.total and offer.price < best.total), None):
+        warnings += (f"{rival.shop} may be cheaper: it asks {money(rival.price, currency)}, with delivery unknown.",)
     if best.stale:
         warnings += (f"This price was last seen on {best.last_seen:%Y-%m-%d}; it may have changed since.",)
     return Advice(found.verdict, summary, best.shop, best.price, best.url, tuple(reasons), warnings)

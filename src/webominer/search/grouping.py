@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from webominer.matching import Description
-from webominer.matching.keys import candidate_keys
+from webominer.matching.keys import CODE_WEIGHT, candidate_keys
 from webominer.matching.placement import Entry, Fit, rank_fits
 from webominer.search.summaries import refresh_summaries
 from webominer.search.terms import offer_terms
@@ -26,6 +26,8 @@ MOST_OFFERS_A_KEY = 30
 MOST_CANDIDATES = 5
 # A candidate that shares far less with an offer than the best one does is not worth judging.
 LEAST_OVERLAP = 0.25
+# Nor is one that shares no more than strangers do, of whom a large warehouse has ever more.
+CHANCE_OVERLAP = 0.5
 # Between these probabilities a decision is recorded for review.
 DOUBT_FROM, DOUBT_TO = 0.3, 0.8
 # SQLite has one writer at a time, so each batch is brief and a waiting crawl gets its turn after it.
@@ -169,11 +171,13 @@ class _Batch:
 def _best_candidates(keys: Mapping[int, float], index: Mapping[int, list[int]]) -> list[int]:
     overlap: defaultdict[int, float] = defaultdict(float)
     for key, weight in keys.items():
+        if len(index[key]) >= MOST_OFFERS_A_KEY and weight < CODE_WEIGHT:
+            continue  # common words lead only to the strangers that happened to come first
         share = weight / (len(index[key]) or 1) ** 0.5
         for other in index[key]:
             overlap[other] += share
     best = sorted(sorted(overlap), key=overlap.__getitem__, reverse=True)[:MOST_CANDIDATES]
-    return [id for id in best if overlap[id] >= LEAST_OVERLAP * overlap[best[0]]]
+    return [id for id in best if overlap[id] >= max(LEAST_OVERLAP * overlap[best[0]], CHANCE_OVERLAP)]
 
 
 def _doubtful(fits: Sequence[Fit]) -> list[Fit]:
