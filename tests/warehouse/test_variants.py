@@ -72,6 +72,22 @@ def test_a_catalogues_variants_are_the_offers_of_the_pages(store):
     assert (len(stored_offers(store)), news(store, day(0))) == (2, [("price_drop", "Pot L / Red", 28)])
 
 
+def test_variants_that_have_cards_of_their_own_keep_those_offers_and_take_their_prices(store):
+    def colours(*prices):
+        labelled = zip(("Red", "Blue", "Green"), prices, strict=False)
+        return [size(label, price, url=f"{POT.url}?colour={label}") for label, price in labelled]
+
+    def cards(*prices):
+        return list_page(*(replace(variant, variant=None) for variant in colours(*prices)))
+
+    crawl(store, day(0), cards(10, 10))
+    crawl(store, day(1), cards(10, 10), item_page(POT, *colours(10, 10, 12), url=f"{POT.url}?colour=Blue"))
+    crawl(store, day(2), cards(10, 8))
+
+    assert [(offer.id, offer.variant) for offer in stored_offers(store)] == [(1, "Red"), (2, "Blue"), (3, "Green")]
+    assert news(store, day(0)) == [("price_drop", "Pot Blue", 8)]
+
+
 def test_a_variants_own_page_gives_that_variant(store):
     large = size("1 l", None, url="https://shop.example/pot-1l")
     crawl(store, day(0), item_page(POT, SMALL, large), item_page(item("Large pot", 30, url=large.url)))

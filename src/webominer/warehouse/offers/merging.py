@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, RowMapping, delete, exists, func, insert, select, update
 
+from webominer.model.schema import MAX_ID
 from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import ONE_VISIT
@@ -78,7 +79,7 @@ def part_histories(connection: Connection, offer_ids: Iterable[int]) -> list[int
 
     Either offer's id names a join. Both offers are left in one product.
     """
-    return [_part(connection, id) or id for id in offer_ids]
+    return [(_part(connection, id) if 0 < id <= MAX_ID else None) or id for id in offer_ids]
 
 
 def _part(connection: Connection, id: int) -> int | None:

@@ -13,8 +13,9 @@ from webominer.values.links import digest
 from webominer.warehouse.database.batches import batches, update_rows
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.timeline import Sighting
+from webominer.warehouse.offers.draft import Found, Source, storable
 from webominer.warehouse.offers.lists import note_listed
-from webominer.warehouse.offers.storing import Found, Source, storable, store_offers
+from webominer.warehouse.offers.storing import store_offers
 from webominer.warehouse.offers.variants import items_among
 from webominer.warehouse.runs.lifecycle import Run
 from webominer.warehouse.runs.pages import add_fetch, forget_capture, sightings_at

@@ -9,7 +9,7 @@ from decimal import Decimal
 from webominer.model import Product
 from webominer.values.links import link_identity
 from webominer.warehouse.offers.identity import pair_off
-from webominer.warehouse.offers.likeness import codes, plain_name
+from webominer.warehouse.offers.likeness import agree, codes, plain_name
 
 _INHERITED = ("currency", "url", "image", "brand", "description", "rating", "review_count", "seller", "condition")
 _VARIANT_PARAMETER = re.compile(r"variant|variation|attribute_", re.IGNORECASE)
@@ -97,14 +97,15 @@ def named_variant(card: Product, stored: Mapping[int, Product], item_url: str | 
 
 
 def heir(parent: Product, variants: Mapping[int, Product], preselected: str | None) -> int:
-    """The variant whose history an offer has been keeping: the one at its price, else the cheapest."""
+    """The variant whose history an offer has been keeping: the one of its name or at its price, else the cheapest."""
 
     def fit(place: int) -> tuple[bool | Decimal, ...]:
         variant = variants[place]
+        is_named = plain_name(variant.name) == plain_name(parent.name)
         if not variant.price or variant.price != parent.price:
-            return (False, bool(variant.price), -(variant.price or Decimal(0)))
+            return (is_named, False, bool(variant.price), -(variant.price or Decimal(0)))
         same_stock = (variant.availability or "InStock") == (parent.availability or "InStock")
-        return (True, bool(variant.sku) and variant.sku == parent.sku, same_stock, variant.variant == preselected)
+        return (is_named, True, agree(variant.sku, parent.sku), same_stock, variant.variant == preselected)
 
     return max(variants, key=fit)
 

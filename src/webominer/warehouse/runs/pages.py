@@ -11,8 +11,9 @@ from webominer.values.links import digest
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.corrections import correct, earlier_reading
 from webominer.warehouse.history.timeline import Sighting, history_values
+from webominer.warehouse.offers.draft import Source
 from webominer.warehouse.offers.lists import note_listed
-from webominer.warehouse.offers.storing import Source, known_offers, overlooked, store_offers
+from webominer.warehouse.offers.storing import known_offers, overlooked, store_offers
 from webominer.warehouse.offers.variants import Item, items_among
 from webominer.warehouse.products.shelves import store_shelf
 from webominer.warehouse.runs.lifecycle import Run, last_finished_crawl
