@@ -23,7 +23,8 @@ def test_all_products_of_a_shop_full_of_traps_are_found_with_few_requests(serve,
     assert crawler.prices() == {good.name: good.price for good in maze.goods}
     assert (report.status, report.offers, report.errors) == ("finished", 2000, {})
     assert len(server.log) <= 1.5 * maze.fewest_requests
-    unwanted = ("/private", "print=", "/cart", "/login", "sort=", "color=", f"/{words['item']}/")
+    unwanted = ("/private", "print=", "/cart", "/login", "sort=", "color=")
+    assert sum(f"/{words['item']}/" in target for target in server.targets) == report.audit.agreed == 5
     assert [target for target in server.targets if any(part in target for part in unwanted)] == []
 
 
@@ -60,7 +61,7 @@ def test_an_offer_gets_its_category_from_its_list_and_not_from_the_home_page(ser
 def test_paging_adds_no_depth_and_links_do(serve, crawler):
     pages = {"/lamps": list_page(LAMPS, "/lamps?page=2", ["/desks"]), "/lamps?page=2": list_page(CHAIRS)}
     server = serve(pages | {"/desks": list_page(DESKS)})
-    crawler(f"{server.url}/lamps", depth=0)
+    crawler(f"{server.url}/lamps", depth=0, audit=0)
     assert server.targets == ["/robots.txt", "/lamps", "/lamps?page=2"]
 
 
@@ -74,7 +75,7 @@ def test_sitemaps_reveal_unlinked_lists_and_products(serve, crawler):
         "/shop.xml": "<urlset>" + "".join(f"<url><loc>{server.url}{path}</loc></url>" for path in paths),
         "/item/oak-lamp-5": item_page("Oak lamp 5", "77.00"),
     }
-    crawler(server.url)
+    crawler(server.url, audit=0)
     assert crawler.prices() == LAMPS | CHAIRS | {"Oak lamp 5": "77.00"}
     assert not {"/blog-map.xml", "/item/walnut-lamp-1"} & set(server.targets)
 
@@ -88,7 +89,7 @@ def test_an_unusual_session_id_doubles_neither_requests_nor_offers(serve, crawle
         return html_page("Goods", f"<ul>{cards}</ul>", [f"{path}?{visitor}" for path in ("/", "/lamps", "/chairs")])
 
     server = serve(shop)
-    crawler(server.url)
+    crawler(server.url, audit=0)
     assert pages_asked(server) == ["/", "/lamps", "/chairs"]
     assert (crawler(server.url).new, len(crawler.export())) == (0, 8)
 
@@ -97,7 +98,7 @@ def test_the_crawl_stays_on_its_site_and_in_its_language(serve, crawler):
     other = serve({"/lamps": list_page(LAMPS)})
     links = ("/de/stuehle", "/fr/chaises", "/de/partner", f"{other.url}/lamps", "/de/katalog.pdf")
     server = serve({"/de/": home_page(*links), "/de/stuehle": list_page(CHAIRS), "/de/partner": redirect(other.url)})
-    report = crawler(f"{server.url}/de/")
+    report = crawler(f"{server.url}/de/", audit=0)
     assert pages_asked(server) == ["/de/", "/de/stuehle", "/de/partner"]
     assert (other.log, report.errors) == ([], {"off site": 1})
 

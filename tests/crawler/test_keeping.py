@@ -24,7 +24,7 @@ def test_details_are_read_for_new_and_changed_offers_only(shops, crawler):
     assert {offer["gtin"] for offer in crawler.export()} == {each.item.gtin for each in shop.listings.values()}
     assert first.offers == len(shop.listings) == len(crawler.export("history"))
     shop.update("S17D310", price=Decimal("99.99"))
-    second = crawler(shop.url, details=True)
+    second = crawler(shop.url, details=True, audit=0)
     assert (second.pages, second.changed) == (first.pages - len(shop.listings) + 1, 1)
 
 

@@ -7,6 +7,7 @@ import pytest
 import webominer
 from tests.support.crawling import goods, home_page, list_page
 from tests.support.server import Reply, redirect
+from tests.support.storefront import item_path
 from webominer.crawler import Site
 
 LAMPS, CHAIRS = goods("lamp"), goods("chair")
@@ -31,7 +32,13 @@ def test_no_forbidden_path_is_asked_for_and_no_gap_is_shorter_than_the_delay(ser
     pages = {"/robots.txt": robots, "/": home_page("/c/lamps", "/c/chairs", "/moved"), "/moved": redirect("/c/chairs")}
     server = serve(SHOP | pages | {"/c/lamps": list_page(LAMPS, "/c/lamps?page=2")})
     crawler(server.url, delay=0.1)
-    assert sorted(server.targets) == ["/", "/c/lamps", "/moved", "/robots.txt", "/sitemap.xml"]
+    assert sorted(set(server.targets) - set(map(item_path, LAMPS))) == [
+        "/",
+        "/c/lamps",
+        "/moved",
+        "/robots.txt",
+        "/sitemap.xml",
+    ]
     assert min(gaps(server)) >= 0.1
     assert all(asked.headers["User-Agent"].startswith("WebOMiner/") for asked in server.log)
 

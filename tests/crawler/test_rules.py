@@ -31,7 +31,7 @@ def test_a_posted_search_keeps_hidden_fields_and_follows_paging_but_no_other_for
         <button>Search</button></form>"""
     pages = {"/": html_page("Welcome", forms), "/find": list_page(LAMPS, "/found?page=2", ["/desks"])}
     server = serve(pages | {"/found": list_page(CHAIRS)})
-    crawler(server.url, search="oak & elm")
+    crawler(server.url, search="oak & elm", audit=0)
     assert [(asked.method, asked.path) for asked in server.log[2:]] == [("POST", "/find"), ("GET", "/found")]
     assert parse_qsl(server.log[2].body.decode()) == [("token", "a&b"), ("words", "oak & elm")]
     assert crawler.prices() == LAMPS | CHAIRS
@@ -52,7 +52,7 @@ def test_a_rule_is_sent_once_for_each_combination_of_its_parameters(serve, crawl
         "json_body": {"filter": {"kind": "{kind}"}, "size": 50},
         "headers": {"x-api-key": "${SHOP_SECRET}"},
     }
-    report = crawler(Site(rule=[rule]))
+    report = crawler(Site(rule=[rule]), audit=0)
     assert (report.lists, crawler.prices()) == (2, LAMPS | CHAIRS)
     sent = {(asked.method, asked.query["town"], asked.headers["X-Api-Key"]) for asked in server.log[1:]}
     assert sent == {("POST", "A&B", SECRET)}

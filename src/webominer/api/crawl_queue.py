@@ -167,7 +167,8 @@ def _ended(crawl: Crawl, ending: CrawlReport | str) -> Crawl:
     if isinstance(ending, str):
         return replace(crawl, status="failed", messages=(ending,))
     [report] = ending.sites
-    messages = tuple(filter(None, (report.message, *report.warnings, *ending.messages)))
+    checked = f"{report.audit.summary}." if report.audit.checked else None
+    messages = tuple(filter(None, (report.message, checked, *report.warnings, *ending.messages)))
     errors = sum(report.errors.values())
     return replace(
         crawl, status=report.status, pages=report.pages, offers=report.offers, errors=errors, messages=messages

@@ -11,6 +11,7 @@ from webominer.reports.health import ShopHealth, shop_health
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.history import housekeeping
 from webominer.warehouse.records.templates import site_templates, versions
+from webominer.warehouse.runs.audits import Audit, last_audits
 from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
 from webominer.warehouse.runs.plans import all_plans
 from webominer.warehouse.shops import Shop, all_shops, clear_settings, ensure_shop, find_shop, shop_called, shop_for
@@ -66,6 +67,13 @@ def shop_at(warehouse: Warehouse, address: str) -> Shop | None:
 def list_shops(warehouse: Warehouse) -> list[Shop]:
     with warehouse.read() as connection:
         return all_shops(connection)
+
+
+def audited_shops(warehouse: Warehouse) -> list[tuple[Shop, Audit]]:
+    """Each shop with its last audit."""
+    with warehouse.read() as connection:
+        audits = last_audits(connection)
+        return [(shop, audits.get(shop.id, Audit())) for shop in all_shops(connection)]
 
 
 def _summaries(connection: Connection) -> list[ShopSummary]:

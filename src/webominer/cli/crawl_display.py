@@ -74,6 +74,7 @@ def _summary(site: SiteReport) -> str:
     parts = [
         f"{site.shop}{' (resumed)' if site.resumed else ''}: {found};",
         f"{site.new:,} new, {site.changed:,} changed, {site.gone:,} gone{held}.",
+        f"{site.audit.summary.capitalize()}." if site.audit.checked else "Prices not checked." if site.offers else None,
         f"Errors: {causes}." if causes else None,
         None if site.failed else site.message,
     ]

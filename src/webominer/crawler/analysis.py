@@ -2,60 +2,124 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import repeat
 
+from webominer.crawler.cards import Card
 from webominer.crawler.fetcher import FetchedPage
 from webominer.crawler.frontier import Frontier
+from webominer.crawler.item_pages import item_state, says_not_found
 from webominer.crawler.pagination import has_load_more, has_scripted_pager, is_truncated
+from webominer.crawler.parameters import with_plain_links
 from webominer.crawler.scope import Scope
-from webominer.crawler.store import PendingPage
+from webominer.crawler.store import CrawlStore, PendingPage
 from webominer.crawler.visits import Task, Visit
 from webominer.document import Document
 from webominer.fetching.politeness import PoliteClient
 from webominer.loading.session_ids import session_key, without_key
-from webominer.model import Capture, Link, Page
+from webominer.mining.products import CardReading
+from webominer.model import Capture, Link, Page, Product
+from webominer.model.page import amended
 from webominer.values.addresses import address_of, next_by_number
-from webominer.values.links import clean_link, digest, link_identity
+from webominer.values.links import clean_link, digest, link_identity, without_parameters
 
+_ITEM_PURPOSES = ("tracked", "detail", "check")
 _MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 
 
 class PageAnalyzer:
-    def __init__(self, scope: Scope, frontier: Frontier, client: PoliteClient) -> None:
+    def __init__(self, scope: Scope, frontier: Frontier, client: PoliteClient, store: CrawlStore) -> None:
+        self._store = store
         self._scope = scope
         self._frontier = frontier
         self._client = client
         self._lead_depths: dict[str, int] = {}  # spares judging the same menu again on every page
 
     def of_page(self, task: Task, fetched: FetchedPage) -> tuple[Visit, PendingPage | None]:
-        url = fetched.response.url
-        is_home = address_of(url).is_home
-        if is_home and task.purpose in ("link", "paging", "detail") and not address_of(task.url).is_home:
+        url, page = fetched.response.url, fetched.page
+        known = list(self._store.offers_at(task.url).values()) if task.purpose in _ITEM_PURPOSES else []
+        is_for_item = task.purpose in ("detail", "check") or bool(known)
+        may_have_moved = is_for_item or task.purpose in ("link", "paging", "tracked")
+        if address_of(url).is_home and may_have_moved and not address_of(task.url).is_home:
             # The home page's teasers must not pass for what is left of the list.
             return Visit(task, task.url, error="not found", message=f"{task.url} now leads to the home page."), None
-        page, links = _fitted_to_task(task, fetched.page), _links_without_session(fetched.document, fetched.page)
-        visit = Visit(task, url, page.kind, self._items(page))
+        if (is_for_item or page.products) and says_not_found(page, task.url):
+            return Visit(task, task.url, error="not found", message=f"{task.url} says that it was not found."), None
+        if is_for_item:
+            return self._of_item_page(task, fetched, known)
+        if (
+            task.purpose == "tracked"
+            and page.kind == "product_list"
+            and address_of(url).steps != address_of(task.url).steps
+        ):
+            return Visit(
+                task, url, message=f"{task.url} leads to a list, {url}; crawl that to store its products."
+            ), None
+        if task.purpose == "paging" and page.kind == "product":
+            # A last page with one card, taken for an item's page, would give an offer named after the list.
+            page = amended(page, kind="other", products=(), variants=())
+        page, links = self._with_plain_links(page), _links_without_session(fetched.document, page)
+        leads_to = self._item_links(page, fetched)
+        visit = Visit(task, url, page.kind, _items(page, leads_to))
         if visit.is_list:
             visit = self._with_next_page(visit, page, links, fetched)
         if task.explores:
-            visit = replace(visit, links=self._leads(links, page, visit))
+            visit = replace(visit, links=self._leads(links, fetched.page, visit))
         # A product that a list has shown, met again under another address, would become a second offer.
         is_known_item = page.kind == "product" and not self._frontier.products.count_new(visit.items)
         if task.purpose == "form" or (task.purpose == "link" and is_known_item):
             return replace(visit, kind="other", items=()), None
-        if task.is_search or (is_home and visit.links and not visit.next_page and task.purpose == "start"):
-            page = replace(page, heading=None, breadcrumbs=())  # "Welcome" and "Results for lamp" are no categories
+        pending = self._pending(visit, fetched, page)
+        if page.kind != "product_list":
+            return visit, pending
+        return with_cards(visit, pending, leads_to, fetched.readings), replace(pending, for_audit=fetched.response)
+
+    def read_again(self, visit: Visit, fetched: FetchedPage) -> tuple[Visit, PendingPage]:
+        """A list that was stored before, as it is now read."""
+        page = self._with_plain_links(fetched.page)
+        pending = self._pending(visit, fetched, page)
+        return with_cards(visit, pending, self._item_links(page, fetched), fetched.readings), pending
+
+    def _of_item_page(self, task: Task, fetched: FetchedPage, known: list[Product]) -> tuple[Visit, PendingPage | None]:
+        """Only the item that was asked for is stored, or the one that has taken over a tracked address."""
+        state = item_state(fetched, task, known)
+        visit = Visit(task, fetched.response.url, item_state=state)
+        if state == "shown" or (state == "replaced" and task.purpose == "tracked"):
+            page = self._with_plain_links(fetched.page)
+            visit = replace(visit, kind=page.kind, items=_items(page, self._item_links(page, fetched)))
+            return visit, self._pending(visit, fetched, page)
+        if task.purpose == "tracked":
+            return replace(visit, message=f"{task.url} no longer shows {known[0].name}."), None
+        return visit, None
+
+    def _pending(self, visit: Visit, fetched: FetchedPage, page: Page) -> PendingPage:
+        task = visit.task
+        is_front = task.purpose == "start" and address_of(visit.url).is_home and visit.links and not visit.next_page
+        if task.is_search or is_front:
+            page = amended(page, heading=None, breadcrumbs=())  # "Welcome" and "Results for lamp" are no categories
         # What a search finds depends on more than what is on sale, so absence from its results delists nothing.
         list_url = None if task.is_search else task.list_url or task.url
-        capture = Capture(url, fetched.at, digest(fetched.response.body), list_url)
-        return visit, PendingPage(capture, replace(fetched.mined, page=page), fetched.plain)
+        capture = Capture(visit.url, fetched.at, digest(fetched.response.body), list_url)
+        # A link that happens to redirect to an item says nothing of the offer that it once led to.
+        if page.kind == "product" and (task.purpose in _ITEM_PURPOSES or visit.url == task.url):
+            capture = replace(capture, asked_url=without_parameters(task.url, self._store.ignored_parameters))
+        return PendingPage(capture, replace(fetched.mined, page=page), fetched.plain)
+
+    def _with_plain_links(self, page: Page) -> Page:
+        if not (ignored := self._store.ignored_parameters):
+            return page
+        products, variants = (with_plain_links(each, ignored) for each in (page.products, page.variants))
+        return amended(page, products=products, variants=variants)
 
     def _with_next_page(self, visit: Visit, page: Page, links: list[Link], fetched: FetchedPage) -> Visit:
         """Say where a list goes on: on a next page, nowhere, or out of the crawl's reach."""
-        numbered = (link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url))
+        numbered = [link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url)]
         following = page.next_page or next_by_number(visit.url, numbered)
         if following and self._scope.is_on_site(following):
-            visit = replace(visit, next_page=following.partition("#")[0])
+            pages = {address_of(url) for url in numbered if address_of(url).base == address_of(following).base}
+            is_last_number = bool(pages and address_of(following).page) and address_of(following) not in pages
+            visit = replace(visit, next_page=following.partition("#")[0], is_last_number=is_last_number)
         elif following:
             return replace(visit, cut_short=True, message="A list goes on at another site, where it was not followed.")
         if fetched.drawn and not fetched.drawn.complete:
@@ -72,21 +136,18 @@ class PageAnalyzer:
             return replace(visit, cut_short=True, message=message)
         return visit
 
-    def _items(self, page: Page) -> tuple[tuple[str, str], ...]:
-        if page.kind == "record_list" and page.record_sets:
-            return tuple(("", digest(repr(row))) for row in page.record_sets[0].rows)
+    def _item_links(self, page: Page, fetched: FetchedPage) -> list[str]:
+        """For each product, the address of its own page on this site, or an empty text."""
         if page.kind not in ("product_list", "product"):
-            return ()
+            return []
         # A tile such as "Monitors from $99" can pass for a product, but its link is in the menu too.
-        menu = {link.url for found in page.lists if found.zone != "body" for link in found.links}
-        links = [link_identity(product.url or "") for product in page.products]
-        cards = Counter(links)
-        items = []
-        for product, link in zip(page.products, links, strict=True):
-            leads_to_item = product.url and product.url not in menu and self._scope.is_on_site(product.url)
-            is_own = leads_to_item and cards[link] <= _MAX_CARDS_OF_ITEM
-            items.append((link if is_own else "", digest(f"{product.name} {product.price}")))
-        return tuple(items)
+        urls, document = [product.url or "" for product in page.products], fetched.document
+        cards = [reading.card for reading in fetched.readings if reading]
+        outside = (anchor for anchor in document.tree.find("a") if document.zones.of(anchor) != "body")
+        menu = {document.href(a) for a in outside if not cards or not cards[0].start <= a < cards[-1].stop}
+        shared = Counter(map(link_identity, urls))
+        is_own = (url and url not in menu and shared[link_identity(url)] <= _MAX_CARDS_OF_ITEM for url in urls)
+        return [url if own and self._scope.is_on_site(url) else "" for url, own in zip(urls, is_own, strict=True)]
 
     def _leads(self, links: list[Link], page: Page, visit: Visit) -> tuple[str, ...]:
         depth = visit.task.depth + 1
@@ -108,16 +169,26 @@ class PageAnalyzer:
         return worthwhile and not self._client.forbids(url)
 
 
-def _fitted_to_task(task: Task, page: Page) -> Page:
-    if task.purpose == "paging" and page.kind == "product":
-        # A last page with one card, taken for an item's page, would give an offer named after the list.
-        page = replace(page, kind="other", products=())
-    if task.purpose == "detail" and page.kind == "product":
-        # The offer is known by its card's link, which need not be the one that its own page gives.
-        page = replace(page, products=tuple(replace(product, url=task.url) for product in page.products))
-    if task.purpose == "detail" and page.kind != "product":
-        page = replace(page, kind="other")  # accessories beside an item that could not be read are no list
-    return page
+def with_cards(
+    visit: Visit, pending: PendingPage, links: Sequence[str], readings: Sequence[CardReading | None] = ()
+) -> Visit:
+    """The visit with what an audit needs of its list. `links` has each product's own page, or an empty text."""
+    page, records, capture = pending.mined.page, pending.mined.records, pending.capture
+    return replace(
+        visit,
+        cards=tuple(map(Card.of, links, page.products, readings or repeat(None))),
+        template=records.template.key if records else "",
+        repaired=bool(records and records.repaired),
+        fetched_at=capture.at.isoformat(),
+        digest=capture.digest,
+    )
+
+
+def _items(page: Page, links: Sequence[str]) -> tuple[tuple[str, str], ...]:
+    if page.kind == "record_list" and page.record_sets:
+        return tuple(("", digest(repr(row))) for row in page.record_sets[0].rows)
+    said = (digest(f"{product.name} {product.price}") for product in page.products)
+    return tuple((link and link_identity(link), text) for link, text in zip(links, said, strict=False))
 
 
 def _links_without_session(document: Document, page: Page) -> list[Link]:

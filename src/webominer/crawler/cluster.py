@@ -17,6 +17,7 @@ from webominer.model import UsageError, WebOMinerError
 from webominer.warehouse import Connection, LeaseError, Warehouse
 from webominer.warehouse.database.engines import database_url
 from webominer.warehouse.database.leases import lease
+from webominer.warehouse.runs.audits import audit_of_run
 from webominer.warehouse.runs.lifecycle import RunSummary, latest_crawl
 
 _TOPIC = "webominer-progress"
@@ -102,7 +103,7 @@ def _crawl_task(
                 with warehouse.read() as connection:
                     run = _ended_crawl(connection, site)
                 if run and run.id != ended_before[site.shop]:
-                    reports[site.shop] = _report_of(run)
+                    reports[site.shop] = _report_of(warehouse, run)
             rest = [site for site in sites if site.shop not in reports]
             crawled = asyncio.run(_crawl_while_wanted(warehouse, rest, crawl_id))
             return reports | {site.shop: report for site, report in zip(rest, crawled, strict=True)}
@@ -122,9 +123,11 @@ def _await_lease(warehouse: Warehouse, site: Site) -> None:
         time.sleep(_REPORT_SECONDS)
 
 
-def _report_of(run: RunSummary) -> SiteReport:
+def _report_of(warehouse: Warehouse, run: RunSummary) -> SiteReport:
+    with warehouse.read() as connection:
+        audit = audit_of_run(connection, run.id)
     names = ("shop", "status", "pages", "lists", "offers", "new", "changed", "gone", "held", "errors", "message")
-    return SiteReport(**{name: getattr(run, name) for name in names}, run=run)
+    return SiteReport(**{name: getattr(run, name) for name in names}, run=run, audit=audit)
 
 
 async def _crawl_while_wanted(warehouse: Warehouse, sites: Sequence[Site], crawl_id: str) -> list[SiteReport]:

@@ -4,25 +4,29 @@ import asyncio
 import logging
 import threading
 import time
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from webominer.crawler.analysis import PageAnalyzer
+from webominer.crawler.audit.auditor import FIRST_SAMPLE, Auditor
+from webominer.crawler.delisting import Delisting, MissedOffers
 from webominer.crawler.error_counts import Ending, ErrorCounts
 from webominer.crawler.fetcher import FetchedPage, PageFetcher
 from webominer.crawler.files import Mirror, photo_folder, save_image
 from webominer.crawler.frontier import SITEMAP_DEPTH, Frontier
+from webominer.crawler.item_pages import child_pages, hides_variants, pages_to_open, unlinked_variants, with_child
+from webominer.crawler.parameters import dropped_by_canonical, ignorable_parameters
 from webominer.crawler.report import Progress, SiteReport
 from webominer.crawler.scope import Scope
 from webominer.crawler.search_forms import search_tasks
 from webominer.crawler.site import Site
 from webominer.crawler.sitemaps import sitemap_tasks, sitemap_visit, sitemap_warnings
 from webominer.crawler.store import CrawlStore, PendingPage
-from webominer.crawler.visits import Task, Visit
+from webominer.crawler.visits import Purpose, Task, Visit
 from webominer.crawler.worker import Worker
 from webominer.fetching.browser import Browser
 from webominer.fetching.http import HttpClient, Limits
@@ -31,12 +35,18 @@ from webominer.fetching.politeness import PoliteClient
 from webominer.fetching.throttle import Throttle
 from webominer.fetching.warc_writer import SHOP_FIELD, WarcWriter
 from webominer.model import WebOMinerError
+from webominer.model.page import amended
+from webominer.values.links import link_identity, without_parameters
 from webominer.warehouse import Warehouse, WarehouseError
+from webominer.warehouse.offers.photos import photos_of
+from webominer.warehouse.runs import frontier
+from webominer.warehouse.runs.audits import audit_of_run
 
 _log = logging.getLogger(__name__)
 MAX_SITES_AT_ONCE = 32  # each has a thread, and on PostgreSQL up to two connections
 _STOP_CHECK_SECONDS = 0.1
 _MAX_PAGE_WARNINGS = 5
+_PAGES_FOR_AUDIT = 20  # a limit of this many pages leaves room for each item of an audit
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,12 +141,15 @@ class _SiteCrawl:
         self._scope = Scope(site)
         self._frontier = Frontier(_seeds(site), site.depth)
         self._fetcher = PageFetcher(site, self._scope, client, shared.browser, store, worker)
-        self._analyzer = PageAnalyzer(self._scope, self._frontier, client)
+        self._analyzer = PageAnalyzer(self._scope, self._frontier, client, store)
         self._mirror = Mirror(shared.options.mirror, client.fetch) if shared.options.mirror else None
         self._counts = ErrorCounts()
-        self._details: deque[Task] | None = None
+        self._visits: list[Visit] = []
+        self._audited: dict[str, FetchedPage] = {}  # by address, so that no page is asked for twice
+        self._dropped_by_canonical: set[str] = set()
+        self._missed: MissedOffers | None = None
+        self._refuses_audit = False
         self._warnings: dict[str, None] = {}
-        self._sitemap_visits: list[Visit] = []
 
     async def run(self) -> SiteReport:
         earlier = await self._worker.call(self._store.open)
@@ -146,12 +159,17 @@ class _SiteCrawl:
         ending = await self._until_stopped(resumed=bool(earlier))
         complete = [url for url, paged in self._frontier.lists.items() if paged.complete]
         errors = dict(self._counts.errors)
-        summary = await self._worker.call(self._store.finish, ending.outcome, complete, errors, ending.message)
+        delisting = await self._worker.call(self._delisting)
+        summary = await self._worker.call(
+            self._store.finish, ending.outcome, complete, errors, ending.message, delisting
+        )
         report = SiteReport(self._store.shop_name, ending.outcome, self._counts.read, message=ending.message)
         report = replace(report, lists=len(self._frontier.lists), errors=errors, resumed=bool(earlier), run=summary)
         if summary:
             counts = {name: getattr(summary, name) for name in ("offers", "new", "changed", "gone", "held")}
-            report = replace(report, **counts)
+            report = replace(
+                report, **counts, audit=await self._worker.call(self._store.read, audit_of_run, summary.id)
+            )
         return replace(report, warnings=tuple(await self._all_warnings(report)))
 
     async def _until_stopped(self, resumed: bool) -> Ending:
@@ -182,38 +200,66 @@ class _SiteCrawl:
         return ending
 
     async def _visit_all(self) -> Ending:
-        while True:
-            if ending := self._counts.forced_ending():
-                return ending
-            if not (task := await self._next_task()):
-                return self._counts.natural_ending()
-            if ending := self._limit_reached():
-                return ending
-            visit, pending = await self._visit(task)
-            await self._worker.start(self._store.save, visit, pending)
-            self._note(visit)
-            self._show_progress(visit)
+        """Read the lists, audit them, open the items' own pages, and ask after the offers that were missed."""
+        ending = await self._read_lists()
+        if self._site.audit != 0:
+            parts = (self._site, self._store, self._worker, self._fetcher, self._analyzer)
+            await Auditor(*parts, self._open_for_audit).run(self._visits)
+        if not ending:
+            items = await self._worker.call(self._store.of_run, frontier.listed_items)
+            ending = await self._read_items(pages_to_open(self._visits, items, self._site.details), "detail")
+        await self._learn_parameters()
+        if not ending and not self._refuses_audit and not self._site.search:
+            offers = await self._worker.call(self._store.of_run, frontier.missed_offers)
+            missed = MissedOffers(offers, self._frontier.lists, self._visits)
+            ending = await self._read_items(missed.pages_to_ask(), "check")
+            self._missed = None if ending else missed
+        return ending or self._counts.forced_ending() or self._counts.natural_ending()
 
-    async def _next_task(self) -> Task | None:
-        """The frontier's choice, then the lists that could show an offer to be gone, then the offers' own pages."""
-        if self._details is None:
-            if task := self._frontier.next():
-                return task
-            if task := self._frontier.recheck(await self._worker.call(self._store.lists_with_missing_offers)):
-                return task
-            urls = await self._worker.call(self._store.pages_to_detail) if self._site.details else []
-            self._details = deque(Task(url, "detail") for url in urls if self._scope.holds(url))
-        while self._details and self._frontier.is_done(self._details[0]):
-            self._details.popleft()
-        return self._details[0] if self._details else None
+    async def _read_lists(self) -> Ending | None:
+        """Follow the frontier, then read the lists that could show an offer to be gone. None if nothing ends that."""
+        sample = FIRST_SAMPLE if self._site.audit is None else self._site.audit
+        reserve = sample if self._site.max_pages >= sample * _PAGES_FOR_AUDIT else 0
+        while not (ending := self._counts.forced_ending()):
+            if not (task := self._frontier.next()):
+                urls = await self._worker.call(self._store.of_run, frontier.lists_with_missing_offers)
+                task = self._frontier.recheck(urls)
+            if not task or (ending := self._limit_reached(reserve)):
+                break
+            await self._do(task)
+        return ending
 
-    def _limit_reached(self) -> Ending | None:
+    async def _read_items(self, urls: Iterable[str], purpose: Purpose) -> Ending | None:
+        def key(url: str) -> str:
+            return link_identity(without_parameters(url, self._store.ignored_parameters))
+
+        read = {key(visit.task.url) for visit in self._visits if visit.task.purpose in ("tracked", "detail", "check")}
+        for url in urls:
+            if key(url) not in read and self._scope.holds(url):
+                if ending := self._counts.forced_ending() or self._limit_reached():
+                    return ending
+                read.add(key(url))
+                self._counts.requested -= url in self._audited  # the audit has made and counted this request
+                self._counts.read -= url in self._audited
+                await self._do(Task(url, purpose))
+        return None
+
+    async def _do(self, task: Task) -> None:
+        visit, pending = await self._visit(task)
+        await self._worker.start(self._store.save, visit, pending)
+        self._note(visit)
+        self._show_progress(visit)
+
+    def _limit_reached(self, reserve: int = 0) -> Ending | None:
         site = self._site
-        if self._counts.requested >= site.max_pages:
+        if self._counts.requested + reserve >= site.max_pages:
             return Ending("limited", f"Reached the limit of {site.max_pages} pages.")
         if site.max_products and self._frontier.products.count >= site.max_products:
             return Ending("limited", f"Reached the limit of {site.max_products} products.")
         return None
+
+    def _must_end(self) -> bool:
+        return bool(self._counts.forced_ending()) or self._counts.requested >= self._site.max_pages
 
     async def _visit(self, task: Task) -> tuple[Visit, PendingPage | None]:
         try:
@@ -222,13 +268,16 @@ class _SiteCrawl:
                 response.raise_for_status()
                 known = (self._scope, self._frontier.products, self._analyzer.is_lead)
                 return await self._worker.call(sitemap_visit, task, response, *known), None
-            fetched = await self._fetcher.read(task)
+            fetched = self._audited.pop(task.url, None) or await self._fetcher.read(task)
         except FetchError as error:
             return Visit(task, task.url, error=error.cause, message=str(error)), None
         if task.purpose in ("start", "form"):
             self._scope.enter(fetched.response.url)
         visit, pending = await self._worker.call(self._analyzer.of_page, task, fetched)
         await self._keep_copies(task, fetched)
+        if pending and visit.kind == "product":
+            self._dropped_by_canonical |= dropped_by_canonical(visit.url, fetched.page)
+            pending = await self._with_child_pages(pending)
         if task.purpose in ("start", "tracked", "query") or visit.items:
             self._warnings |= dict.fromkeys(fetched.page.warnings)
         if visit.message and not visit.error:
@@ -238,6 +287,66 @@ class _SiteCrawl:
         if task.purpose == "start" and (self._site.depth is None or self._site.depth >= SITEMAP_DEPTH):
             visit = replace(visit, follow_ups=await sitemap_tasks(self._client, self._scope, visit.url))
         return visit, pending
+
+    async def _with_child_pages(self, pending: PendingPage) -> PendingPage:
+        """An item's page, with those of its variants completed that only their own pages price."""
+        page, asked = pending.mined.page, pending.capture.asked_url or pending.capture.url
+        known = (
+            await self._worker.call(self._store.variants_at, asked)
+            if page.variants or not page.products[0].price
+            else []
+        )
+        unlinked = unlinked_variants(page, known)
+        page = amended(page, variants=(*page.variants, *unlinked))
+        for url in filter(self._scope.holds, child_pages(page)):
+            if self._must_end():
+                break
+            task = Task(url, "check" if any(one.url == url for one in unlinked) else "detail")
+            try:
+                child = await self._fetcher.read(task)
+            except FetchError as error:
+                self._counts.count(Visit(task, url, error=error.cause, message=str(error)))
+                if error.cause == "not found":
+                    page = amended(page, variants=tuple(one for one in page.variants if one.url != url))
+                continue
+            self._counts.count(Visit(task, url))
+            await self._keep_copies(task, child)
+            await self._worker.call(self._store.cache, child.plain)
+            page = amended(page, variants=with_child(page.variants, url, child.page))
+            if task.purpose == "check":  # a page that no longer prices it leaves it gone
+                page = amended(page, variants=tuple(one for one in page.variants if one.url != url or one.price))
+        return replace(pending, mined=replace(pending.mined, page=page))
+
+    async def _open_for_audit(self, url: str) -> FetchedPage | None:
+        if url in self._audited or self._refuses_audit or self._must_end() or not self._scope.holds(url):
+            return self._audited.get(url)
+        try:
+            self._audited[url] = fetched = await self._fetcher.read(Task(url, "detail"))
+            self._dropped_by_canonical |= dropped_by_canonical(fetched.response.url, fetched.page)
+        except FetchError as error:
+            if error.cause in ("challenge", "rate limit"):  # the lists were read all the same, so this is no block
+                self._refuses_audit = True
+                self._warnings.setdefault(f"Prices were not checked: {error}")
+        self._counts.count_audit(was_read=url in self._audited)
+        return self._audited.get(url)
+
+    async def _learn_parameters(self) -> None:
+        evidence = (self._visits, self._dropped_by_canonical, self._store.ignored_parameters)
+        if names := await self._worker.call(ignorable_parameters, *evidence):
+            await self._worker.call(self._store.ignore_parameters, names)
+
+    def _delisting(self) -> Delisting | None:
+        """What the items' own pages have shown of the offers that the lists did not. This blocks."""
+        if not (run := self._store.run):
+            return None
+        asked = (visit for visit in self._visits if visit.task.purpose in ("tracked", "detail", "check"))
+        answers = [
+            (visit, self._store.offers_at(visit.task.url))
+            for visit in asked
+            if visit.item_state != "shown" or visit.task.purpose == "check"
+        ]
+        missed = self._missed or MissedOffers((), {}, ())
+        return missed.decide(answers, self._store.read(frontier.missed_before, run))
 
     def _with_searches(self, visit: Visit, fetched: FetchedPage) -> Visit:
         searches = search_tasks(fetched.page.forms, visit.url, self._site.search)
@@ -256,8 +365,7 @@ class _SiteCrawl:
     def _note(self, visit: Visit) -> None:
         if visit.task.purpose in ("start", "form") and not visit.error:
             self._scope.enter(visit.url)
-        if visit.task.purpose == "sitemap":
-            self._sitemap_visits.append(replace(visit, links=()))
+        self._visits.append(replace(visit, links=visit.links[:1], items=visit.items[:1]))
         self._frontier.record(visit)
         self._counts.count(visit)
 
@@ -268,7 +376,7 @@ class _SiteCrawl:
 
     async def _save_photos(self) -> None:
         folder = photo_folder(self._shared.warehouse)
-        for photo in await self._worker.call(self._store.photos):
+        for photo in await self._worker.call(self._store.of_run, photos_of):
             file = photo.file if photo.file and (folder / photo.file).exists() else None
             if file and photo.tied:
                 continue
@@ -287,9 +395,13 @@ class _SiteCrawl:
             warnings.append(
                 f"The yield fell to {fall.found} {fall.unit} from the usual {fall.usual}; the site may have changed."
             )
+        warnings += report.audit.findings
+        if hidden := hides_variants(self._audited.values()):
+            warnings.append(f"{hidden} has variants that its card does not show; crawl with --details to store each.")
         if self._mirror and self._mirror.missing_images:
             warnings.append(f"The mirror lacks {self._mirror.missing_images} images that could not be fetched.")
         if not report.failed and not report.offers and not report.lists:
             warnings.append("No products or other lists were found; try a list's own address, or --render always.")
-        warnings += sitemap_warnings(self._sitemap_visits, self._frontier.sitemaps_past_limit)
+        sitemaps = [visit for visit in self._visits if visit.task.purpose == "sitemap"]
+        warnings += sitemap_warnings(sitemaps, self._frontier.sitemaps_past_limit)
         return [*warnings, *list(self._warnings)[:_MAX_PAGE_WARNINGS]]

@@ -30,7 +30,7 @@ class ErrorCounts:
         if visit.task.purpose == "sitemap" and visit.error != "rate limit":
             return  # it is no page, and most guesses at one are wrong
         self.requested += 1
-        if visit.task.guessed and visit.error == "not found":
+        if (visit.task.guessed or visit.task.purpose == "check") and visit.error in ("not found", "robots.txt"):
             return
         self.read += (not visit.error and visit.task.purpose != "form") or bool(visit.items)
         self._refusals = self._refusals + 1 if visit.error == "blocked" else 0
@@ -39,6 +39,11 @@ class ErrorCounts:
         if visit.error:
             self.errors[visit.error] += 1
             self.examples.setdefault(visit.error, visit.message or "")
+
+    def count_audit(self, *, was_read: bool) -> None:
+        """Count a request that only an audit needs. If it fails, the crawl has lost nothing."""
+        self.requested += 1
+        self.read += was_read
 
     def count_lost_image(self, message: str) -> None:
         self.errors["image"] += 1

@@ -1,6 +1,7 @@
 """Fetching and mining one page: the login, the request, revalidation, parsing and, where needed, the browser."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -10,7 +11,7 @@ from webominer.crawler.login import log_in
 from webominer.crawler.scope import Scope
 from webominer.crawler.site import Site
 from webominer.crawler.store import CrawlStore
-from webominer.crawler.visits import Task
+from webominer.crawler.visits import Task, Visit
 from webominer.crawler.worker import Worker
 from webominer.document import Document
 from webominer.fetching import sitemaps
@@ -22,6 +23,7 @@ from webominer.fetching.rules import form_request
 from webominer.loading.responses import mine_response
 from webominer.loading.site_miner import Mined
 from webominer.mining import mine
+from webominer.mining.products import CardReading, Context
 from webominer.model import MissingExtraError, Page
 from webominer.model.times import now
 
@@ -38,6 +40,8 @@ class FetchedPage:
     at: datetime
     document: Document
     mined: Mined
+    context: Context
+    readings: Sequence[CardReading | None]
     drawn: Rendered | None = None
 
     @property
@@ -95,12 +99,19 @@ class PageFetcher:
             raise _challenged(response.url)
         response.raise_for_status()
         mining = partial(self._store.mine, at=at)
-        fetched = FetchedPage(response, plain, at, *await self._worker.call(mine_response, response, mining))
+        document, read = await self._worker.call(mine_response, response, mining)
+        fetched = FetchedPage(response, plain, at, document, *read)
         if fetched.page.obstacle == "challenge":
             raise _challenged(response.url)
         if self._site.render == "always" or fetched.page.obstacle == "shell":
             return await self._rendered(fetched)
         return fetched
+
+    def read_again(self, visit: Visit) -> FetchedPage:
+        """Mine a list of this run once more, from the copy that was kept. This blocks."""
+        response = self._store.kept_list(visit)
+        document, read = mine_response(response, self._store.mine)
+        return FetchedPage(response, None, datetime.fromisoformat(visit.fetched_at), document, *read)
 
     async def _rendered(self, fetched: FetchedPage) -> FetchedPage:
         url = fetched.response.url
@@ -113,13 +124,13 @@ class PageFetcher:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
         response = Response(url, HTTPStatus.OK, headers, drawn.html.encode(errors="replace"))
-        document, mined = await self._worker.call(mine_response, response, self._store.mine)
-        if mined.page.obstacle == "challenge":
+        document, read = await self._worker.call(mine_response, response, self._store.mine)
+        if read.mined.page.obstacle == "challenge":
             raise _challenged(url)
-        if mined.page.obstacle == "shell":
+        if read.mined.page.obstacle == "shell":
             cause = drawn.failure or "Its scripts drew nothing; open it in a browser, and load the saved page."
             raise FetchError(f"{url} stayed empty in Chromium. {cause}", "browser")
-        return replace(fetched, response=response, document=document, mined=mined, drawn=drawn)
+        return FetchedPage(response, fetched.plain, fetched.at, document, *read, drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:
         """Answer a request of Chromium's. Scripts and styles are fetched once, however many pages use them."""

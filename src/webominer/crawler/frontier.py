@@ -123,7 +123,7 @@ class Frontier:
         task = visit.task
         url = task.list_url or task.url
         if task.purpose != "paging":
-            if not visit.is_list or task.purpose == "detail":
+            if not visit.is_list or task.purpose in ("detail", "check"):
                 return None
             self.lists[url] = PaginatedList(url, lead, visit.has_products)
             self._listed |= {address_of(task.url).base, address_of(visit.url).base}

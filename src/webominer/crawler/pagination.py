@@ -80,9 +80,9 @@ class PaginatedList:
         self._last_page_was_short = len(visit.items) < self._longest_page
         self._longest_page = max(self._longest_page, len(visit.items))
         self._lost_a_page |= visit.cut_short or fell_back
-        return (
-            visit.next_page if brings_more and link_identity(visit.next_page or visit.url) not in self._read else None
-        )
+        # Some pagers offer a next page for ever; a short page with the highest number is the last all the same.
+        is_last = not brings_more or (self._last_page_was_short and visit.is_last_number)
+        return None if is_last or link_identity(visit.next_page or visit.url) in self._read else visit.next_page
 
     def _after_gap(self, visit: Visit) -> str | None:
         # Some pagers run past the end. After a full page, though, an empty one may as well be a fault.

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from webominer.crawler.config import read_config, sites_of
-from webominer.crawler.site import Site
+from webominer.crawler.site import Site, StoredSite
 from webominer.model import UsageError
 from webominer.warehouse import Connection
 from webominer.warehouse.runs.plans import all_plans, set_interval, store_plan
 from webominer.warehouse.shops import Shop, all_shops, shop_called
 
 # Credentials and rules stay in shops.toml, and are never copied to the warehouse.
-_PLANNED = {"start", "delay", "max_pages", "details"}
+_PLANNED = {"start", "delay", "max_pages", "details", "audit"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +24,10 @@ class Planner:
 
     def site_of(self, connection: Connection, shop: Shop) -> Site:
         if site := self._configured(shop.name):
-            return site
+            return StoredSite.checked(site.model_dump(exclude_unset=True))
         if not shop.url:
             raise UsageError(f"{shop.name} has no address to crawl; paste its address under Shops.")
-        return Site.checked({"name": shop.name, **all_plans(connection).get(shop.id, {"start": shop.url})})
+        return StoredSite.checked({"name": shop.name, **all_plans(connection).get(shop.id, {"start": shop.url})})
 
     def site_at(self, connection: Connection, address: str, settings: Mapping[str, Any]) -> Site:
         """An address of a known shop joins those that it is already crawled from."""

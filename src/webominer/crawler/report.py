@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from webominer.warehouse.runs.audits import Audit
 from webominer.warehouse.runs.lifecycle import Outcome, RunSummary
 
 
@@ -35,6 +36,7 @@ class SiteReport:
     warnings: tuple[str, ...] = ()
     resumed: bool = False
     run: RunSummary | None = field(default=None, repr=False, compare=False)
+    audit: Audit = field(default_factory=Audit)
 
     @property
     def failed(self) -> bool:

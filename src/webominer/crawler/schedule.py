@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 
-from webominer.crawler.site import Site
+from webominer.crawler.site import Site, StoredSite
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.runs.lifecycle import latest_crawl
 from webominer.warehouse.shops import Shop, all_shops
@@ -17,7 +17,7 @@ _RETRY_SECONDS = 3600  # for a shop that was down; one that blocks us gets its w
 
 def site_of_shop(shop: Shop) -> Site:
     """A shop as the warehouse remembers it."""
-    return Site.checked({"name": shop.name, "start": shop.url or ()}, where=f"{shop.name}: ")
+    return StoredSite.checked({"name": shop.name, "start": shop.url or ()}, where=f"{shop.name}: ")
 
 
 def scheduled_sites(connection: Connection) -> list[Site]:

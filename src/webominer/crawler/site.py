@@ -130,6 +130,7 @@ class Site(Access):
     every: Span | None = None
     render: Annotated[Literal["auto", "always", "never"], BeforeValidator(lambda text: str(text).lower())] = "auto"
     details: bool = False
+    audit: Annotated[int, Field(ge=0)] | None = None
     images: bool = False
     table: Words | None = None
 
@@ -170,6 +171,10 @@ class Site(Access):
 
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         return self.checked({**self.model_dump(exclude_unset=True), **settings})
+
+
+class StoredSite(Site):
+    """The site of a shop that the warehouse has. If the shop is removed before its crawl begins, it stays removed."""
 
 
 def unknown_key(key: str, known: Iterable[str]) -> str:

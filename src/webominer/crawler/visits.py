@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from webominer.crawler.cards import Card
+
 FORMAT = 1  # of a stored visit; a run that was stored in another is not resumed but begun again
 
 Purpose = Literal[
@@ -13,7 +15,17 @@ Purpose = Literal[
     "link",
     "paging",
     "sitemap",
-    "detail",
+    "catalogue",  # a page of the shop's feed or API
+    "detail",  # the own page of a listed item
+    "check",  # the own page of an offer that the lists have not shown
+]
+# What an item's own page says of the offers that are known at its address.
+ItemState = Literal[
+    "shown",
+    "named",  # it could not be read, but it has the item's name
+    "gone",  # it says that the item is discontinued, or redirects to a list or to another item
+    "replaced",  # it now shows another item
+    "unknown",
 ]
 
 
@@ -47,7 +59,11 @@ class Visit:
     """A task's result. `url` is where the redirects ended, and `links` are only those that the crawl did not know.
 
     Each of `items` is a product or another record, as its link ("" when it has none) and a digest of what it says.
-    `cut_short` says that the list goes on where the crawl cannot follow.
+    `cut_short` says that the list goes on where the crawl cannot follow, and `is_last_number` that its pager has
+    numbers but none for `next_page`.
+
+    A product list that was stored has `cards`, the key of the `template` that read them, and the time and `digest` of
+    its capture.
     """
 
     task: Task
@@ -60,6 +76,13 @@ class Visit:
     cut_short: bool = False
     error: str | None = None
     message: str | None = None
+    is_last_number: bool = False
+    item_state: ItemState | None = None
+    cards: tuple[Card, ...] = ()
+    template: str = ""
+    repaired: bool = False
+    fetched_at: str = ""
+    digest: str = ""
 
     @property
     def has_products(self) -> bool:
@@ -70,7 +93,8 @@ class Visit:
         return self.kind in ("product_list", "record_list") and bool(self.items)
 
     def to_dict(self) -> dict[str, Any]:
-        return _fields(self) | {"task": _fields(self.task), "follow_ups": [_fields(task) for task in self.follow_ups]}
+        follow_ups, cards = [_fields(task) for task in self.follow_ups], [card.to_list() for card in self.cards]
+        return _fields(self) | {"task": _fields(self.task), "follow_ups": follow_ups, "cards": cards}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Visit":
@@ -79,6 +103,7 @@ class Visit:
             "items": tuple(map(tuple, stored["items"])),
             "links": tuple(stored["links"]),
             "follow_ups": tuple(Task(**task) for task in stored["follow_ups"]),
+            "cards": tuple(map(Card.from_list, stored.get("cards", ()))),
         }
         return cls(**stored | typed)
 

@@ -7,11 +7,12 @@ from typing import Literal
 from webominer.model.times import now
 from webominer.warehouse import Connection
 from webominer.warehouse.offers.stock import Stock, stock_by_shop
+from webominer.warehouse.runs.audits import Audit, last_audits
 from webominer.warehouse.runs.lifecycle import RunSummary, last_ended_run, run_summaries
 from webominer.warehouse.runs.yields import lost_many, lost_pages, shortfall
 from webominer.warehouse.shops import MISSED_VISITS, Shop, all_shops
 
-Health = Literal["ok", "blocked", "failed", "yielding less", "stale", "empty", "losing pages"]
+Health = Literal["ok", "blocked", "failed", "yielding less", "stale", "empty", "losing pages", "misread"]
 
 _USUAL_INTERVAL = timedelta(days=1)
 _CAUSES = {"blocked": "refused, as with status 403", "mining": "unreadable"}
@@ -34,6 +35,7 @@ class ShopHealth:
     last_seen: datetime | None
     unfinished: bool
     last_run: RunSummary | None
+    audit: Audit
 
 
 def fresh_for(shop: Shop) -> timedelta:
@@ -43,11 +45,14 @@ def fresh_for(shop: Shop) -> timedelta:
 
 
 def shop_health(connection: Connection, at: datetime | None = None) -> list[ShopHealth]:
-    stocks = stock_by_shop(connection)
-    return [_health(connection, shop, stocks.get(shop.id, Stock()), at or now()) for shop in all_shops(connection)]
+    stocks, audits = stock_by_shop(connection), last_audits(connection)
+    return [
+        _health(connection, shop, stocks.get(shop.id, Stock()), audits.get(shop.id, Audit()), at or now())
+        for shop in all_shops(connection)
+    ]
 
 
-def _health(connection: Connection, shop: Shop, stock: Stock, at: datetime) -> ShopHealth:
+def _health(connection: Connection, shop: Shop, stock: Stock, audit: Audit, at: datetime) -> ShopHealth:
     run = last_ended_run(connection, shop)
     # A site that yields records and no offers is as fresh as its last run that read a page.
     last_seen = stock.last_seen or (run.ended_at if run and run.pages else None)
@@ -56,13 +61,15 @@ def _health(connection: Connection, shop: Shop, stock: Stock, at: datetime) -> S
     problem = None
     if run and (trouble := _trouble(connection, run)):
         health, problem = trouble
+    elif audit.disagreements:
+        health, problem = "misread", f"{audit.summary}. {audit.findings[0]}"
     elif stale:
         health, problem = "stale", f"Nothing has been seen there since {last_seen:%Y-%m-%d %H:%M} UTC."
     elif not last_seen:
         health = "empty"
     unfinished = any(latest.status == "running" for latest in run_summaries(connection, shop=shop, limit=1))
     return ShopHealth(
-        shop.name, health, problem, stale, stock.offers, stock.gone, stock.held, last_seen, unfinished, run
+        shop.name, health, problem, stale, stock.offers, stock.gone, stock.held, last_seen, unfinished, run, audit
     )
 
 

@@ -1,6 +1,7 @@
 """Links without their tracking, a link's shop, and the digests under which links and names are looked up."""
 
 import re
+from collections.abc import Collection
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
@@ -64,3 +65,15 @@ def shop_name(url: str) -> str:
 def digest(content: str | bytes) -> str:
     data = content.encode(errors="replace") if isinstance(content, str) else content
     return blake2b(data, digest_size=12).hexdigest()
+
+
+def parameters_of(url: str) -> set[str]:
+    """The names in an address's query."""
+    return {pair.partition("=")[0] for pair in url.partition("#")[0].partition("?")[2].split("&") if pair}
+
+
+def without_parameters(url: str, names: Collection[str]) -> str:
+    address, mark, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair.partition("=")[0] not in names)
+    return path + (f"?{kept}" if kept else "") + mark + fragment

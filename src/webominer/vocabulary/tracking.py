@@ -13,3 +13,5 @@ SESSION_IF_TOKEN = frozenset(("sid", "session", "s"))
 _PLACES = "pos position rank index sr list listname page from source src origin ref"
 _LISTS = "cat catid cat_id category categoryid category_id cgid cpath path collection q search keywords"
 MAYBE_PLACEMENT = frozenset(f"{_PLACES} {_LISTS}".split())
+# A parameter that begins like one of these may choose an offer, whatever the canonical address says.
+NAMING_AN_OFFER = ("variant", "variation", "attribute", "option", "sku", "size", "colo", "dwvar", "seller", "offer")

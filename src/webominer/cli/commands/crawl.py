@@ -22,7 +22,7 @@ from webominer.crawler.schedule import due_sites
 from webominer.crawler.selection import Selection
 from webominer.model import UsageError
 
-_REPORT_COLUMNS = [name for name in columns_of(SiteReport) if name != "run"]
+_REPORT_COLUMNS = [name for name in columns_of(SiteReport) if name not in ("run", "audit")] + ["checked", "agreed"]
 _OFFER_COLUMNS = ("shop", "name", "price", "regular_price", "currency", "availability", "url")
 
 
@@ -49,7 +49,13 @@ def command(
     forever: Annotated[bool, _option(_WHAT, "Keep crawling what is due.", "--forever")] = False,
     depth: Annotated[int | None, _option(_HOW_FAR, "Links to follow from the start; paging is free.", min=0)] = None,
     max_pages: Annotated[int | None, _option(_HOW_FAR, "For each site; 10,000 by default.", min=1)] = None,
-    details: Annotated[bool, _option(_HOW_FAR, "Also read the pages of new or changed offers.", "--details")] = False,
+    details: Annotated[bool, _option(_HOW_FAR, "Also read the items' own pages.", "--details")] = False,
+    audit: Annotated[
+        int | None,
+        _option(
+            _HOW_FAR, "Items to check against their own pages; 5 at first by default, 0 for none.", metavar="N", min=0
+        ),
+    ] = None,
     delay: Annotated[
         float | None, _option(_HOW, "Between requests to one host; 1 by default.", metavar="SECONDS", min=0)
     ] = None,
@@ -88,6 +94,7 @@ def command(
         "delay": delay,
         "render": render,
         "details": details or None,
+        "audit": audit,
         "images": images or None,
         "table": table,
     }
@@ -119,7 +126,7 @@ def _crawl(
         report = crawling.crawl_into(warehouse, sites, replace(options, on_progress=show), scheduler, say)
     tell(report)
     if out:
-        out.rows(_REPORT_COLUMNS, map(row_of, report.sites))
+        out.rows(_REPORT_COLUMNS, (row_of(site.audit) | row_of(site) for site in report.sites))
     return exit_code(report.sites)
 
 

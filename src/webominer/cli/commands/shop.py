@@ -12,7 +12,7 @@ from webominer.api.connections import Warehouse
 from webominer.cli.console import counted, say
 from webominer.cli.filters import amount_option
 from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
-from webominer.cli.output import FormatOption, Output, OutputOption
+from webominer.cli.output import FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.model import UsageError
 from webominer.model.text import printable
 
@@ -24,10 +24,15 @@ _Name = Annotated[str, typer.Argument(metavar="SHOP", help="Its name, or its add
 
 @command.command("list")
 def list_shops(format: FormatOption = None, output: OutputOption = None, db: DbOption = DEFAULT_DB) -> None:
-    """Show every shop's settings."""
+    """Show every shop's settings, and how its last audit went."""
     out = Output.choose(format, output)
     with Warehouse.open(db) as warehouse:
-        out.records(shops.Shop, shops.list_shops(warehouse), if_none="There is no shop.")
+        found = shops.audited_shops(warehouse)
+    rows = [row_of(shop) | {"checked": one.checked, "agreed": one.agreed, "audit": one.summary} for shop, one in found]
+    settings = columns_of(shops.Shop)
+    out.listing(
+        [*settings, "checked", "agreed", "audit"], rows, brief=[*settings, "audit"], if_none="There is no shop."
+    )
 
 
 @command.command("set")

@@ -1,9 +1,9 @@
-"""The last body of each page that has a validator, so that a 304 can be mined like any other answer."""
+"""Pages kept to be mined again: those with a validator, for a 304, and a running crawl's lists, for its audit."""
 
 import zlib
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from webominer.values.links import digest
 from webominer.warehouse.database.engines import upsert
@@ -26,7 +26,7 @@ def all_validators(connection: Connection, shop: Shop) -> dict[str, Validators]:
 
 
 def cached_page(connection: Connection, shop: Shop, url: str) -> tuple[str | None, bytes]:
-    """The content type and body of an address that has validators."""
+    """The content type and body that are kept under this address."""
     chosen = (cached_pages.c.shop_id == shop.id, cached_pages.c.url_key == digest(url))
     content_type, body = connection.execute(select(*cached_pages.c["content_type", "body"]).where(*chosen)).one()
     return content_type, zlib.decompress(body)
@@ -43,3 +43,9 @@ def cache_page(
     }
     statement = upsert(connection, cached_pages).values(shop_id=shop.id, url_key=digest(url), **fresh)
     connection.execute(statement.on_conflict_do_update(index_elements=["shop_id", "url_key"], set_=fresh))
+
+
+def forget_unvalidated(connection: Connection, shop: Shop) -> None:
+    """Delete the pages that no 304 can stand for."""
+    unvalidated = (cached_pages.c.etag.is_(None), cached_pages.c.last_modified.is_(None))
+    connection.execute(delete(cached_pages).where(cached_pages.c.shop_id == shop.id, *unvalidated))
