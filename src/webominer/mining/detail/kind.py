@@ -39,13 +39,13 @@ _MANY_FILTERS = 15
 _LONG_NAME = 6  # words
 _ARTICLE_PROSE = 4000  # characters
 # Under this score from its outline, no page's texts and controls made it an item's, so they are not read.
-HOPELESS = -7.0
+_HOPELESS = -7.0
 
 
 def kind_evidence(context: Context, subject: Subject, listing: Listing, markup: Markup) -> Evidence:
     """With the weights of `KIND`, the log odds that the page is an item's."""
     evidence = outline_evidence(context, subject, listing, markup)
-    if subject.name and weigh(evidence, KIND) > HOPELESS:
+    if subject.name and weigh(evidence, KIND) > _HOPELESS:
         evidence |= offer_evidence(context, subject, listing)
     return with_absence(evidence)
 
@@ -160,13 +160,13 @@ def _echo(subject: Subject, listing: Listing) -> float:
     names = [
         reading.product.name.lower() for reading in listing.main[:_FULL_GRID] if not reading.card.holds(subject.title)
     ]
-    return (
-        sum(all(stem in name for stem in stems) for name in names) / len(names) if 0 < len(stems) < 4 and names else 0.0
-    )
+    if not names or not 0 < len(stems) < _LONG_NAME - 2:
+        return 0.0
+    return sum(all(stem in name for stem in stems) for name in names) / len(names)
 
 
 def _cards(context: Context, subject: Subject, listing: Listing, tags: Sequence[int]) -> dict[str, object]:
-    """Only cards that come before any price of the title's own can be what the page is about."""
+    """Evidence from the shelves. Most counts only for cards that come before any price of the title's own."""
     plain = [shelf for shelf in subject.shelves if not shelf.doubts.keys() & PROMOTIONAL and shelf.is_main]
     lead = min(plain, key=lambda shelf: shelf.cards[0], default=None)
     tests: dict[str, object] = {"a shelf of related products": len(plain) < len(subject.shelves)}
@@ -207,7 +207,8 @@ def offer_evidence(context: Context, subject: Subject, listing: Listing) -> Evid
     labels = {node: " ".join(tree.attr_values(node, ("alt", "value"))[:1]).lower() for node in fields}
     buttons = sorted(node for node, text in (lines | labels).items() if len(text) > 1 and BUY.is_all(text))
     pairs = (labelled(tree.value[node], tree.value[after]) for node, after in pairwise(texts[:1500]))
-    is_unlinked = [
+    # A link or a label that says "in stock" is a filter.
+    statements = [
         node
         for node in lines
         if tree.anchor[node] == NONE
@@ -221,8 +222,8 @@ def offer_evidence(context: Context, subject: Subject, listing: Listing) -> Evid
             "a form for the cart": nearest([node for node in fields if _CART_MARKUP.search(names[node])]),
             "a quantity field": nearest([node for node in fields if _QUANTITY_FIELD.search(names[node])]),
             "a product code": any(pair and pair[0] in ("sku", "mpn", "gtin") for pair in pairs),
-            "says in stock": nearest([node for node in is_unlinked if IN_STOCK.starts(lines[node])]),
-            "says sold out": nearest([n for n in is_unlinked if says_gone(lines[n])]),
+            "says in stock": nearest([node for node in statements if IN_STOCK.starts(lines[node])]),
+            "says sold out": nearest([n for n in statements if says_gone(lines[n])]),
             "a section that describes an item": any(
                 _SECTIONS.is_all(tree.value[node].lower()) for node in texts[:1500]
             ),

@@ -28,6 +28,7 @@ PLACE = "placed as an item's price"
 BEFORE_TITLE, AFTER_TITLE = 4000, 6000
 _HALF_NEAR = 300  # characters from the title at which an amount counts as half near
 _HALF_BESIDE = 80  # the same, from a buy button
+_BUTTON_LABEL = 20  # characters
 _MANY = 3  # headings, or amounts that are built alike
 _LINE = 50  # characters beside an amount that may label it
 _FAR_APART = 6  # times
@@ -79,9 +80,11 @@ def shown_price(
     for amount in chosen.candidates:
         scores[amount.value] = max(weigh(amount.evidence, pricing.WEIGHTS), scores.get(amount.value, -inf))
     best = max(scores.values())
+    # The declared prices of other variants are no rivals to a declared price.
+    fellows = declared - {chosen.price.value} if chosen.price.value in declared else set()
     return ShownPrice(
         replace(chosen, price=None, regular=None, regular_node=None) if scores[None] == best else chosen,
-        1 / sum(exp(score - best) for score in scores.values()),
+        1 / sum(exp(score - best) for value, score in scores.items() if value not in fellows),
         [(amount, places[amount]) for amount in chosen.candidates],
         absence,
     )
@@ -119,10 +122,11 @@ def _mend_roles(context: Context, groups: Sequence[OptionGroup], amounts: Sequen
             spans = [choice.span for choice in priced if choice is not kept]
             passed_over += [one for one in amounts if any(start <= one.mark.first < stop for start, stop in spans)]
     current = [one for one in amounts if one.is_plain and not one.is_regular]
-    for chosen in (one for one in current if is_marked_chosen(context, (one.mark.first, one.mark.first + 1))):
+    if chosen := next(
+        (one for one in current if is_marked_chosen(context, (one.mark.first, one.mark.first + 1))), None
+    ):
         beside = (one for one in current if abs(one.mark.start - chosen.mark.start) < _HALF_BESIDE)
         passed_over += [one for one in beside if one.value != chosen.value]
-        break
     for amount in passed_over:
         amount.evidence |= {"in a control": 1, "in another option": 1}
 
@@ -155,7 +159,9 @@ def _places(
             "under other headings": min(len(within(headings, title, node)) / _MANY, 1.0),
             "one of a row of amounts": is_in_row and abs(distance) > _HALF_NEAR,
             "beside the buy button": to_button is not None and 1 / (1 + to_button / _HALF_BESIDE),
-            "on the buy button": "in a control" in amount.evidence and to_button is not None and to_button < 20,
+            "on the buy button": "in a control" in amount.evidence
+            and to_button is not None
+            and to_button < _BUTTON_LABEL,
             "hidden with the buy button": any(tree.veil[button] == tree.veil[node] != NONE for button in stock.buttons),
             "declared in the markup": amount.value in declared,
             "a price in the scripts": amount.value in in_scripts or 100 * amount.value in in_scripts,

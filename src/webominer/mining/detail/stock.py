@@ -56,7 +56,8 @@ def read_stock(context: Context, subject: Subject, texts: Sequence[Text], groups
     tree, options = context.tree, [choice.span for group in groups for choice in group.choices]
     stock = Stock(awaits_choice=any(group.needs_choice and not group.is_add_on for group in groups))
     own = [text for text in texts if len(text.text) <= _LONGEST_NOTE + len(subject.name)]
-    lines = [(text.holder, text.text.lower().replace(subject.name.lower(), "this item")) for text in own]
+    name = subject.name.lower() if " " in subject.name else "this item"
+    lines = [(text.holder, text.text.lower().replace(name, "this item")) for text in own]
     fields = (node for node in subject.nodes(tree.find("input")) if texts and texts[0].holder < node)
     lines += [
         (node, " ".join(tree.attr_values(node, ("alt", "value"))[:1]).lower())
