@@ -121,3 +121,8 @@ def test_a_teaser_that_can_be_bought_does_not_make_children_siblings():
     teaser = f'<div><a href="/mill"><img src="/m.jpg"></a><a href="/mill">Pepper Mill</a><p>$9.00</p>{BUY}</div>'
     page = item_page(PRICE + CHILDREN, rest=f"<h2>Recently viewed</h2>{teaser}", head=declared({"price": 24}))
     assert rows(page) == [("Small",), ("Large",)]
+
+
+def test_a_page_that_switches_to_other_variants_by_script_gives_its_own():
+    form = f'<form data-variant-switch="true">{radios("Small", "Large", name="a1", more=("", "checked"))}</form>'
+    assert rows(item_page(f"{PRICE}{form}{BUY}<p>SKU: B-200</p>"), "price", "sku") == [("Large", 24, "B-200")]

@@ -37,7 +37,7 @@ def option_variants(context: Context, subject: Subject, groups: Sequence[OptionG
     """By options' own prices, else by surcharges, else by a table of prices, else as addresses that have the prices."""
     groups = [group for group in groups if not group.is_add_on]
     found = _priced(groups, item) or _surcharged(groups, item) or _tabulated(context, subject, groups)
-    return found or _addressed(groups, item)
+    return found or _addressed(groups, item) or _switched(context, subject, groups, item)
 
 
 def _variant(groups: Sequence[OptionGroup], row: Sequence[Choice], offer: Product) -> Variant:
@@ -106,6 +106,18 @@ def _addressed(groups: Sequence[OptionGroup], item: Product) -> list[Variant]:
     own = [group for group in groups if _ADDRESS_FIELD.fullmatch(group.field)]
     variants = (_variant(own, row, Product("")) for row in _rows(own, _MOST_PAGES) if item.url)
     return [replace(one, offer=replace(one.offer, url=with_parameters(item.url, one.choices))) for one in variants]
+
+
+def _switched(context: Context, subject: Subject, groups: Sequence[OptionGroup], item: Product) -> list[Variant]:
+    """In Shopware 6 each variant has a page of its own, which names no other's address: this page's variant alone."""
+    tree = context.tree
+    forms = subject.nodes(tree.select("[data-variant-switch]"))[:1] if groups else []
+    own = [group for group in groups for form in forms if form < group.choices[0].span[0] < tree.end[form]]
+    row = [group.selected for group in own if group.selected]
+    if not own or len(row) < len(own):
+        return []
+    variant = _variant(own, row, Product("", item.price, item.regular_price, gtin=item.gtin))
+    return [replace(variant, offer=replace(variant.offer, sku=item.sku, availability=item.availability))]
 
 
 def linked_variants(context: Context, subject: Subject, *, can_be_bought: bool) -> list[Variant]:
