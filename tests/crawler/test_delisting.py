@@ -134,3 +134,9 @@ def test_a_shop_that_is_removed_just_as_its_crawl_starts_stays_removed(shop, cra
     assert run("shop", "remove", name, "--yes", "--db", crawler.db).code == 0
     assert "was removed" in crawler(site).message
     assert name not in run("shop", "list", "--db", crawler.db).out
+
+
+def test_an_item_that_moves_to_a_list_which_is_lost_that_day_is_not_gone(shop):
+    shop.lists["/c/rugs"]["Oak lamp 5"] = shop.lists["/c/lamps"].pop("Oak lamp 5")
+    shop.special["/c/rugs"] = None
+    assert shop.crawl().gone == 0

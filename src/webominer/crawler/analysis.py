@@ -14,7 +14,7 @@ from webominer.crawler.pagination import has_load_more, has_scripted_pager, is_t
 from webominer.crawler.parameters import with_plain_links
 from webominer.crawler.scope import Scope
 from webominer.crawler.store import CrawlStore, PendingPage
-from webominer.crawler.visits import Task, Visit
+from webominer.crawler.visits import ITEM_PURPOSES, Task, Visit
 from webominer.document import Document
 from webominer.fetching.politeness import PoliteClient
 from webominer.loading.session_ids import session_key, without_key
@@ -24,7 +24,6 @@ from webominer.model.page import amended
 from webominer.values.addresses import address_of, next_by_number
 from webominer.values.links import clean_link, digest, link_identity, without_parameters
 
-_ITEM_PURPOSES = ("tracked", "detail", "check")
 _MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 
 
@@ -38,7 +37,7 @@ class PageAnalyzer:
 
     def of_page(self, task: Task, fetched: FetchedPage) -> tuple[Visit, PendingPage | None]:
         url, page = fetched.response.url, fetched.page
-        known = list(self._store.offers_at(task.url).values()) if task.purpose in _ITEM_PURPOSES else []
+        known = list(self._store.offers_at(task.url).values()) if task.purpose in ITEM_PURPOSES else []
         is_for_item = task.purpose in ("detail", "check") or bool(known)
         may_have_moved = is_for_item or task.purpose in ("link", "paging", "tracked")
         if address_of(url).is_home and may_have_moved and not address_of(task.url).is_home:
@@ -102,7 +101,7 @@ class PageAnalyzer:
         list_url = None if task.is_search else task.list_url or task.url
         capture = Capture(visit.url, fetched.at, digest(fetched.response.body), list_url)
         # A link that happens to redirect to an item says nothing of the offer that it once led to.
-        if page.kind == "product" and (task.purpose in _ITEM_PURPOSES or visit.url == task.url):
+        if page.kind == "product" and (task.purpose in ITEM_PURPOSES or visit.url == task.url):
             capture = replace(capture, asked_url=without_parameters(task.url, self._store.ignored_parameters))
         return PendingPage(capture, replace(fetched.mined, page=page), fetched.plain)
 

@@ -26,7 +26,7 @@ from webominer.crawler.search_forms import search_tasks
 from webominer.crawler.site import Site
 from webominer.crawler.sitemaps import sitemap_tasks, sitemap_visit, sitemap_warnings
 from webominer.crawler.store import CrawlStore, PendingPage
-from webominer.crawler.visits import Purpose, Task, Visit
+from webominer.crawler.visits import ITEM_PURPOSES, Purpose, Task, Visit
 from webominer.crawler.worker import Worker
 from webominer.fetching.browser import Browser
 from webominer.fetching.http import HttpClient, Limits
@@ -233,7 +233,7 @@ class _SiteCrawl:
         def key(url: str) -> str:
             return link_identity(without_parameters(url, self._store.ignored_parameters))
 
-        read = {key(visit.task.url) for visit in self._visits if visit.task.purpose in ("tracked", "detail", "check")}
+        read = {key(visit.task.url) for visit in self._visits if visit.task.purpose in ITEM_PURPOSES}
         for url in urls:
             if key(url) not in read and self._scope.holds(url):
                 if ending := self._counts.forced_ending() or self._limit_reached():
@@ -339,13 +339,8 @@ class _SiteCrawl:
         """What the items' own pages have shown of the offers that the lists did not. This blocks."""
         if not (run := self._store.run):
             return None
-        asked = (visit for visit in self._visits if visit.task.purpose in ("tracked", "detail", "check"))
-        answers = [
-            (visit, self._store.offers_at(visit.task.url))
-            for visit in asked
-            if visit.item_state != "shown" or visit.task.purpose == "check"
-        ]
         missed = self._missed or MissedOffers((), {}, ())
+        answers = [(one, self._store.offers_at(one.task.url)) for one in self._visits if missed.bears_on_them(one)]
         return missed.decide(answers, self._store.read(frontier.missed_before, run))
 
     def _with_searches(self, visit: Visit, fetched: FetchedPage) -> Visit:

@@ -1,8 +1,9 @@
 """Offers that a crawl has missed: whose own page to ask, and which of them are gone.
 
 An offer that a complete read of its lists lacks is gone, unless that read is in doubt. It is in doubt when the list
-has several pages, since items move between them in mid-crawl; when it redirects; and when it has lost most of its
-offers. Then, and when the list has itself vanished, the item's own page decides.
+has several pages, since items move between them in mid-crawl; when it redirects; when it has lost most of its
+offers; and when the crawl has lost a page. Then, and when the list has itself vanished, the item's own page
+decides.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from webominer.crawler.pagination import PaginatedList
-from webominer.crawler.visits import Visit
+from webominer.crawler.visits import ITEM_PURPOSES, Visit
 from webominer.values.addresses import address_of
 from webominer.values.links import link_identity
 from webominer.warehouse.runs.frontier import FormerList, MissedOffer
@@ -43,9 +44,11 @@ class MissedOffers:
         self, missed: Sequence[MissedOffer], lists: Mapping[str, PaginatedList], visits: Sequence[Visit]
     ) -> None:
         self._missed = missed
+        self._links = {link_identity(offer.url) for offer in missed if offer.url}
         self._paginated = {link_identity(url): paged for url, paged in lists.items()}
         self._visits = {link_identity(visit.task.list_url or visit.task.url): visit for visit in reversed(visits)}
         errors = {visit.error for visit in visits if visit.task.explores and not visit.task.guessed} - {None}
+        self._lost_pages = bool(errors - {"robots.txt", "not a page"})  # to which a missed offer may have moved
         if not errors <= set(_LASTING_ERRORS):
             self._unmet = _List.UNREAD
         elif errors & set(_NOT_FOUND) or not any(visit.has_products for visit in visits):
@@ -55,6 +58,12 @@ class MissedOffers:
 
     def pages_to_ask(self) -> list[str]:
         return list(dict.fromkeys(offer.url for offer in self._missed if offer.url and self._is_in_doubt(offer)))
+
+    def bears_on_them(self, visit: Visit) -> bool:
+        """Whether a visit is of an item's own page, and may show an offer to be gone."""
+        if visit.item_state == "shown":
+            return link_identity(visit.task.url) in self._links
+        return visit.task.purpose in ITEM_PURPOSES
 
     def decide(self, answers: Iterable[tuple[Visit, Collection[int]]], missed_before: Collection[int]) -> Delisting:
         """Judge the missed offers by `answers`: the visits of items' own pages, each with the offers at its address."""
@@ -97,4 +106,4 @@ class MissedOffers:
         if redirected and former.missed >= former.size:
             return _List.LOST
         is_sure = paged.pages == 1 and not redirected and 2 * former.missed <= former.size
-        return _List.SURE if is_sure and not offer.outlived_lists else _List.DOUBTED
+        return _List.SURE if is_sure and not (offer.outlived_lists or self._lost_pages) else _List.DOUBTED

@@ -19,6 +19,7 @@ Purpose = Literal[
     "detail",  # the own page of a listed item
     "check",  # the own page of an offer that the lists have not shown
 ]
+ITEM_PURPOSES = ("tracked", "detail", "check")
 # What an item's own page says of the offers that are known at its address.
 ItemState = Literal[
     "shown",
