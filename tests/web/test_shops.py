@@ -5,13 +5,17 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from decimal import Decimal
 from urllib.request import urlopen
 
 import pytest
 
 from tests.support.lists import LAMPS, shop_page
 from tests.support.stocking import day, item, stored_offers, visit
+from tests.wrappers.test_corrections import LAYOUTS, node_of, pay
+from tests.wrappers.test_corrections import page as two_prices
 from webominer.crawler.plans import Planner, remember
+from webominer.document import parse
 from webominer.warehouse.shops import ensure_shop
 
 
@@ -91,3 +95,18 @@ def test_a_preview_is_told_that_its_site_is_no_shop(dashboard, serve):
     assert (len(preview["products"]), told["products"], len(told["rows"])) == (len(LAMPS), [], len(LAMPS))
     assert dashboard.api("/previews", "POST", url=preview["address"])["kind"] == "record_list"
     assert dashboard.api(f"/previews/{preview['id']}/is-shop", "POST", is_shop=True)["products"] == preview["products"]
+
+
+def test_a_crawl_stores_what_the_preview_showed_after_a_click(dashboard, serve):
+    plain, sale = LAYOUTS["boxes"]
+    html = two_prices([plain, plain, sale] * 3 + [plain, plain, "<p class=k>{pay}</p>"])
+    address = serve({"/": html}).url
+    api = f"/previews/{dashboard.api('/previews', url=address)['id']}"
+    shown = dashboard.api(f"{api}/example", node=node_of(parse(html), "$50.50"), column="price", value="$50.50")
+    assert [one["price"] for one in shown["products"]] == [*(str(pay(n)) for n in range(11)), None]
+    assert "Larch desk lamp" in shown["warnings"][0]
+    dashboard.api(f"{api}/save", "POST")
+    dashboard.api("/crawls", url=address, delay=0)
+    dashboard.ended_crawls()
+    stored = {offer.name: offer.price for offer in stored_offers(dashboard.warehouse)}
+    assert stored == {one["name"]: one["price"] and Decimal(one["price"]) for one in shown["products"]}

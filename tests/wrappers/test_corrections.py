@@ -9,6 +9,7 @@ import webominer
 from webominer.document import parse
 from webominer.mining.products import Context
 from webominer.wrappers.corrections import correct, offers_of, point_at
+from webominer.wrappers.editing import override
 from webominer.wrappers.wrapper import from_json, to_json
 
 URL = "https://shop.example/lamps"
@@ -143,3 +144,10 @@ def test_a_correction_keeps_and_reaches_the_cards_that_only_mining_finds():
     assert len(webominer.extract(html, URL, webominer.learn(html, url=URL)).products) == 12
     for clicked in (0, 10):
         assert prices(html, click(html, f"${pay(clicked)}")) == list(map(pay, range(12)))
+
+
+@pytest.mark.parametrize("selector", [".q", ".q b"])
+def test_an_override_of_the_price_passes_over_the_struck_one(selector):
+    plain, sale = "<p class=q><b>{pay}</b></p>", "<p class=q><del><b>{was}</b></del> <ins><b>{pay}</b></ins></p>"
+    html = page([plain, sale] * 6)
+    assert prices(html, override(webominer.learn(html, url=URL), "price", selector)) == list(map(pay, range(12)))

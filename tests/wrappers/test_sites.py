@@ -136,7 +136,7 @@ def test_a_known_listing_is_searched_only_when_an_amount_stands_in_a_new_place(s
     assert (len(site.prices()), searches) == (24, [1])
 
 
-def test_a_corrected_price_holds_on_a_template_of_sales_that_was_learned_before(site):
+def test_a_correction_holds_on_a_template_of_sales_that_was_learned_before(site):
     plain, sale = (two_prices([layout] * 12) for layout in LAYOUTS["both on sale"])
     site.load(plain)
     site.load(sale, "/sale")
@@ -144,3 +144,7 @@ def test_a_corrected_price_holds_on_a_template_of_sales_that_was_learned_before(
     site.wrapper("save", "w.json")
     site.load(sale, "/sale")
     assert float(site.query("SELECT min(price) FROM sightings WHERE run_id = 3")[0][0]) == 50.5
+    click(plain, "Alder light", "name").save("w.json")
+    site.wrapper("save", "w.json")
+    site.load(sale, "/sale")
+    assert "Birch light" in site.prices()

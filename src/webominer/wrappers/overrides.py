@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from webominer.document import NONE, Document, Objects
+from webominer.document.facts import STRUCK
 from webominer.document.objects import plugin_source
 from webominer.document.tree import within
 from webominer.mining.records.fields import Field
@@ -26,8 +27,10 @@ def select(document: Document, selector: str) -> list[int]:
 
 
 def selected_fields(document: Document, column: WrapperColumn, spans: Sequence[Span]) -> dict[int, Field]:
-    """The first match in each record."""
+    """The first match in each record; for the price, the first that is not struck through."""
     matches, attribute = select(document, column.selector), split_selector(column.selector)[1]
+    if column.name == "price":
+        matches = [node for node in matches if not document.tree.facts[node] & STRUCK]
     objects, fields = Objects(document), {}
     for index, span in enumerate(spans):
         values = ((node, _value(document, objects, node, column, attribute)) for node in within(matches, *span))
@@ -49,5 +52,6 @@ def _value(document: Document, objects: Objects, node: int, column: WrapperColum
         anchor = next(iter(tree.find("a", node)), tree.anchor[node])
         return plugin_source(document, node) or (document.href(anchor) if anchor != NONE else None)
     if column.type == "money":  # its cents may stand apart, with no decimal mark
-        return " ".join(item.text for item in objects.read(node) if item.kind in ("text", "link", "price"))
+        items = [item for item in objects.read(node) if item.kind in ("text", "link", "price")]
+        return " ".join(item.text for item in items if column.name != "price" or not tree.facts[item.node] & STRUCK)
     return tree.text(node)

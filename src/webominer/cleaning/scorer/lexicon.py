@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import repeat
+from math import fsum
 
 from webominer.cleaning.scorer.outline import Columns, Outline, pick, shares, totals_by
 from webominer.document import NONE
@@ -30,7 +31,7 @@ class Lexicon:
         self._name_weight = lru_cache(maxsize=8192)(self._weigh_name)
 
     def _weigh_name(self, name: str) -> float:
-        return sum(map(self._names.get, set(name_words(name)), repeat(0)))
+        return fsum(map(self._names.get, set(name_words(name)), repeat(0)))  # the same in any order
 
     def columns(self, outline: Outline) -> Columns:
         passages, parent = outline.passages, outline.tree.parent

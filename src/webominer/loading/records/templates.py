@@ -181,10 +181,10 @@ class SiteTemplates:
 
     def _match(self, context: Context, findings: Findings) -> Match | None:
         document, shape = context.document, address_shape(context.document.url)
-        misfits = []
+        misfits: list[tuple[Template, Misfit]] = []
         for template in self._in_order(document.url):
             wrapper, is_its_address = template.wrapper, shape in template.addresses
-            if not could_read(wrapper, document, findings):
+            if not could_read(wrapper, document, findings) or _is_outdated(template, misfits):
                 continue
             reading, misfit = read(wrapper, document)
             if is_sold_out_listing(wrapper, reading, findings):
@@ -240,6 +240,14 @@ class SiteTemplates:
         while template.key in self._templates:
             template = replace(template, key=digest(template.key))
         return Match(template, outcome)
+
+
+def _is_outdated(template: Template, misfits: Sequence[tuple[Template, Misfit]]) -> bool:
+    """Whether a corrected template has the same list, so that its pages are better read by one derived from that."""
+    return not template.governs and any(
+        template.wrapper.has_list_of(other.wrapper) and not all(column.examples for column in other.wrapper.corrections)
+        for other, _ in misfits
+    )
 
 
 def _is_vouched_for(template: Template, findings: Findings, is_its_address: bool) -> bool:

@@ -29,7 +29,9 @@ _STRIPE = re.compile(r"odd|even|alt|light|dark|gr[ae]y|white|shade|stripe|zebra|
 
 def grouped(tree: Tree, siblings: Sequence[int]) -> list[list[int]]:
     """The siblings as records of several each; or nothing, if they are not."""
-    if len(siblings) < 2 * _FEWEST or any(tree.visible_texts(node)[_MOST_TEXTS:] for node in siblings[1:5]):
+    if len(siblings) < 2 * _FEWEST or all(tree.tag[node] in ("li", "a") for node in siblings):
+        return []
+    if any(tree.visible_texts(node)[_MOST_TEXTS:] for node in siblings[1:5]):
         return []
     parts = _worded(tree, siblings)
     cues = _cues(tree, parts[:_JUDGED])
