@@ -94,6 +94,24 @@ def test_an_undone_merge_gives_back_the_products_and_their_watches(run, db, ware
     assert "no ruling" in run("matches", "undo", ruling, "--db", db).err
 
 
+@pytest.mark.parametrize("rivals", ["", "b"])
+def test_a_merge_that_joined_two_histories_is_listed_and_undone(run, db, warehouse, prices, rivals):
+    for shop in f"a{rivals}":
+        crawled(warehouse, 0, shop, item("Kettle", 30), item("Oak desk", 90))
+    crawled(warehouse, 1, "a", item("Wasserkocher", 45), item("Oak desk", 90))
+    before = [(offer.id, offer.name, offer.product_id) for offer in stored_offers(warehouse)]
+    prices.merge("kettle", "wasserkocher")
+    assert len(stored_offers(warehouse)) == len(before) - 1
+    assert (prices.match_rulings()[-1].name, prices.match_rulings()[-1].other_name) == ("Kettle", "Wasserkocher")
+    run("matches", "--decided", "-o", "decided.csv", "--db", db)
+    assert run("matches", "apply", "decided.csv", "--db", db).code == 0
+
+    prices.undo_match(prices.match_rulings()[0].ruling_id)
+
+    assert prices.match_rulings() == []
+    assert [(offer.id, offer.name, offer.product_id) for offer in stored_offers(warehouse)] == before
+
+
 @sqlite_only
 def test_an_undone_answer_is_in_doubt_again(warehouse, prices):
     stock(warehouse, "Ticket to Ride", "Ticket to Ride Europe")

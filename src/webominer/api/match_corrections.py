@@ -1,6 +1,6 @@
 """Applying a sheet of match corrections, as `webominer matches` writes it and a person fills it in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
@@ -11,6 +11,7 @@ from webominer.search.grouping import group_offers
 from webominer.sources.sheets import cell_text, heading_key, read_sheets, yes_or_no
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.history.prices import offers_by_id
+from webominer.warehouse.offers.merging import all_joins
 from webominer.warehouse.offers.stock import offers_named
 from webominer.warehouse.shops import shop_called
 
@@ -38,11 +39,12 @@ def apply_corrections(warehouse: Warehouse, path: Path) -> int:
     places: dict[Link, str] = {}
     deliberate: dict[Link, bool] = {}
     with warehouse.write() as connection:
+        joined = {(str(join.ruling.offer_id), str(join.ruling.other_id)) for join in all_joins(connection)}
         for sheet in sheets:
             for place, cells in sheet.rows:
                 row = dict(zip(map(heading_key, sheet.header), map(cell_text, cells), strict=False))
                 try:
-                    if not (ruling := _ruling(connection, row)):
+                    if not (ruling := _ruling(connection, row, joined)):
                         continue
                     link, same = ruling
                     if answers.setdefault(link, same) != same:
@@ -73,11 +75,15 @@ def _refuse_contradictions(path: Path, answers: Mapping[Link, bool], places: Map
             )
 
 
-def _ruling(connection: Connection, row: Mapping[str, str]) -> tuple[Link, bool] | None:
+def _ruling(
+    connection: Connection, row: Mapping[str, str], joined: Collection[tuple[str, str]]
+) -> tuple[Link, bool] | None:
     if not (answer := row.get("same")):
         return None
     if (same := yes_or_no(answer)) is None:
         raise ValueError(f"{answer!r} is no answer; write yes or no under same, or leave it empty")
+    if same and (row.get("offerid"), row.get("otherid")) in joined:
+        return None
     one, other = (_offer(connection, *(row.get(heading, "") for heading in side)) for side in _SIDES)
     if one == other:
         raise ValueError("it names one offer twice; name two")

@@ -4,6 +4,7 @@ Only what was said is stored. A ruling that contradicts others is refused, unles
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from itertools import product as all_pairs
 
@@ -14,6 +15,7 @@ from webominer.matching.verdict import SAME_FROM
 from webominer.model import NotFoundError, UsageError, WebOMinerError
 from webominer.search.grouping import DOUBT_FROM, entry_of, match_again
 from webominer.warehouse import Connection
+from webominer.warehouse.offers.merging import all_joins, part_histories
 from webominer.warehouse.products import grouping as products
 from webominer.warehouse.products.grouping import Member
 from webominer.warehouse.products.rulings import MatchRuling, all_rulings, delete_rulings, rulings_on, store_ruling
@@ -171,12 +173,19 @@ def withdraw_opposite(connection: Connection, answers: Mapping[Link, bool]) -> N
 def undo_rulings(connection: Connection, ruling_ids: Collection[int]) -> None:
     """Forget rulings, and put their offers back as matching and the remaining rulings have them."""
     products.lock_grouping(connection)
-    stored = all_rulings(connection)
+    stored, joins = all_rulings(connection), all_joins(connection)
     for id in sorted(set(ruling_ids), reverse=True):
-        if not (undone := [ruling for ruling in stored if ruling.id == id]):
+        undone, joined = [each for each in stored if each.id == id], [each for each in joins if each.ruling.id == id]
+        if not (undone or joined):
             raise NotFoundError("ruling", id, "`webominer matches --decided` shows each one's number")
         delete_rulings(connection, undone)
-        _restore(_Scope.around(connection, {id for ruling in undone for id in ruling.link}), undone)
+        if joined:  # the merge also made two offers one, and its pairs are those from before that
+            part_histories(connection, [join.ruling.other_id for join in reversed(joined)])
+            known = products.members_by_id(connection, {id for link in joined[0].links for id in link}).keys()
+            links = [link for link in joined[0].links if set(link) <= known]
+            undone = [replace(joined[0].ruling, offer_id=one, other_id=other) for one, other in links]
+        if undone:
+            _restore(_Scope.around(connection, {id for ruling in undone for id in ruling.link}), undone)
 
 
 def _restore(scope: _Scope, undone: Sequence[MatchRuling]) -> None:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from webominer.matching.regrouping import Groups
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import offers_by_id
+from webominer.warehouse.offers.merging import all_joins
 from webominer.warehouse.products.rulings import Doubt, all_doubts, all_rulings
 
 
@@ -56,7 +57,13 @@ def decided_pairs(connection: Connection) -> list[Pair]:
     """The pairs that the user ruled on, oldest first, which is the order in which to apply them elsewhere."""
     rulings = all_rulings(connection)
     pairs = _pairs(connection, [(*ruling.link, ruling.same, None) for ruling in rulings])
-    return [replace(pair, ruling_id=made.id, ruled_at=made.made_at) for pair, made in zip(pairs, rulings, strict=True)]
+    # Where a merge made one offer of two, the earlier one is shown as it was then.
+    for join in all_joins(connection):
+        [pair] = _pairs(connection, [(join.ruling.offer_id, join.ruling.offer_id, True, None)])
+        pairs.append(replace(pair, name=join.earlier_name, url=join.earlier_url, other_id=join.ruling.other_id))
+        rulings.append(join.ruling)
+    ruled = sorted(zip(pairs, rulings, strict=True), key=lambda both: both[1].id)
+    return [replace(pair, ruling_id=made.id, ruled_at=made.made_at) for pair, made in ruled]
 
 
 def _pairs(connection: Connection, facts: Sequence[tuple[int, int, bool | None, float | None]]) -> list[Pair]:

@@ -1,7 +1,8 @@
 """Joining two offers' histories because the user merged their products, and parting them again."""
 
 from collections.abc import Collection, Iterable
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, RowMapping, delete, exists, func, insert, select, update
 
@@ -14,12 +15,35 @@ from webominer.warehouse.offers.candidates import as_product
 from webominer.warehouse.offers.joining import DESCRIPTION, join_offers, offers_where
 from webominer.warehouse.offers.likeness import compare_names, differ
 from webominer.warehouse.offers.lists import copy_listings
+from webominer.warehouse.products.rulings import MatchRuling, rulings_on
 from webominer.warehouse.schema.base import Text
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.offers import offer_joins, offer_keys, offers
 from webominer.warehouse.shops import lock_shop
 
 _TEXTS = tuple(name for name in DESCRIPTION if isinstance(offers.c[name].type, Text))
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    """Two offers that a merge made one. `ruling` is what was said of them, and `links` are all that merge's pairs."""
+
+    ruling: MatchRuling
+    links: list[tuple[int, int]]
+    earlier_name: str
+    earlier_url: str | None
+
+
+def all_joins(connection: Connection) -> list[Join]:
+    """The joins that stand, the oldest first."""
+    joins = []
+    for row in connection.execute(select(offer_joins).order_by(offer_joins.c.since)):
+        if merge := row.earlier.get("merge"):
+            made_at, was = datetime.fromisoformat(merge["at"]), row.earlier["description"]
+            ruling = MatchRuling(row.offer_id, row.later_id, True, made_at, merge["id"], "merge", False)
+            links = [(one, other) for one, other in merge["links"]]
+            joins.append(Join(ruling, links, was["name"], was["url"]))
+    return joins
 
 
 def sole_offers(connection: Connection, product_ids: Collection[int]) -> list[int]:
@@ -34,13 +58,17 @@ def join_histories(connection: Connection, product_id: int, strays: Collection[i
     The step from one's price to the next's is no news: the user has only told us what we had missed.
     """
     kept: dict[int, RowMapping] = {}  # each history so far, by the offer that has it, with the last offer in it
-    for row in offers_where(connection, offers.c.product_id == product_id):
+    rows = offers_where(connection, offers.c.product_id == product_id)
+    said = rulings_on(connection, (row["id"] for row in rows))
+    links = [each.link for each in said if each.id == said[-1].id]
+    merge = {"id": said[-1].id, "at": said[-1].made_at.isoformat(), "links": links} if said else None
+    for row in rows:
         named = {id: last for id, last in kept.items() if row["id"] in strays or last["id"] in strays}
         earlier = [id for id, last in named.items() if _follows(connection, row, id, last)]
         keep = max(earlier, key=lambda id: compare_names(as_product(row), as_product(kept[id])), default=row["id"])
         if earlier:
             lock_shop(connection, row["shop_id"])
-            _remember(connection, keep, kept[keep], row)
+            _remember(connection, keep, kept[keep], row, merge)
             first = (sightings.c.offer_id == row["id"], sightings.c.seen_at == row["first_seen"])
             connection.execute(update(sightings).where(*first).values(quiet=True))
             join_offers(connection, keep, row["id"])
@@ -63,8 +91,9 @@ def _keys(connection: Connection, offer_id: int) -> set[str]:
     return set(connection.scalars(select(offer_keys.c.key).where(offer_keys.c.offer_id == offer_id)))
 
 
-def _remember(connection: Connection, keep: int, earlier: RowMapping, later: RowMapping) -> None:
+def _remember(connection: Connection, keep: int, earlier: RowMapping, later: RowMapping, merge: object) -> None:
     before = {
+        "merge": merge,
         "description": {name: earlier[name] for name in _TEXTS},
         "keys": sorted(ours := _keys(connection, keep)),
         "shared_keys": sorted(ours & _keys(connection, later["id"])),
