@@ -3,7 +3,7 @@
     python benchmarks/mending.py CORPUS_FOLDER [--only TEXT] [--failures]
 
 Each list page is served on loopback, its links rewritten to item pages made from its labels. It is crawled as it is,
-and then into new warehouses with the miner forced to take another amount of each card for the price, or another text
+and then as new shops with the miner forced to take another amount of each card for the price, or another text
 for the name. A page counts as forced when that makes at least three cards wrong, and as mended when all the labelled
 cards that the unforced miner reads rightly are stored with their right name and price.
 """
@@ -15,6 +15,7 @@ import json
 import re
 import sys
 import tempfile
+import uuid
 from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -32,34 +33,39 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.support.crawling import html_page
 from tests.support.server import serving
-from webominer import extract
 from webominer.crawler import CrawlOptions, Site, SiteReport, crawl_sites
-from webominer.document import parse
-from webominer.mining.products import reading
+from webominer.document import NONE, parse
+from webominer.mining import mine
+from webominer.mining.products import Context, reading
 from webominer.mining.products.names import Naming
 from webominer.mining.products.pricing import Pricing
 from webominer.model import Product
 from webominer.warehouse import Warehouse
 from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.schema.shops import shops
 
 LEAST_WRONG = 3
 Label = dict[str, list[str]]
 
 
-def wrong_price(pricing: Pricing) -> Pricing:
+def wrong_price(_: Context, pricing: Pricing) -> Pricing:
     other = next((one for one in pricing.amounts if pricing.price and one.value != pricing.price.value), None)
     return replace(pricing, price=other, regular=None, regular_node=None) if other else pricing
 
 
-def wrong_name(naming: Naming) -> Naming:
-    name = naming.name
-    others = (one for one in naming.texts if name and not set(one.nodes) & set(name.nodes) and one.text != name.text)
-    return replace(naming, name=next((one for one in others if re.search(r"[^\W\d]{4}", one.text)), name))
+def wrong_name(context: Context, naming: Naming) -> Naming:
+    """A card's link is taken from its name, so a text inside another link would spoil more than the name."""
+    if not (name := naming.name):
+        return naming
+    others = (one for one in naming.texts if not set(one.nodes) & set(name.nodes) and one.text != name.text)
+    anchors = (NONE, context.tree.anchor[name.nodes[0]] if name.nodes else NONE)
+    unlinked = (one for one in others if context.tree.anchor[one.nodes[0]] in anchors)
+    return replace(naming, name=next((one for one in unlinked if re.search(r"[^\W\d]{4}", one.text)), name))
 
 
-def forcing(step: str, spoil: Callable[[Any], Any]) -> AbstractContextManager[object]:
+def forcing(step: str, spoil: Callable[[Context, Any], Any]) -> AbstractContextManager[object]:
     real = getattr(reading, step)
-    return patch.object(reading, step, lambda *arguments: [spoil(one) for one in real(*arguments)])
+    return patch.object(reading, step, lambda *arguments: [spoil(arguments[0], one) for one in real(*arguments)])
 
 
 def item_page(label: Label, currency: str) -> str:
@@ -100,16 +106,18 @@ def rightly_read(found: list[Product], items: dict[str, Label]) -> set[str]:
     return right
 
 
-def crawl(url: str, currency: str) -> tuple[SiteReport, list[Product]]:
-    site = Site(start=(url,), depth=0, delay=0, render="never", currency=currency)
-    with tempfile.TemporaryDirectory() as folder, Warehouse.open(Path(folder, "shop.db"), create=True) as warehouse:
-        (report,) = asyncio.run(crawl_sites(warehouse, [site], CrawlOptions()))
-        with warehouse.read() as connection:
-            rows = connection.execute(select(*offers.c["name", "price", "url"]))
-            return report, [Product(**row._mapping) for row in rows]
+def crawl(warehouse: Warehouse, url: str, currency: str) -> tuple[SiteReport, list[Product]]:
+    """Crawl the list as a new shop."""
+    site = Site(name=uuid.uuid4().hex, start=(url,), depth=0, delay=0, render="never", currency=currency)
+    (report,) = asyncio.run(crawl_sites(warehouse, [site], CrawlOptions()))
+    with warehouse.read() as connection:
+        rows = connection.execute(
+            select(*offers.c["name", "price", "url"]).join(shops).where(shops.c.name == site.name)
+        )
+        return report, [Product(**row._mapping) for row in rows]
 
 
-def measure(path: Path, counts: Counter[str], tell: Callable[[str], None]) -> None:
+def measure(warehouse: Warehouse, path: Path, counts: Counter[str], tell: Callable[[str], None]) -> None:
     pages, items, currency = shop_of(path)
     ways = {
         "as it is": nullcontext(),
@@ -120,11 +128,11 @@ def measure(path: Path, counts: Counter[str], tell: Callable[[str], None]) -> No
         url, right = f"{server.url}/list", set[str]()
         for way, forced in ways.items():
             with forced:
-                mined = rightly_read(list(extract(pages["/list"], url=url, currency=currency).products), items)
+                mined = rightly_read(list(mine(parse(pages["/list"], url), currency=currency).products), items)
                 right = mined if way == "as it is" else right
                 if not (items and len(right) == len(items) if way == "as it is" else len(right - mined) >= LEAST_WRONG):
                     continue
-                report, stored = crawl(url, currency)
+                report, stored = crawl(warehouse, url, currency)
             wrong, audit = right - rightly_read(stored, items), report.audit
             failed = bool(wrong or (way == "as it is" and (audit.mended or audit.disagreements)))
             counts.update({way: 1, f"{way} failed": failed, f"{way} silent": failed and not audit.disagreements})
@@ -138,9 +146,10 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression for the pages' names")
     parser.add_argument("--failures", action="store_true")
     given, counts = parser.parse_args(), Counter[str]()
-    for path in sorted(given.corpus.glob("shops/*.json")):
-        if re.search(given.only, path.stem):
-            measure(path, counts, print if given.failures else lambda _: None)
+    paths = [path for path in sorted(given.corpus.glob("shops/*.json")) if re.search(given.only, path.stem)]
+    with tempfile.TemporaryDirectory() as folder, Warehouse.open(Path(folder, "shops.db"), create=True) as warehouse:
+        for path in paths:
+            measure(warehouse, path, counts, print if given.failures else lambda _: None)
     print(f"Read rightly: {counts['as it is']} pages, of which {counts['as it is failed']} were changed or flagged")
     for way in ("price", "name"):
         mended, silent = counts[way] - counts[f"{way} failed"], counts[f"{way} silent"]

@@ -65,7 +65,7 @@ class Auditor:
     ) -> None:
         passed = last.shapes if last and not any(page.repaired for page in pages) else frozenset()
         listings = [ListPage(page, self._fetcher.read_again) for page in pages]
-        cards = {link_identity(c.url): (c, one) for one in listings for c in one.visit.cards if c.url and c.price}
+        cards = {link_identity(card.url): (card, one) for one in listings for card in _checkable(one.visit.cards)}
         where = dict(cards.values())
         queue = deque(in_order_of_interest(where, passed, changed, seed))
         is_trusted = passed and last and not last.audit.disagreements
@@ -146,6 +146,12 @@ class Auditor:
             passed |= {check.card.shape for check in checks}
             passed -= {check.card.shape for check in checks if check.disagreements}
             audits.store_audit(connection, run, template, replace(audit, held=len(doubted)), passed)
+
+
+def _checkable(cards: Sequence[Card]) -> list[Card]:
+    """The priced cards with a page of their own. One page cannot speak for both a new and a used one's price."""
+    prices = Counter(link for link, _ in {(link_identity(card.url), card.price) for card in cards if card.price})
+    return [card for card in cards if card.url and card.price and prices[link_identity(card.url)] == 1]
 
 
 def _doubted(prices: Sequence[ListedPrice], checks: Sequence[Check], shapes: dict[str, str]) -> list[ListedPrice]:

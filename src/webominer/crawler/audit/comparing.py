@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from webominer.crawler.cards import Card
 from webominer.crawler.fetcher import FetchedPage
+from webominer.mining.products.traits import IN_STOCK
 from webominer.model import Product
 from webominer.values.links import link_identity
 from webominer.warehouse.runs.audits import AuditedField
@@ -24,7 +25,10 @@ _STOCK = {"InStock": "in stock", "OutOfStock": "out of stock"}
 
 @dataclass(frozen=True, slots=True)
 class ItemPage:
-    """What an item's own page states. `amounts` are all that it shows, whatever they are."""
+    """What an item's own page states. `amounts` are all that it shows, whatever they are.
+
+    A price or a buy button alone makes a product in stock; `says_in_stock` is whether words or declared data do too.
+    """
 
     url: str
     redirected: bool
@@ -32,6 +36,7 @@ class ItemPage:
     product: Product
     variants: tuple[Product, ...]
     amounts: frozenset[Decimal]
+    says_in_stock: bool
 
     @classmethod
     def of(cls, asked_url: str, fetched: FetchedPage) -> "ItemPage | None":
@@ -41,7 +46,8 @@ class ItemPage:
             return None
         amounts = frozenset(context.money.read_mark(mark)[0] for mark in context.marks)
         redirected = link_identity(url) != link_identity(asked_url)
-        return cls(url, redirected, page.title or "", page.products[0], page.variants, amounts)
+        says_in_stock = "InStock" in fetched.document.html or IN_STOCK.search(fetched.document.flow.string.lower())
+        return cls(url, redirected, page.title or "", page.products[0], page.variants, amounts, bool(says_in_stock))
 
     @property
     def offers(self) -> list[Product]:
@@ -131,5 +137,6 @@ def _compare_terms(card: Card, offer: Product, page: ItemPage) -> Iterator[Diffe
     if card.regular_price and offer.regular_price and card.regular_price not in {offer.regular_price, *page.amounts}:
         yield Difference("regular_price", str(card.regular_price), str(offer.regular_price))
     stock = {each.availability for each in page.variants or (offer,)}
-    if card.availability and offer.availability and stock.isdisjoint((card.availability, None)):
+    is_stated = offer.availability == "OutOfStock" or page.says_in_stock
+    if card.availability and offer.availability and is_stated and stock.isdisjoint((card.availability, None)):
         yield Difference("availability", _STOCK[card.availability], _STOCK[offer.availability])
