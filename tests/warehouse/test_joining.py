@@ -1,5 +1,7 @@
 """An item that moves to another address keeps its one offer, and another item at its address does not get it."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support.stocking import crawl, day, item, item_page, list_page, news, on_sale, stored_history, stored_offers
@@ -53,6 +55,15 @@ def test_a_redirect_joins_the_offers_of_both_addresses(store):
     crawl(store, day(1), list_page(lamp(NEW, 35), DESK), (item_page(lamp(NEW, 35)), {"asked_url": OLD}))
 
     assert (len(stored_offers(store)), news(store, day(0))) == (2, [("price_drop", "Acme Iris Lamp", 35)])
+
+
+@pytest.mark.parametrize("still_listed", [False, True])
+def test_the_code_on_its_page_finds_a_renamed_item_but_not_one_that_is_still_on_sale(store, still_listed):
+    renamed = lamp(NEW, 35, "Reading light")
+    crawl(store, day(0), list_page(lamp(OLD)), item_page(lamp(OLD, sku="L-7")))
+    crawl(store, day(1), list_page(renamed, *[lamp(OLD)] * still_listed), item_page(replace(renamed, sku="L-7")))
+
+    assert news(store, day(0)) == [("new" if still_listed else "price_drop", "Reading light", 35)]
 
 
 @pytest.mark.parametrize("stranger", [lamp(NEW, 4, "Acme Spare Bulb"), lamp(NEW, 55, "Acme Iris Lamp Pro")])

@@ -72,10 +72,20 @@ class Candidates:
         from_list = {id for id, row in rows.items() if row["detailed_at"] != row["described_at"]}
         # Only a page of the same kind counts as having just shown it: lists and items' pages word names differently.
         recent = (
-            id for id, row in rows.items() if abs(at - row["described_at"]) < ONE_VISIT and (id in from_list) != detail
+            id for id, row in rows.items() if abs(at - row["described_at"]) < ONE_VISIT and (detail or id in from_list)
         )
-        seen = {each.offer_id for each in sightings_of_visit(self._connection, recent, run_id, at)} if run_id else ()
-        return [Candidate(id, self.products[id], frozenset(self.keys[id]), id in seen, id in from_list) for id in rows]
+        seen = {each.offer_id for each in sightings_of_visit(self._connection, recent, run_id, at)} if run_id else set()
+        return [
+            Candidate(
+                id,
+                self.products[id],
+                frozenset(self.keys[id]),
+                just_seen=id in seen and (id in from_list) != detail,
+                just_listed=id in seen and id in from_list,
+                from_list=id in from_list,
+            )
+            for id in rows
+        ]
 
     def items(self) -> list[Candidate]:
         """Each item with variants, under the id of its most lately described one and with the keys of all."""

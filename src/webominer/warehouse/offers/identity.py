@@ -84,14 +84,15 @@ class Card:
 class Candidate:
     """A stored offer, or an item that stands for all its variants, with its keys.
 
-    `just_seen` says that the run has just met it on another page of this kind, and `from_list` that it was last
-    described by a list. Several cards of a page may show an item `with_variants`.
+    `just_seen` says that the run has just met it on another page of this kind, `just_listed` that it has on a list,
+    and `from_list` that it was last described by a list. Several cards of a page may show an item `with_variants`.
     """
 
     id: int
     product: Product
     keys: frozenset[str]
     just_seen: bool = False
+    just_listed: bool = False
     from_list: bool = False
     with_variants: bool = False
 
@@ -158,7 +159,8 @@ def duplicates(card: Card, chosen: Candidate, candidates: Iterable[Candidate]) -
             (ours.condition or "new", theirs.condition or "new"),
         ]
         pairs += zip(codes(ours), codes(theirs), strict=True)
-        if card.asked in (None, card.fetched):  # several variants may name one canonical address
+        # Several variants may name one canonical address. A redirect, or a code alone, shows an item that has moved.
+        if card.asked in (None, card.fetched) and card.links & chosen.keys:
             pairs += [(ours.price, theirs.price), (photo_identity(ours.image), photo_identity(theirs.image))]
             pairs += [(plain_name(ours.name), plain_name(theirs.name))]
         if not any(differ(*pair) for pair in pairs) and _may_be(card, offer, shared=True, detail=True):
@@ -206,7 +208,9 @@ def _may_be(card: Card, offer: Candidate, *, shared: bool, detail: bool) -> bool
     if detail and same_link and offer.from_list and not shared and card.asked in (None, card.fetched):
         return is_page_of_card(seen, known)
     if detail:
-        return is_same_item(seen, known, same_link=same_link)
+        # What is on sale under another name and address is another item, even if the shop gives both one code.
+        is_elsewhere = offer.just_listed and known.url and not card.links & offer.keys
+        return not is_elsewhere and is_same_item(seen, known, same_link=same_link)
     same_condition = (seen.condition or "new") == (known.condition or "new")
     return not shared and not other_code and same_condition and is_same_item(seen, known, same_link=same_link)
 

@@ -14,6 +14,7 @@ from webominer.warehouse.offers.lists import copy_listings
 from webominer.warehouse.offers.variants import Item, heir, named_variant, pair_variants
 
 _CODES = ("sku", "mpn", "gtin")
+_TELLING_SKU = 6  # characters; a shorter one may be just the size
 
 
 def take_card_of_item(draft: Draft, card: Card, item: Candidate) -> None:
@@ -127,4 +128,5 @@ def _is_related(variant: Card, item: Card, offer: Candidate) -> bool:
         return True
     if variant.link in offer.keys:
         return is_same_item(variant.product, offer.product, same_link=True)
-    return compare_names(item.product, offer.product) >= Names.REWORDED
+    is_telling = offer.with_variants and len(variant.product.sku or "") >= _TELLING_SKU
+    return is_telling or compare_names(item.product, offer.product) >= Names.REWORDED
