@@ -142,7 +142,7 @@ def test_forever_keeps_crawling_what_is_due(serve, sqlite_db, config):
 )
 def test_a_list_of_addresses_as_people_save_it(tmp_path, text):
     (tmp_path / "urls.txt").write_text(text, encoding="utf-8", newline="")
-    assert read_addresses(tmp_path / "urls.txt") == ["https://a.example/1", "https://a.example/2?size=m,l"]
+    assert list(read_addresses(tmp_path / "urls.txt")) == ["https://a.example/1", "https://a.example/2?size=m,l"]
 
 
 @pytest.mark.parametrize("line", ["htp://a.example/2", "lamp", "Lamp,https://a.example/2"])

@@ -18,7 +18,11 @@ def test_the_demo_answers_both_questions_and_leaves_the_users_warehouse_alone(ru
     assert "at 2 shops" in basket and "The best single shop is Pixel Depot" in basket
     assert "same size: 24 inch" in similar and "recommended together by Pixel Depot" in similar
     assert shops.count(" yes ") == 6
+    assert "2 to raise" in shops and "2 rival offers are now under MAP" in shops
 
     products = json.loads(run("compare", "--format", "json", "--db", "demo.db").out)
-    assert (len(products), sum(len(product["offers"]) for product in products)) == (28, 73)
+    assert (len(products), sum(len(product["offers"]) for product in products)) == (
+        28,
+        73 + 24,
+    )
     assert run("demo", "--keep", "demo.db").code == 2

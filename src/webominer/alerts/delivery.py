@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from webominer.model import MissingExtraError, UsageError
@@ -10,7 +12,7 @@ from webominer.model.secrets import SECRET, with_secrets
 from webominer.model.text import printable
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
-from webominer.warehouse.alerts.outbox import Delivery, claim_delivery, due_targets, settle_delivery
+from webominer.warehouse.alerts.outbox import Delivery, claim_delivery, drop_sent_mail, due_targets, settle_delivery
 
 # A failed send is tried again at every later check, until the news is too old to be of use.
 RETRY_FOR = timedelta(days=14)
@@ -22,6 +24,20 @@ _TARGET = re.compile(r"(?P<scheme>[a-z][a-z0-9]*)://(?P<user>[^/?#]*@)?(?P<host>
 _HOST = re.compile(r"(?:[\w.${}-]+|\[[\da-f:]+\])(?::\d+)?", re.IGNORECASE)
 # Webhooks and mail. They name a host where other services have a token, and take a message of any length.
 _OWN_SERVERS = ("json", "xml", "form", "mailto", "http")
+# The services that send mail, which takes HTML and an attachment.
+_MAIL = (
+    "mailto",
+    "mailgun",
+    "sendgrid",
+    "ses:",
+    "smtp2go",
+    "sparkpost",
+    "o365",
+    "azure",
+    "resend",
+    "brevo",
+    "postmark",
+)
 # Characters. ntfy takes 4,096 bytes of text in 8,192 of JSON, where Apprise allows 7,800 characters of any width.
 _NTFY_ASCII, _NTFY_OTHER = 4000, 1200
 
@@ -34,6 +50,14 @@ def shown_target(target: str) -> str:
     is_clear = "@" not in parts["rest"] or (parts["user"] and re.match(r"/?\?[\w+:-]+=", parts["rest"]))
     has_host = is_clear and parts["scheme"].lower().startswith(_OWN_SERVERS) and _HOST.fullmatch(parts["host"])
     return f"{parts['scheme']}://{parts['host']}/…" if has_host else f"{parts['scheme']}://…"
+
+
+def is_mail(target: str) -> bool:
+    """Whether an address is one for mail. One whose secret is not at hand here may be."""
+    try:
+        return with_secrets(target).lower().startswith(_MAIL)
+    except UsageError:
+        return True
 
 
 def check_targets(targets: Iterable[str]) -> None:
@@ -101,6 +125,8 @@ def _deliver_to(warehouse: Warehouse, target: str) -> bool:
         finally:
             with warehouse.write() as connection:
                 settle_delivery(connection, delivery, sent=sent)
+                if delivery.mail:
+                    drop_sent_mail(connection, now() - RETRY_FOR)
         in_a_row = 0 if sent else in_a_row + 1
         if not sent:
             failed.append(delivery.id)
@@ -111,6 +137,12 @@ def _send(service: Any, delivery: Delivery) -> bool:
     from apprise import Apprise, NotifyFormat
 
     title, body = printable(delivery.title), printable(delivery.body)
+    if delivery.mail and is_mail(delivery.target):
+        with TemporaryDirectory(prefix="webominer-") as folder:
+            workbook = Path(folder, f"prices-{delivery.raised_at:%Y-%m-%d}.xlsx")
+            workbook.write_bytes(delivery.mail.workbook)
+            html, attach = delivery.mail.html, str(workbook)
+            return bool(Apprise(service).notify(title=title, body=html, body_format=NotifyFormat.HTML, attach=attach))
     if service.service_name == "ntfy":
         service.body_maxlen = _NTFY_ASCII if (title + body).isascii() else _NTFY_OTHER
     # Declared as text, names from pages are escaped for services that speak HTML.

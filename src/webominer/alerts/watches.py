@@ -27,8 +27,9 @@ from webominer.warehouse.alerts.watches import (
     last_read,
     update_watch,
 )
-from webominer.warehouse.history.prices import offers_by_product, pasts
+from webominer.warehouse.history.prices import StoredOffer, offers_by_product, pasts
 from webominer.warehouse.products.grouping import current_product
+from webominer.warehouse.shops import own_shop_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,9 @@ def add_watches(
     if needs_prices and history.offers and history.offers[0].currency != history.currency:
         raise UsageError(f"This product's prices cannot be converted to {history.currency}; watch it in its own.")
     stored = offers_by_product(connection, [history.product_id])[history.product_id]
-    seen, at, best = seen_until(stored), now(), best_offer(history.offers, history.currency)
+    rivals = {offer.id for offer in _of_rivals(connection, stored)}
+    offers = [offer for offer in history.offers if offer.offer_id in rivals]
+    seen, at, best = seen_until(stored), now(), best_offer(offers, history.currency)
     known = {
         (watch.kind, watch.threshold): watch
         for watch in all_watches(connection)
@@ -83,6 +86,25 @@ def add_watches(
         watch = replace(watch, price=best.price if best else None, seen_until=seen)
         added.append(known.get((kind, threshold)) or insert_watch(connection, watch))
     return added
+
+
+def _of_rivals(connection: Connection, offers: Sequence[StoredOffer]) -> list[StoredOffer]:
+    """The offers without the own shop's, whose prices the user has set and need not hear of."""
+    own = own_shop_id(connection)
+    return [offer for offer in offers if offer.shop_id != own]
+
+
+def change_watch(connection: Connection, watch: Watch, conditions: Conditions, targets: Sequence[str]) -> Watch:
+    """Give a watch other addresses and, if there is one, another condition. A new target that is met is news."""
+    changed = replace(watch, targets=list(targets))
+    if conditions != Conditions():
+        (kind, threshold), *others = conditions.each()
+        if others:
+            raise UsageError("A watch has one condition; give one, and add another watch for each further one.")
+        if (kind, threshold) != (watch.kind, watch.threshold):
+            changed = replace(changed, kind=kind, threshold=threshold, told_of=frozenset())
+    update_watch(connection, changed)
+    return changed
 
 
 def remove_watch(connection: Connection, watch_id: int) -> None:
@@ -122,7 +144,9 @@ def check_watches(warehouse: Warehouse, at: datetime | None = None) -> list[str]
                 twins[product_id, watch.kind, watch.threshold, watch.currency].append(watch)
         first_read, at = first_reads(connection), at or now()
         for (product_id, *_, currency), alike in twins.items():
-            stored = comparable(offers_by_product(connection, [product_id])[product_id])
+            offers = _of_rivals(connection, offers_by_product(connection, [product_id])[product_id])
+            if not (stored := comparable(offers)):
+                continue
             ids = [offer.id for offer in stored]
             past, corrected = pasts(connection, ids), corrections(connection, ids)
             if title := _check(connection, alike, WatchedProduct(stored, past, first_read, corrected, currency, at)):

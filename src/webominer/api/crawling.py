@@ -58,7 +58,7 @@ async def crawl_async(
     chosen = [site.with_settings(settings) for site in chosen]
     options = CrawlOptions(Path(mirror) if mirror else None, Path(warc) if warc else None, on_progress, stop)
     with await asyncio.to_thread(Warehouse.open, db, create=True) as warehouse:
-        return await asyncio.to_thread(finish_crawl, warehouse, await crawl_sites(warehouse, chosen, options))
+        return await asyncio.to_thread(finish_crawl, warehouse, chosen, await crawl_sites(warehouse, chosen, options))
 
 
 def crawl(sites: Sites = (), **options: Any) -> CrawlReport:
@@ -66,10 +66,12 @@ def crawl(sites: Sites = (), **options: Any) -> CrawlReport:
     return run_blocking(crawl_async(sites, **options))
 
 
-def finish_crawl(warehouse: Warehouse, reports: Sequence[SiteReport]) -> CrawlReport:
+def finish_crawl(warehouse: Warehouse, sites: Sequence[Site], reports: Sequence[SiteReport]) -> CrawlReport:
     """Match the new offers and send the alerts, once for all sites."""
     runs = [report.run for report in reports if report.run]
-    return CrawlReport(tuple(reports), tuple(match_and_alert(warehouse, runs)) if runs else ())
+    with warehouse.read() as connection:
+        ties = {shop.name: site.skus for site in sites if site.skus and (shop := site.stored_shop(connection))}
+    return CrawlReport(tuple(reports), tuple(match_and_alert(warehouse, runs, ties)) if runs else ())
 
 
 def crawl_into(
@@ -84,7 +86,7 @@ def crawl_into(
         reports = crawl_on_cluster(scheduler, warehouse, sites, options.on_progress or (lambda _: None), tell)
     else:
         reports = run_blocking(crawl_sites(warehouse, sites, options))
-    return finish_crawl(warehouse, reports)
+    return finish_crawl(warehouse, sites, reports)
 
 
 @contextmanager

@@ -82,7 +82,7 @@ def crawl(warehouse: Warehouse, pipe: Pipe, stop: threading.Event, site: Site, a
     reports = asyncio.run(crawl_sites(warehouse, [site], options))
     if reports[0].pages:
         remember_once()
-    pipe.send(finish_crawl(warehouse, reports))
+    pipe.send(finish_crawl(warehouse, [site], reports))
 
 
 def match(warehouse: Warehouse, _pipe: Pipe, _stop: threading.Event) -> None:

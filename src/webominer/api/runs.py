@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from webominer.alerts.delivery import deliver_alerts
 from webominer.alerts.digests import queue_digest
 from webominer.api.alerts import raise_alerts
+from webominer.api.ties import Ties, tie_offers
 from webominer.model import MissingExtraError
 from webominer.model.times import now
 from webominer.search.grouping import group_offers
@@ -17,12 +18,13 @@ from webominer.warehouse.shops import find_shop
 __all__ = ["back_up", "thin", "undo_runs"]
 
 
-def match_and_alert(warehouse: Warehouse, runs: Sequence[RunSummary]) -> list[str]:
+def match_and_alert(warehouse: Warehouse, runs: Sequence[RunSummary], ties: Ties | None = None) -> list[str]:
     """Match new offers, and send alerts and the digest, once all runs have ended. Returns messages for the user."""
     group_offers(warehouse)
+    untied = tie_offers(warehouse, ties)
     began = now()
     ended = max((run.ended_at for run in runs if run.ended_at), default=None)
-    messages = [f"Alert: {title}" for title in raise_alerts(warehouse, health=True, at=ended)]
+    messages = untied + [f"Alert: {title}" for title in raise_alerts(warehouse, health=True, at=ended)]
     queue_digest(warehouse, runs, began)
     try:
         return messages + deliver_alerts(warehouse)

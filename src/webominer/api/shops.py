@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from webominer.api.ties import tie_offers
 from webominer.crawler.plans import Planner
 from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.reports.health import ShopHealth, shop_health
@@ -14,7 +15,16 @@ from webominer.warehouse.records.templates import site_templates, versions
 from webominer.warehouse.runs.audits import Audit, last_audits
 from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
 from webominer.warehouse.runs.plans import all_plans
-from webominer.warehouse.shops import Shop, all_shops, clear_settings, ensure_shop, find_shop, shop_called, shop_for
+from webominer.warehouse.shops import (
+    Shop,
+    all_shops,
+    change_name,
+    clear_settings,
+    ensure_shop,
+    find_shop,
+    shop_called,
+    shop_for,
+)
 
 _RUNS_SHOWN = 60
 
@@ -119,7 +129,9 @@ def change_shop(
         changed = ensure_shop(connection, known.name, **settings)
         if planner:
             planner.schedule(connection, changed, settings.get("recrawl_seconds"))
-        return changed
+    if changed.own and not known.own:
+        tie_offers(warehouse)
+    return changed
 
 
 def declare_shop(warehouse: Warehouse, address: str, is_shop: bool) -> Shop:
@@ -127,6 +139,12 @@ def declare_shop(warehouse: Warehouse, address: str, is_shop: bool) -> Shop:
     with warehouse.write() as connection:
         shop = shop_for(connection, address)
         return ensure_shop(connection, shop.name, url=shop.url or address, is_shop=is_shop)
+
+
+def rename_shop(warehouse: Warehouse, shop: int | str, name: str) -> Shop:
+    """Give a shop a new name. It keeps its history, and files that use the old name still reach it."""
+    with warehouse.write() as connection:
+        return change_name(connection, known_shop(connection, shop), name)
 
 
 def remove_shop(warehouse: Warehouse, shop: int | str) -> int:

@@ -8,11 +8,19 @@ from typing import TYPE_CHECKING, Any, Self
 
 from webominer.alerts.delivery import deliver_alerts
 from webominer.alerts.watches import Conditions
-from webominer.api import alerts, baskets, products, review, tables
+from webominer.api import alerts, baskets, products, review, selling, shops, tables
+from webominer.api.reports import own_position
+from webominer.exporting import new_file, write_rows
+from webominer.model import UsageError
 from webominer.model.times import parse_time
 from webominer.reports.basket import Basket
 from webominer.reports.compare import Comparison
 from webominer.reports.history import ProductHistory
+from webominer.reports.position import USUAL_MARGIN, Position
+from webominer.reports.price_index import Grouping, IndexPoint
+from webominer.reports.repricing.import_files import Platform
+from webominer.reports.repricing.suggestions import Repricing
+from webominer.reports.rivals import USUAL_RIVALS, MapViolation, MissingProduct, SoldOutRivals
 from webominer.reports.similar import Similar
 from webominer.search.query import Query
 from webominer.search.review import Pair
@@ -37,6 +45,11 @@ def _decimal(amount: Amount | None) -> Decimal | None:
 
 def _several(given: str | Sequence[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
+
+
+def _own_query(query: str, filters: dict[str, Any]) -> Query:
+    filters["shops"] = _several(filters.get("shops") or ())
+    return Query(query, **filters)
 
 
 class PriceWarehouse:
@@ -93,6 +106,61 @@ class PriceWarehouse:
         from webominer.api.discovery import Wanted, discover  # asking about prices needs no HTTP client
 
         return discover(self._warehouse, Wanted(query, own, _several(addresses), searxng=searxng, delay=delay))
+
+    def set_own_shop(self, shop: str) -> None:
+        """Mark a shop as yours. In what is asked about it, `shops` and `region` choose the rivals."""
+        shops.change_shop(self._warehouse, shop, own=True)
+
+    def rename_shop(self, shop: str, name: str) -> None:
+        shops.rename_shop(self._warehouse, shop, name)
+
+    def position(self, query: str = "", *, margin: float = USUAL_MARGIN, **filters: Any) -> Position:
+        """Each of your products against its rivals."""
+        return own_position(self._warehouse, _own_query(query, filters), margin)
+
+    def reprice(
+        self,
+        query: str = "",
+        *,
+        rules: str | Path | None = None,
+        undercut: Amount | None = None,
+        min_margin: Amount | None = None,
+        **filters: Any,
+    ) -> Repricing:
+        """A suggested price for each of your products. `rules` is a TOML file; by default the saved rules hold."""
+        pricing = selling.Pricing(Path(rules) if rules else None, undercut, min_margin)
+        return selling.suggest_prices(self._warehouse, _own_query(query, filters), pricing)
+
+    def write_prices(self, repricing: Repricing, path: str | Path, platform: Platform) -> list[str]:
+        """Write the prices that change as CSV for "shopify" or "woocommerce", and say what was left out or assumed."""
+        if not (file := selling.price_files(self._warehouse, repricing).get(platform)):
+            raise UsageError(f"There is no import file for {platform!r}; choose shopify or woocommerce.")
+        with new_file(Path(path)) as stream:
+            write_rows(file.columns, file.rows, "csv", stream)
+        return list(file.remarks)
+
+    def under_map(self, query: str = "", **filters: Any) -> list[MapViolation]:
+        """Rivals' offers under your minimum advertised price."""
+        return selling.list_map_violations(self._warehouse, _own_query(query, filters))
+
+    def sold_out_rivals(self, query: str = "", **filters: Any) -> list[SoldOutRivals]:
+        """Your products in stock that rivals have sold out of."""
+        return selling.list_sold_out_rivals(self._warehouse, _own_query(query, filters))
+
+    def missing_products(self, query: str = "", *, rivals: int = USUAL_RIVALS, **filters: Any) -> list[MissingProduct]:
+        """What so many rivals sell and you do not."""
+        return selling.list_missing_products(self._warehouse, _own_query(query, filters), rivals)
+
+    def price_index(
+        self, query: str = "", *, by: Grouping | None = "brand", since: date | str | None = None, **filters: Any
+    ) -> list[IndexPoint]:
+        """Your prices against the rivals' over time, where 100 is level: of the whole range, then of each group."""
+        start = parse_time(str(since)) if since else None
+        return selling.own_price_index(self._warehouse, _own_query(query, filters), by, start)
+
+    def send_report(self, notify: str | Sequence[str] = (), *, since: date | str = "24h") -> list[str]:
+        """Send the morning's mail now, by default to the digest's subscribers. Returns what could not be sent."""
+        return alerts.send_report(self._warehouse, parse_time(str(since)), _several(notify))
 
     def sql(self, query: str) -> list[dict[str, Any]]:
         """The rows of one query, which cannot change the warehouse. Values are as the database gives them."""
@@ -152,6 +220,27 @@ class PriceWarehouse:
         conditions = Conditions(_decimal(below), _decimal(drop), new_low, back_in_stock)
         added = alerts.add_watches(self._warehouse, product, conditions, _several(notify), currency)
         return [watch.id for watch in added]
+
+    def watch_range(
+        self,
+        *,
+        undercut: bool = False,
+        under_map: bool = False,
+        by: Amount | None = None,
+        brand: str | None = None,
+        category: str | None = None,
+        notify: str | Sequence[str] = (),
+    ) -> list[int]:
+        """Watch the rivals of your products for each condition, and return the watches' ids. `by` is in percent."""
+        asked = alerts.RangeConditions(undercut, under_map, _decimal(by), brand, category)
+        return [watch.id for watch in alerts.add_range_watches(self._warehouse, asked, _several(notify))]
+
+    def edit_watch(self, watch_id: int, *, notify: str | Sequence[str] | None = None, **changes: Any) -> None:
+        """Change a watch by the keywords of `watch` or of `watch_range`. What is not given stays."""
+        changes |= {name: _decimal(changes[name]) for name in ("below", "drop", "by") if name in changes}
+        on_product = Conditions(**{name: changes.pop(name) for name in Conditions.__match_args__ if name in changes})
+        targets = None if notify is None else _several(notify)
+        alerts.edit_watch(self._warehouse, watch_id, on_product, alerts.RangeConditions(**changes), targets)
 
     def unwatch(self, watch_id: int) -> None:
         alerts.remove_watches(self._warehouse, [watch_id])

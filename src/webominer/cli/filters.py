@@ -55,14 +55,25 @@ def _filters(
     )
 
 
-def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+def _range_filters(
+    category: CategoryOption = None, brand: BrandOption = None, shops: ShopsOption = None, region: RegionOption = None
+) -> Query:
+    return Query(category=category, brand=brand, shops=tuple(shops or ()), region=region)
+
+
+def with_range_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """As `with_filters`, with only those that choose among the own products and the rivals."""
+    return with_filters(command, _range_filters)
+
+
+def with_filters(command: Callable[..., None], query_of: Callable[..., Query] = _filters) -> Callable[..., None]:
     """Give a command every filter option. Its first parameter receives them as a `Query`."""
-    shared = signature(_filters).parameters
+    shared = signature(query_of).parameters
     _, *own = signature(command).parameters.values()
 
     @wraps(command)
     def run(**options: Any) -> None:
-        filters = _filters(**{name: options.pop(name) for name in shared})
+        filters = query_of(**{name: options.pop(name) for name in shared})
         command(filters, **options)
 
     # Typer reads a command's options from its signature.

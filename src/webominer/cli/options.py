@@ -17,6 +17,8 @@ DbOption = Annotated[
 ]
 UrlOption = Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")]
 RenderOption = Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")]
+OwnOption = Annotated[str | None, typer.Option(metavar="SHOP", help="Mark this shop as yours; it is remembered.")]
+OwnQueryArgument = Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Only your products like this.")]
 ProductArgument = Annotated[list[str], typer.Argument(help="Its number from `compare`, or words that find only it.")]
 
 
@@ -30,9 +32,9 @@ def span_option(help: str) -> Any:
     return typer.Option(parser=parse_span, metavar="SPAN", help=help)
 
 
-def percent_option(help: str) -> Any:
+def percent_option(help: str, **settings: Any) -> Any:
     """An option for a `Decimal` parameter, typed as 19, 19% or 7,7."""
-    return typer.Option(parser=_parse_percent, metavar="PERCENT", help=help)
+    return typer.Option(parser=_parse_percent, metavar="PERCENT", help=help, **settings)
 
 
 def _parse_percent(typed: str | Decimal) -> Decimal:

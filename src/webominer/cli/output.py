@@ -15,6 +15,7 @@ from rich.console import Console, RenderableType
 from webominer.cli.console import say
 from webominer.cli.tables import table
 from webominer.exporting import Row, new_file, write_document, write_rows
+from webominer.exporting.workbook import Sheet, write_sheets
 from webominer.model import UsageError, WebOMinerError
 from webominer.model.text import printable
 
@@ -73,6 +74,11 @@ class Output:
             return
         with self.stream() as stream:
             if warning := write_rows(columns, rows, self.format, stream):
+                say(f"Warning: {warning}")
+
+    def workbook(self, sheets: Iterable[Sheet]) -> None:
+        with self.stream() as stream:
+            if warning := write_sheets(sheets, stream):
                 say(f"Warning: {warning}")
 
     def listing(

@@ -105,7 +105,7 @@ def _levels(prices: Sequence[Decimal | None], steps: int) -> list[int | None]:
     ]
 
 
-def _sparkline(spans: Sequence[Span], start: datetime, end: datetime) -> str:
+def sparkline(spans: Sequence[Span], start: datetime, end: datetime) -> str:
     levels = _levels(sample(spans, start, end, _SPARK_COLUMNS), len(_BARS))
     return "".join(_GAP if level is None else _BARS[level] for level in levels)
 
@@ -171,7 +171,7 @@ def _product_parts(product: Comparison, with_shipping: bool) -> Iterator[Rendera
     yield _indented(_offer_grid(product.offers, product.currency, with_shipping))
     if product.year and product.year.days >= 1:
         start, end = extent(product.trend)
-        trend = f"{_sparkline(product.trend, start, end)} {_range(product.year, product.currency)}"
+        trend = f"{sparkline(product.trend, start, end)} {_range(product.year, product.currency)}"
         yield _indented(Text(f"Since {start:%Y-%m-%d}: {trend}"))
     has_history = product.advice.verdict != "unknown"
     yield from map(_indented, _advice(product.advice, reasons=has_history))
@@ -209,7 +209,7 @@ def _stroke(row: int, before: int | None, level: int | None) -> str:
 def _shop_row(shop: OfferHistory, start: datetime, end: datetime) -> dict[str, str | None]:
     notes = ["converted"] * shop.converted + ["gone"] * shop.gone
     prices = {name: money(getattr(shop.statistics, name), shop.currency) for name in ("low", "median", "high")}
-    trend = _sparkline(shop.spans, start, end)
+    trend = sparkline(shop.spans, start, end)
     return {"shop": shop.shop + (f" ({', '.join(notes)})" if notes else ""), **prices, "trend": trend}
 
 

@@ -4,33 +4,27 @@ import csv
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from w3lib.encoding import html_to_unicode
-
 from webominer.crawler.site import Site, unknown_key, web_address
 from webominer.fetching.hosts import site_of
 from webominer.model import InputError, UsageError
-from webominer.sources.documents import read_content
+from webominer.sources.documents import read_text
+from webominer.sources.sheets import heading_key, plain_cell
+from webominer.vocabulary.table_headings import HEADINGS, OWN_WORDS
 
 _QUOTED = re.compile(r'"[^"]*"')
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
-
-
-def _read_text(path: Path) -> str:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; name the file itself.")
-    return html_to_unicode(None, read_content(str(path)))[1]
 
 
 def read_config(path: str | Path) -> list[Site]:
     """The shops of a shops.toml. Keys above the first `[[shop]]` hold for every shop that does not set them."""
     path = Path(path)
     try:
-        defaults = tomllib.loads("\n".join(_read_text(path).splitlines()))
+        defaults = tomllib.loads("\n".join(read_text(path).splitlines()))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}; correct it.") from error
     except ValueError as error:  # Python converts at most 4,300 digits
@@ -53,7 +47,9 @@ def read_config(path: str | Path) -> list[Site]:
 def _site(path: Path, number: int, settings: dict[str, Any]) -> Site:
     listed = settings.get("urls")
     if isinstance(listed, str) and "://" not in listed:
-        settings["urls"] = read_addresses(path.parent / listed)
+        addresses = read_addresses(path.parent / listed)
+        settings["urls"] = list(addresses)
+        settings.setdefault("skus", {url: skus for url, skus in addresses.items() if skus is not None})
     return Site.checked(settings, where=f"{path}, shop {settings.get('name', number)!r}: ")
 
 
@@ -73,29 +69,49 @@ def _apart_from_neighbours(site: Site, sites: Sequence[Site]) -> Site:
     return site.with_settings({"exclude": (*site.exclude, *foreign)}) if foreign else site
 
 
-def read_addresses(path: Path) -> list[str]:
-    """One address a line, or one a row of a table with a heading. Empty lines and `#` comments are passed over."""
-    found: list[str] = []
-    separator = None
-    for number, line in enumerate(_read_text(path).splitlines(), 1):
+def read_addresses(path: Path) -> dict[str, tuple[str, ...] | None]:
+    """One address a line, or one a row of a table with a heading. Empty lines and `#` comments are passed over.
+
+    Each address comes with the user's SKUs for it, or with None if the file has no column for them.
+    """
+    found: dict[str, tuple[str, ...] | None] = {}
+    separator = sku_column = None
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         if not line.strip(",; \t") or line.lstrip().startswith("#"):
             continue
         try:
-            found.append(_address_in(line, separator, is_table=path.suffix.lower() == ".csv"))
+            url = _address_in(line, separator, is_table=path.suffix.lower() == ".csv")
         except (ValueError, csv.Error) as error:
             if found or "://" in line:
                 raise InputError(f"{path}, line {number}: {error}.") from None
-            separator = next((mark for mark in "\t;," if mark in line), "")
+            separator = next((mark for mark in "\t;,|" if mark in line), "")
+            sku_column = _sku_column(_cells(line, separator)) if separator else None
+            continue
+        if separator and sku_column is not None:
+            skus = filter(None, _cells(line, separator)[sku_column : sku_column + 1])
+            found[url] = tuple(dict.fromkeys((*(found.get(url) or ()), *skus)))
+        else:
+            found[url] = None
     if not found:
         raise InputError(f"{path} holds no web address; write one a line, as in https://shop.example/item/7.")
-    return list(dict.fromkeys(found))
+    return found
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [plain_cell(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def _sku_column(headings: Sequence[str]) -> int | None:
+    """The place of the column for the user's SKU: `my sku` before `sku`, and never `rival sku`."""
+    keys = [heading_key(heading) for heading in headings]
+    wanted = (heading_key(whose + name) for whose in (*OWN_WORDS, "") for name in HEADINGS["sku"].split(","))
+    return next((keys.index(key) for key in wanted if key in keys), None)
 
 
 def _address_in(line: str, separator: str | None, is_table: bool) -> str:
     """The address in a line. `separator` is the heading's: "" for one column, and None without a heading."""
     if separator:
-        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
-        addresses = [cell for cell in cells if _ADDRESS.match(cell)]
+        addresses = [cell for cell in _cells(line, separator) if _ADDRESS.match(cell)]
         if len(addresses) != 1:
             raise ValueError(f"the row has {len(addresses)} addresses; keep one, written whole with its https://")
         return web_address(addresses[0])
@@ -107,9 +123,9 @@ def _address_in(line: str, separator: str | None, is_table: bool) -> str:
     return web_address(text)
 
 
-def sites_of(start: Iterable[str], urls: Iterable[str] = ()) -> list[Site]:
-    """One site for each host among the addresses."""
-    hosts: defaultdict[str, dict[str, list[str]]] = defaultdict(lambda: {"start": [], "urls": []})
+def sites_of(start: Iterable[str], urls: Iterable[str] | Mapping[str, Any] = ()) -> list[Site]:
+    """One site for each host among the addresses. As a mapping, `urls` gives the user's SKUs for them."""
+    hosts: defaultdict[str, dict[str, Any]] = defaultdict(lambda: {"start": [], "urls": []})
     for key, typed in (("start", start), ("urls", urls)):
         for text in typed:
             try:
@@ -117,4 +133,6 @@ def sites_of(start: Iterable[str], urls: Iterable[str] = ()) -> list[Site]:
             except ValueError as error:
                 raise UsageError(f"{error}.") from None
             hosts[site_of(url)][key].append(url)
+            if isinstance(typed, Mapping) and typed[text] is not None:
+                hosts[site_of(url)].setdefault("skus", {})[url] = typed[text]
     return [Site.checked(settings) for settings in hosts.values()]

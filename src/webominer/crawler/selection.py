@@ -1,6 +1,7 @@
 """Which sites a command means."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from webominer.crawler.config import read_addresses, read_config, sites_of
 from webominer.crawler.schedule import scheduled_sites, site_of_shop
 from webominer.crawler.site import Site
 from webominer.model import UsageError
-from webominer.warehouse import Warehouse
+from webominer.warehouse import Warehouse, WarehouseError
 from webominer.warehouse.shops import find_shop
 
 DEFAULT_CONFIG = Path("shops.toml")
@@ -42,10 +43,18 @@ class Selection:
 
     def _chosen(self, sites: list[Site], config: Path) -> list[Site]:
         by_name = {site.shop.casefold(): site for site in sites}
+        if any(name.casefold() not in by_name for name in self.shops):
+            by_name = self._by_stored_name(sites) | by_name
         for name in self.shops:
             if name.casefold() not in by_name:
                 raise UsageError(f"{config} has no shop {name!r}; choose from {', '.join(s.shop for s in sites)}.")
         return [by_name[name] for name in dict.fromkeys(map(str.casefold, self.shops))] or sites
+
+    def _by_stored_name(self, sites: list[Site]) -> dict[str, Site]:
+        """The sites by what the warehouse calls their shops, which may have been renamed."""
+        with suppress(WarehouseError), Warehouse.open(self.db) as warehouse, warehouse.read() as connection:
+            return {shop.name.casefold(): site for site in sites if (shop := site.stored_shop(connection))}
+        return {}
 
     def _stored(self) -> list[Site]:
         if not self.shops and not self.scheduled:

@@ -104,6 +104,7 @@ class Site(Access):
     name: Words | None = None
     start: Addresses = ()
     urls: Addresses = ()
+    skus: dict[str, Texts] = Field(default_factory=dict)
     search: Texts = ()
     rule: tuple[Rule, ...] = ()
 

@@ -1,7 +1,8 @@
 """Excel workbooks: numbers and times are typed, and text is never a formula."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from io import BytesIO
@@ -26,6 +27,17 @@ _HIGHLIGHTS: dict[Highlight | None, dict[str, Any]] = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """`headings` are what the header calls some of the `columns`. `highlight` may colour a cell, by row and column."""
+
+    columns: Sequence[str]
+    rows: Iterable[Row]
+    title: str | None = None
+    headings: Mapping[str, str] = field(default_factory=dict)
+    highlight: Highlighter | None = None
+
+
 def _typed(value: Any) -> tuple[Any, str]:
     """The value as Excel can hold it, with its number format. Excel has no time zones, so times are in UTC."""
     if isinstance(value, datetime):
@@ -48,9 +60,14 @@ def _fitted(text: str) -> str:
 def write_xlsx(
     columns: Sequence[str], rows: Iterable[Row], stream: BinaryIO, highlight: Highlighter | None = None
 ) -> str | None:
-    """Write one sheet, and return a warning if cells were cut. `highlight` may colour a cell, by row and column."""
+    """`write_sheets` for one sheet."""
+    return write_sheets([Sheet(columns, rows, highlight=highlight)], stream)
+
+
+def write_sheets(sheets: Iterable[Sheet], stream: BinaryIO) -> str | None:
+    """Write a workbook, and return a warning if cells were cut."""
     with _workbook(stream) as workbook:
-        cut = _add_sheet(workbook, columns, rows, highlight)
+        cut = sum(_add_sheet(workbook, sheet) for sheet in sheets)
     warning = f"Cells cut at Excel's limit of {_MAX_CELL:,} characters: {cut:,}. CSV, JSON and Parquet keep them whole."
     return warning if cut else None
 
@@ -81,16 +98,17 @@ class _Unclosable(BytesIO):
         pass
 
 
-def _add_sheet(workbook: Any, columns: Sequence[str], rows: Iterable[Row], highlight: Highlighter | None) -> int:
+def _add_sheet(workbook: Any, content: Sheet) -> int:
     """Add a sheet with a frozen, filterable header. Returns the number of cells that were cut."""
-    sheet = workbook.add_worksheet()
+    sheet, columns, highlight = workbook.add_worksheet(content.title), content.columns, content.highlight
+    headings = [content.headings.get(column, column) for column in columns]
     header = workbook.add_format({"bold": True, "bg_color": "#E8EAED", "bottom": 1})
-    for place, column in enumerate(columns):
-        sheet.write_string(0, place, column, header)
-    widths = [len(column) + 2 for column in columns]
+    for place, heading in enumerate(headings):
+        sheet.write_string(0, place, heading, header)
+    widths = [len(heading) + 2 for heading in headings]
     styles: dict[tuple[str, Highlight | None], Any] = {}
     line = cut = 0
-    for line, row in enumerate(rows, 1):
+    for line, row in enumerate(content.rows, 1):
         if line >= _MAX_ROWS:
             raise UsageError(f"A sheet holds at most {_MAX_ROWS - 1:,} rows; use csv or parquet instead.")
         for place, column in enumerate(columns):

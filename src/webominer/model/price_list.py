@@ -10,11 +10,14 @@ from webominer.model.product import Product
 
 @dataclass(frozen=True, slots=True)
 class PriceEntry:
-    """`pricing` holds those of `PRICING_FIELDS` that the file has a column for, with None for an empty cell."""
+    """`pricing` holds those of `PRICING_FIELDS` that the file has a column for, with None for an empty cell.
+
+    It also holds `option_names`, which an import file for Shopify needs.
+    """
 
     product: Product
     category: str | None = None
-    pricing: Mapping[str, Decimal | None] = field(default_factory=dict)
+    pricing: Mapping[str, Decimal | str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,15 @@
-"""A price history as a picture: sampled into columns for a terminal, or drawn as SVG."""
+"""Prices over time as pictures: sampled into columns for a terminal, or drawn as SVG."""
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from html import escape
 
 from webominer.reports.history import OfferHistory, ProductHistory
+from webominer.reports.price_index import IndexPoint, index_spans
 from webominer.reports.spans import DAY, Span, within
 from webominer.search.rates import money
 
@@ -61,19 +62,36 @@ def svg_chart(history: ProductHistory) -> str:
     spans = [span for shop in drawn for span in shop.spans]
     prices = [span.price for span in spans]
     axes = _Axes(*extent(spans), _ticks(min(prices), max(prices)))
-    height = _BOTTOM + 48 + _LEGEND_ROW * len(drawn)
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" height="{height}" '
-        'role="img" font-family="sans-serif" font-size="13" fill="#333">',
-        f"<title>{_escaped(history.name)}</title>",
-        '<rect width="100%" height="100%" fill="#fff"/>',
-        _text(_LEFT, 28, history.name[:_LONGEST_TITLE], 'font-size="16" font-weight="bold"'),
-        _text(_LEFT, 50, _caption(history)),
-        *_grid(history, axes),
-    ]
+    parts = [*_gaps(history, axes), *_grid(axes, lambda tick: money(tick, history.currency))]
     for row, shop in enumerate(drawn):
         parts += _line(shop, axes, _COLOURS[row % len(_COLOURS)], _BOTTOM + 48 + _LEGEND_ROW * row)
-    return "\n".join([*parts, "</svg>\n"])
+    return _picture(history.name, _caption(history), parts, len(drawn))
+
+
+def index_chart(points: Sequence[IndexPoint]) -> str:
+    """A non-empty price index as SVG: a line for the whole range and for each of the largest groups."""
+    groups = list(index_spans(points).items())[: len(_COLOURS)]
+    spans = [span for _, own in groups for span in own]
+    levels = [Decimal(100), *(span.price for span in spans)]
+    axes = _Axes(*extent(spans), _ticks(min(levels), max(levels)))
+    parts = [*_grid(axes, "{:f}".format), f'<path d="M{_LEFT} {axes.y(Decimal(100))}H{_RIGHT}" stroke="#777"/>']
+    for row, (group, own) in enumerate(groups):
+        legend_y = _BOTTOM + 48 + _LEGEND_ROW * row
+        parts += [*_steps(own, axes, _COLOURS[row - 1], legend_y), _text(_LEFT + 32, legend_y, group)]
+    return _picture("Your price index", "100 is level with your rivals; above it, you are dearer.", parts, len(groups))
+
+
+def _picture(title: str, caption: str, parts: Sequence[str], legend_rows: int) -> str:
+    height = _BOTTOM + 48 + _LEGEND_ROW * legend_rows
+    head = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" height="{height}" '
+        'role="img" font-family="sans-serif" font-size="13" fill="#333">',
+        f"<title>{_escaped(title)}</title>",
+        '<rect width="100%" height="100%" fill="#fff"/>',
+        _text(_LEFT, 28, title[:_LONGEST_TITLE], 'font-size="16" font-weight="bold"'),
+        _text(_LEFT, 50, caption),
+    ]
+    return "\n".join([*head, *parts, "</svg>\n"])
 
 
 def _escaped(text: str) -> str:
@@ -91,27 +109,35 @@ def _caption(history: ProductHistory) -> str:
     return f"Best price: low {low}, median {median}, high {high}." + " Grey: not observed." * bool(history.gaps)
 
 
-def _grid(history: ProductHistory, axes: _Axes) -> Iterator[str]:
+def _gaps(history: ProductHistory, axes: _Axes) -> Iterator[str]:
     for gap in history.gaps:
         left, right = axes.x(gap.start), axes.x(gap.end)
         yield f'<rect x="{left}" y="{_TOP}" width="{right - left:.1f}" height="{_BOTTOM - _TOP}" fill="#eee"/>'
+
+
+def _grid(axes: _Axes, label: Callable[[Decimal], str]) -> Iterator[str]:
     for tick in axes.ticks:
         yield f'<path d="M{_LEFT} {axes.y(tick)}H{_RIGHT}" stroke="#ddd"/>'
-        yield _text(_LEFT - 8, axes.y(tick) + 4, money(tick, history.currency), 'text-anchor="end"')
+        yield _text(_LEFT - 8, axes.y(tick) + 4, label(tick), 'text-anchor="end"')
     steps = min(5, (axes.end - axes.start).days)
     for moment in (axes.start + (axes.end - axes.start) * step / steps for step in range(steps + 1)):
         yield _text(axes.x(moment), _BOTTOM + 20, f"{moment:%Y-%m-%d}", 'text-anchor="middle" font-size="12"')
 
 
 def _line(shop: OfferHistory, axes: _Axes, colour: str, legend_y: int) -> Iterator[str]:
+    yield from _steps(shop.spans, axes, colour, legend_y)
+    was_out = not all(span.in_stock for span in shop.spans)
+    notes = ["converted at ECB rates"] * shop.converted + ["dotted while sold out"] * was_out
+    yield _text(_LEFT + 32, legend_y, shop.shop + (f" ({'; '.join(notes)})" if notes else ""))
+
+
+def _steps(spans: Sequence[Span], axes: _Axes, colour: str, legend_y: int) -> Iterator[str]:
     pen = f'fill="none" stroke="{colour}" stroke-width="2" stroke-linecap="round"'
     strokes = {True: "", False: ""}
-    for before, span in zip((None, *shop.spans), shop.spans, strict=False):
+    for before, span in zip((None, *spans), spans, strict=False):
         from_price = before.price if before and before.end == span.start else span.price
         strokes[span.in_stock] += f"M{axes.x(span.start)} {axes.y(from_price)}V{axes.y(span.price)}H{axes.x(span.end)}"
     yield f'<path d="{strokes[True]}M{_LEFT} {legend_y - 4}h24" {pen}/>'
     if strokes[False]:
         yield f'<path d="{strokes[False]}" {pen} stroke-dasharray="1 5"/>'
-    yield f'<circle cx="{axes.x(shop.spans[-1].end)}" cy="{axes.y(shop.spans[-1].price)}" r="3" fill="{colour}"/>'
-    notes = ["converted at ECB rates"] * shop.converted + ["dotted while sold out"] * bool(strokes[False])
-    yield _text(_LEFT + 32, legend_y, shop.shop + (f" ({'; '.join(notes)})" if notes else ""))
+    yield f'<circle cx="{axes.x(spans[-1].end)}" cy="{axes.y(spans[-1].price)}" r="3" fill="{colour}"/>'

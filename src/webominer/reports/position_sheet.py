@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from webominer.reports.position import Position, ProductPosition, RivalPrice, Standing
+from webominer.reports.market import RivalPrice
+from webominer.reports.position import Position, ProductPosition, Standing
 from webominer.search.rates import money
 
 Mark = Literal["good", "bad", "faint"]
@@ -28,7 +29,7 @@ class PositionSheet:
         for product in self._position.products:
             row = {name: getattr(product, name) for name in (*_OWN, *_CHEAPEST, *_LAST)}
             row["rival_seen"] = product.rivals[0].last_seen if product.cheapest_rival else None
-            row["notes"] = "; ".join(filter(None, map(_note, product.rivals))) or None
+            row["notes"] = "; ".join(filter(None, (_own_note(product), *map(_note, product.rivals)))) or None
             for rival in product.rivals:
                 heading = self._headings[rival.shop]
                 row |= {heading: rival.price, f"{heading} seen": rival.last_seen}
@@ -39,15 +40,25 @@ class PositionSheet:
         product: ProductPosition = self._products[row["offer_id"]]
         if column in ("standing", "gap", "gap_percent"):
             return _STANDING_MARKS.get(product.standing)
+        if column == "price":
+            return "faint" if _own_note(product) else None
         rival = next((rival for rival in product.rivals if self._headings[rival.shop] == column), None)
         if rival and (rival.stale or not rival.competes):
             return "faint"
         return "bad" if rival and rival.price and rival.price < product.price else None
 
 
+def _cautions(offer: ProductPosition | RivalPrice) -> list[str]:
+    facts = {"out of stock": not offer.in_stock, "stale": offer.stale, "a newer price is held": offer.held}
+    return [fact for fact, applies in facts.items() if applies]
+
+
+def _own_note(product: ProductPosition) -> str | None:
+    return f"Yours: {', '.join(said)}" if (said := _cautions(product)) else None
+
+
 def _note(rival: RivalPrice) -> str | None:
-    facts = {"out of stock": not rival.in_stock, "stale": rival.stale, "a newer price is held": rival.held}
-    said = [fact for fact, applies in facts.items() if applies]
+    said = _cautions(rival) + ["failing its audit"] * rival.failing_audit + ["doubtful match"] * rival.doubtful_match
     if rival.price is None:
         said.append(f"no rate for {money(rival.listed_price, rival.listed_currency)}")
     return f"{rival.shop}: {', '.join(said)}" if said else None

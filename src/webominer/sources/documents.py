@@ -7,6 +7,8 @@ import sys
 import zlib
 from pathlib import Path
 
+from w3lib.encoding import html_to_unicode
+
 from webominer.document import Document, parse
 from webominer.document.limits import MAX_PAGE_BYTES
 from webominer.fetching.compression import is_gzip
@@ -61,6 +63,13 @@ async def _live_document(source: str, url: str | None, rendered: bool, allow_pri
 def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:
     """A file's bytes, unpacked if it is gzipped. No more is read than it takes to see that it is too large."""
     return _unzipped(path, read_start(path, largest + 1), largest)
+
+
+def read_text(path: Path) -> str:
+    """A small text file, in UTF-8 or as its byte order mark says."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name the file itself.")
+    return html_to_unicode(None, read_content(str(path)))[1]
 
 
 def parse_named(name: str, content: bytes, url: str | None, content_type: str | None = None) -> Document:

@@ -94,7 +94,7 @@ def read_sheets(path: Path, is_header: IsHeader, name: str | None = None) -> lis
     return []
 
 
-def _cell(value: Any) -> Any:
+def plain_cell(value: Any) -> Any:
     """Text loses its padding, and the disguises that keep a spreadsheet from reading it as a formula or number."""
     if not isinstance(value, str):
         return value
@@ -124,7 +124,7 @@ def _rows(file: TextFile, separator: str) -> Iterator[Row]:
             for row in csv.reader(map(noted, text.lines()), delimiter=separator, skipinitialspace=True):
                 if len(lines) > 1:
                     _check_quotes(lines, separator, len(row))
-                yield f"line {number}", [_cell(value) for value in row]
+                yield f"line {number}", [plain_cell(value) for value in row]
                 number += len(lines)
                 lines.clear()
                 text.end_item()
@@ -162,7 +162,11 @@ def _workbook_rows(file: TextFile) -> list[list[Row]]:
         raise InputError(f"{file.name} is not a readable workbook; {cure}.") from error
 
     def cell(value: Any, place: Cell) -> Any:
-        return FormattedAmount(value, signs[place]) if place in signs and type(value) in (int, float) else _cell(value)
+        return (
+            FormattedAmount(value, signs[place])
+            if place in signs and type(value) in (int, float)
+            else plain_cell(value)
+        )
 
     return [
         [

@@ -41,6 +41,7 @@ HEADINGS = {
     "condition": "condition, zustand, état",
     "category": "category, product category, kategorie, catégorie, categoría, categoria",
     "variant": "variant, variante, variation",
+    "option_names": "option names",
     "shipping": "shipping, shipping cost, shipping costs, shipping price, shipping fee, delivery cost, delivery price, "
     "delivery fee, postage, versandkosten, frais de port, gastos de envío, verzendkosten",
     "tax_included": "tax included, vat included, taxes included, includes tax",
@@ -53,6 +54,9 @@ HEADINGS = {
     "prix maximum, precio máximo",
     "map": "map, map price, minimum advertised price, min advertised price",
 }
+
+# Before a heading, these say that the column is the user's own, as in `My SKU`.
+OWN_WORDS = ("my", "our", "own", "your", "internal", "meine", "unsere", "eigene", "ma", "notre", "mi", "mijn")
 
 # Notes on the heading of an amount, as in `Price (old)` or `price_in_cents`. These say which amount it is.
 ROLE_NOTES = {

@@ -8,7 +8,7 @@ from io import BytesIO
 from fastapi import Response
 
 from webominer.exporting import Row, write_rows
-from webominer.exporting.workbook import Highlighter, write_xlsx
+from webominer.exporting.workbook import Highlighter, Sheet, write_sheets, write_xlsx
 
 _MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -19,15 +19,30 @@ _MEDIA_TYPES = {
 def download(
     name: str, format: str, columns: Sequence[str], rows: Iterable[Row], highlight: Highlighter | None = None
 ) -> Response:
-    """`name` goes into a header, so it must be the program's own and never a page's text."""
     stream = BytesIO()
     if format == "xlsx":
         write_xlsx(columns, rows, stream, highlight)
     else:
         stream.write(BOM_UTF8)  # without it, Excel reads "Müller" in the system's own code page
         write_rows(columns, rows, format, stream)
+    return attachment(name, format, stream.getvalue())
+
+
+def download_sheet(name: str, sheet: Sheet) -> Response:
+    write_sheets([sheet], stream := BytesIO())
+    return attachment(name, "xlsx", stream.getvalue())
+
+
+def download_import_file(name: str, columns: Sequence[str], rows: Iterable[Row]) -> Response:
+    """CSV for a program to read, and so without a byte order mark."""
+    write_rows(columns, rows, "csv", stream := BytesIO())
+    return attachment(name, "csv", stream.getvalue())
+
+
+def attachment(name: str, format: str, content: bytes) -> Response:
+    """`name` goes into a header, so it must be the program's own and never a page's text."""
     headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
-    return Response(stream.getvalue(), media_type=_MEDIA_TYPES[format], headers=headers)
+    return Response(content, media_type=_MEDIA_TYPES[format], headers=headers)
 
 
 def download_records(name: str, format: str, kind: type, records: Iterable[object]) -> Response:

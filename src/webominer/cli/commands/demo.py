@@ -1,7 +1,7 @@
 """`webominer demo`."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +11,8 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
+from webominer.api import selling
+from webominer.api.alerts import list_alerts, position_in_brief
 from webominer.api.baskets import basket, put_on_list
 from webominer.api.connections import Warehouse
 from webominer.api.crawling import crawl_into
@@ -23,13 +25,17 @@ from webominer.cli.commands.serve import PortOption, run_dashboard
 from webominer.cli.commands.similar import similar_parts
 from webominer.cli.console import say
 from webominer.cli.crawl_display import showing_progress, tell
-from webominer.cli.output import Format, Output
+from webominer.cli.output import Format, Output, row_of
 from webominer.cli.price_display import history_parts, results_parts
+from webominer.cli.seller_display import BRIEF, index_table, repricing_table
+from webominer.cli.tables import table
 from webominer.crawler import CrawlOptions, Site
 from webominer.demo import DemoShop, running_shops
 from webominer.demo.past import add_past
+from webominer.demo.seller import RULES, SHOP, add_seller
 from webominer.model import UsageError
 from webominer.model.times import now
+from webominer.reports.rivals import USUAL_RIVALS
 from webominer.search.query import Query
 from webominer.web.server import DEFAULT_PORT, Settings
 
@@ -40,6 +46,7 @@ FULL_QUESTION = (
 )
 _DESK = ("S17P450", "DW-17S", "2x KC-1150", "K385")
 _DELIVERY = (("6.95", "75"), ("9.50", "250"), ("19.90", None))  # each shop's fee, and the order from which it is free
+_PRICES_SHOWN = 8
 
 
 def command(
@@ -59,9 +66,10 @@ def command(
     ):
         _stock(warehouse, shops)
         if serve:
+            add_seller(warehouse, now())
             run_dashboard(warehouse, Settings(port=port))
         else:
-            Output(Format.TABLE).show(*_answers(warehouse), *_shopping(warehouse, shops))
+            Output(Format.TABLE).show(*_answers(warehouse), *_shopping(warehouse, shops), *_selling(warehouse))
     if keep:
         say(f"Ask it more, as in: webominer compare '27-inch monitors' --db {keep}")
     elif not serve:
@@ -102,6 +110,34 @@ def _shopping(warehouse: Warehouse, shops: list[DemoShop]) -> Iterator[Renderabl
     yield from similar_parts(similar_products(warehouse, "S24F365"))
     yield _prompt("discover 'monitor arm' --from shops.txt")
     yield candidate_table(discover(warehouse, Wanted("monitor arm", addresses=[shop.url for shop in shops], delay=0)))
+
+
+def _selling(warehouse: Warehouse) -> Iterator[RenderableType]:
+    """The retailer joins only now, so that the buyer's answers above are of the crawled shops alone."""
+    add_seller(warehouse, now())
+    yield _prompt(f"reprice --own '{SHOP}' --rules rules.toml")
+    yield Text(RULES, "dim")
+    repricing = selling.suggest_prices(warehouse, Query(), selling.Pricing())
+    yield repricing_table(repricing.suggestions[:_PRICES_SHOWN])
+    yield f"{repricing.summary}."
+    yield _prompt("reprice --format woocommerce -o prices.csv")
+    file = selling.price_files(warehouse, repricing)["woocommerce"]
+    yield table(file.columns, file.rows[:3])
+    reports: dict[str, Sequence[object]] = {
+        "under-map": selling.list_map_violations(warehouse, Query()),
+        "sold-out": selling.list_sold_out_rivals(warehouse, Query()),
+        "missing": selling.list_missing_products(warehouse, Query(), USUAL_RIVALS),
+    }
+    for name, found in reports.items():
+        yield _prompt(f"report {name}")
+        yield table(BRIEF[name], map(row_of, found))
+    yield _prompt("report index --by category")
+    yield index_table(selling.own_price_index(warehouse, Query(), "category", None), "category")
+    yield _prompt("watch alerts")
+    yield from (alert.title for alert in list_alerts(warehouse))
+    yield _prompt("report mail mailto://user:password@mail.example")
+    yield "It would send this, with the changes and a workbook of all reports:\n"
+    yield position_in_brief(warehouse)
 
 
 def _prompt(arguments: str) -> Text:

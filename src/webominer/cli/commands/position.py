@@ -6,7 +6,6 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Annotated, Any
 
-import typer
 from rich.text import Text
 
 from webominer.api.connections import Warehouse
@@ -14,10 +13,10 @@ from webominer.api.reports import own_position
 from webominer.api.shops import change_shop
 from webominer.cli import filters
 from webominer.cli.console import say
-from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, span_option
+from webominer.cli.options import DEFAULT_DB, DbOption, OwnOption, OwnQueryArgument, percent_option, span_option
 from webominer.cli.output import Format, FormatOption, Output, OutputOption
 from webominer.cli.tables import cell, table
-from webominer.exporting.workbook import write_xlsx
+from webominer.exporting.workbook import Sheet
 from webominer.model.times import now
 from webominer.reports.position import USUAL_MARGIN, Position
 from webominer.reports.position_sheet import PositionSheet
@@ -29,8 +28,8 @@ _STYLES = {"bad": "red", "good": "green", "faint": "dim"}
 
 
 def command(
-    words: Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Only your products like this.")] = None,
-    own: Annotated[str | None, typer.Option(metavar="SHOP", help="Mark this shop as yours; it is remembered.")] = None,
+    words: OwnQueryArgument = None,
+    own: OwnOption = None,
     margin: Annotated[Decimal, percent_option("Further below all rivals is needlessly cheap.")] = _USUAL_MARGIN,
     max_age: Annotated[timedelta | None, span_option("Leave out older prices, as in 3d.")] = None,
     category: filters.CategoryOption = None,
@@ -60,9 +59,7 @@ def _write(out: Output, report: Position) -> None:
     if out.format is Format.JSON:
         out.document(report.products)
     elif out.format is Format.XLSX:
-        with out.stream() as stream:
-            if warning := write_xlsx(sheet.columns, sheet.rows(), stream, sheet.highlight):
-                say(f"Warning: {warning}")
+        out.workbook([Sheet(sheet.columns, sheet.rows(), highlight=sheet.highlight)])
     elif out.format is Format.TABLE:
         out.show(table([*_SHOWN, *sheet.price_columns, "notes"], _styled(sheet)))
     else:
@@ -71,7 +68,11 @@ def _write(out: Output, report: Position) -> None:
 
 def _styled(sheet: PositionSheet) -> Iterator[dict[str, Any]]:
     for row in sheet.rows():
-        styles = {name: colour for name in ("standing", *sheet.price_columns) if (colour := sheet.highlight(row, name))}
+        styles = {
+            name: colour
+            for name in ("price", "standing", *sheet.price_columns)
+            if (colour := sheet.highlight(row, name))
+        }
         row |= {name: Text(cell(row[name]).plain, _STYLES[colour]) for name, colour in styles.items()}
         age = row["rival_seen"] and _age(now() - row["rival_seen"])
         yield {"rival": row["cheapest_rival"], "gap %": row["gap_percent"], "age": age} | row

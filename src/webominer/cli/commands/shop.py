@@ -16,7 +16,7 @@ from webominer.cli.output import FormatOption, Output, OutputOption, columns_of,
 from webominer.model import UsageError
 from webominer.model.text import printable
 
-command = typer.Typer(no_args_is_help=True, help="List the shops, change one's settings, or remove one.")
+command = typer.Typer(no_args_is_help=True, help="List the shops, change one's settings or name, or remove one.")
 
 _MOST_SECONDS = 2**31 - 1  # what the warehouse's column holds
 _Name = Annotated[str, typer.Argument(metavar="SHOP", help="Its name, or its address.")]
@@ -72,6 +72,15 @@ def set_shop(
     with Warehouse.open(db) as warehouse:
         shop = shops.change_shop(warehouse, name, **settings)
     say(f"The settings of {shop.name} are saved.")
+
+
+@command.command()
+def rename(
+    old: _Name, new: Annotated[str, typer.Argument(metavar="NAME", help="Its new name.")], db: DbOption = DEFAULT_DB
+) -> None:
+    """Rename a shop. It keeps its history, and its old name still leads to it, in shops.toml too."""
+    with Warehouse.open(db) as warehouse:
+        say(f"{old} is now called {shops.rename_shop(warehouse, old, new).name}.")
 
 
 @command.command()

@@ -36,6 +36,7 @@ def product_rows(product: Node, root: str = "") -> Iterator[Cells]:
     link = _link(product.get("handle"), root)
     # Only the `.js` form has these, and it gives amounts in hundredths, even of a currency without cents.
     in_hundredths = "price_min" in product or "price_varies" in product or isinstance(product.get("price"), int)
+    names = [option.get("name") if isinstance(option, dict) else option for option in listed(product.get("options"))]
     for variant in listed(product.get("variants")):
         if not isinstance(variant, dict):
             continue
@@ -46,6 +47,7 @@ def product_rows(product: Node, root: str = "") -> Iterator[Cells]:
         yield {
             "name": product.get("title"),
             "variant": label,
+            "option_names": label and " / ".join(cell_text(name) for name in names if name),
             "price": _amount(variant.get("price"), is_cents),
             "regular_price": _amount(variant.get("compare_at_price"), is_cents),
             "currency": variant.get("price_currency"),
@@ -88,6 +90,7 @@ def export_rows(header: Sequence[str], rows: Iterable[tuple[str, Cells]]) -> Ite
     inherited = [headings[key] for key in headings.keys() & (_OF_PRODUCT | _PHOTOS)]
     products: dict[Any, Cells] = {}  # without their long texts, since a sorted sheet parts a product's rows
     first: Cells = {}
+    option_names: dict[Any, str] = {}
 
     def cell(row: Cells, *names: str, absent: Any = "") -> Any:
         return next((row.get(headings[name], "") for name in names if name in headings), absent)
@@ -96,7 +99,12 @@ def export_rows(header: Sequence[str], rows: Iterable[tuple[str, Cells]]) -> Ite
         handle = cell(row, *_HANDLES)
         if cell(row, "title"):
             first, products[handle] = row, {headings["title"]: cell(row, "title")}
-        values = [text for number in "123" if (text := cell_text(cell(row, f"option{number}value")))]
+        names, values = (
+            [text for number in "123" if (text := cell_text(cell(row, f"option{number}{part}")))]
+            for part in ("name", "value")
+        )
+        if names:
+            option_names[handle] = " / ".join(names)
         if not values and cell(row, *_PRICES) == "":
             continue
         product = first if cell(first, *_HANDLES) == handle else products.get(handle, {})
@@ -107,6 +115,7 @@ def export_rows(header: Sequence[str], rows: Iterable[tuple[str, Cells]]) -> Ite
         }
         added = {
             "variant": None if values == [_NO_OPTIONS] else " / ".join(values),
+            "option_names": None if values == [_NO_OPTIONS] else option_names.get(handle),
             "link": _link(handle, ""),
             "availability": _is_available(stock),
         }

@@ -57,7 +57,7 @@ class Offer(NamedTuple):
     shop: str
     fields: dict[str, Any]
     category: str | None
-    pricing: dict[str, Decimal | None]
+    pricing: Mapping[str, Decimal | str | None]
     id: str | None
 
 
@@ -117,7 +117,8 @@ class RowReader:
         if found := self._cell(cells, "shipping"):
             fields["shipping"] = self._leniently("shipping", self._shipping, *found, currency)
         pricing = {field: self._leniently(field, self._limit, cells, field, currency) for field in self._pricing}
-        return Offer(at, shop, fields, row.get("category") or None, pricing, row.get("id"))
+        options = {"option_names": row.get("option_names")} if "option_names" in self._columns else {}
+        return Offer(at, shop, fields, row.get("category") or None, {**pricing, **options}, row.get("id"))
 
     def _cell(self, cells: Cells, field: str) -> tuple[Column, Any] | None:
         for column in self._columns.get(field, ()):

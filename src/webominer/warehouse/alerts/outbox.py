@@ -1,7 +1,7 @@
 """The outbox. An alert commits with the event that raised it, and is sent afterwards."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
@@ -28,11 +28,21 @@ class Alert:
 
 
 @dataclass(frozen=True, slots=True)
+class Mail:
+    """What a message is where it goes by mail: HTML, with a workbook attached."""
+
+    html: str
+    workbook: bytes
+
+
+@dataclass(frozen=True, slots=True)
 class Delivery:
     id: int
     target: str
     title: str
     body: str
+    raised_at: datetime
+    mail: Mail | None
 
 
 def raise_alert(
@@ -44,9 +54,11 @@ def raise_alert(
     *,
     product_id: int | None = None,
     event: str | None = None,
+    mail: Mail | None = None,
 ) -> bool:
     """Queue a message for each target. An `event` names what happened; a second alert for it is dropped (False)."""
     row = {"kind": kind, "title": title, "body": body, "product_id": product_id, "event": event, "raised_at": now()}
+    row |= asdict(mail) if mail else {}
     alert_id = connection.scalar(upsert(connection, alerts).values(row).on_conflict_do_nothing().returning(alerts.c.id))
     if alert_id is None:
         return False
@@ -81,16 +93,24 @@ def claim_delivery(
 
     The deliveries that have just `failed` are left out, and if there are any, the least tried of the rest is taken.
     """
-    query = select(deliveries.c.id, deliveries.c.target, alerts.c.title, alerts.c.body).join(alerts)
+    query = select(*deliveries.c["id", "target"], *alerts.c["title", "body", "raised_at", "html", "workbook"])
+    query = query.join_from(deliveries, alerts)
     query = query.where(*_due(raised_since), deliveries.c.target == target, deliveries.c.id.not_in(failed))
     query = query.order_by(*([deliveries.c.attempts] if failed else []), deliveries.c.id)
     if not (row := connection.execute(query.limit(1).with_for_update(skip_locked=True, of=deliveries)).first()):
         return None
     claim = {"claimed_until": until, "attempts": deliveries.c.attempts + 1}
     connection.execute(update(deliveries).where(deliveries.c.id == row.id).values(claim))
-    return Delivery(*row)
+    return Delivery(row.id, row.target, row.title, row.body, row.raised_at, row.html and Mail(row.html, row.workbook))
 
 
 def settle_delivery(connection: Connection, delivery: Delivery, *, sent: bool) -> None:
     outcome = {"claimed_until": None, "sent_at": now() if sent else None}
     connection.execute(update(deliveries).where(deliveries.c.id == delivery.id).values(outcome))
+
+
+def drop_sent_mail(connection: Connection, raised_since: datetime) -> None:
+    """Delete the HTML and workbook of the messages that have been sent, or are too old to be."""
+    waiting = select(deliveries.c.alert_id).where(_UNSENT)
+    done = alerts.c.id.not_in(waiting) | (alerts.c.raised_at < raised_since)
+    connection.execute(update(alerts).where(alerts.c.html.is_not(None), done).values(html=None, workbook=None))

@@ -17,6 +17,7 @@ from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.schema.watches import watched_offers, watches
 
 WatchKind = Literal["below", "drop", "new_low", "back_in_stock"]
+_COLUMNS = ("product_id", "kind", "threshold", "currency", "targets", "created_at", "since", "checked_at", "price")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class Watch:
 def _row(watch: Watch) -> dict[str, Any]:
     if watch.price and watch.price >= MAX_AMOUNT:  # converting can make a price too large to store
         watch = replace(watch, price=None)
-    return {name: getattr(watch, name) for name in watches.c.keys() if name != "id"}  # noqa: SIM118
+    return {name: getattr(watch, name) for name in _COLUMNS}
 
 
 def _insert_offers(connection: Connection, watch: Watch) -> None:
@@ -70,8 +71,8 @@ def update_watch(connection: Connection, watch: Watch) -> None:
 
 
 def all_watches(connection: Connection, *, locking: bool = False) -> list[Watch]:
-    """Every watch. `locking` makes a second process that checks them wait, and then see what this one found."""
-    query = select(watches).order_by(watches.c.id)
+    """Every watch on a product. `locking` makes a second process that checks them wait for this one's findings."""
+    query = select(*watches.c[_COLUMNS], watches.c.id).where(watches.c.product_id.is_not(None)).order_by(watches.c.id)
     rows = connection.execute(query.with_for_update() if locking else query).all()
     seen = defaultdict(list)
     for offer in connection.execute(select(watched_offers)):

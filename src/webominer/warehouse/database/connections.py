@@ -22,6 +22,11 @@ class Warehouse:
         self.engine = new_engine(url)
         self.matches_in_background = False  # in a server, where no request should wait for new offers to be matched
 
+    @property
+    def location(self) -> str:
+        """What opens it again. Unlike `name`, it holds any password."""
+        return str(self.path) if self.path else self.url.set(drivername="postgresql").render_as_string(False)
+
     @classmethod
     def open(cls, location: str | Path, *, create: bool = False) -> Self:
         """Open it and bring its tables up to date. Only `create` makes a warehouse where there is none."""

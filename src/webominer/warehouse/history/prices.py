@@ -54,6 +54,7 @@ class StoredOffer:
     item_url: str | None = None
     shipping: Decimal | None = None
     tax_included: bool | None = None
+    category: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,19 +104,21 @@ def price_days(connection: Connection, currency: str) -> tuple[date, date] | Non
 def pasts(connection: Connection, offer_ids: Iterable[int]) -> dict[int, Past]:
     found: dict[int, Past] = {}
     for ids in batches(offer_ids):
-        history, pauses = _intervals(connection, ids), _pauses(connection, ids)
+        history, pauses = intervals_of(connection, ids), _pauses(connection, ids)
         counted = select(sightings.c.offer_id, func.count(sightings.c.seen_at.distinct()))
         counted = counted.where(sightings.c.offer_id.in_(ids)).group_by(sightings.c.offer_id)
         found |= {id: Past(history[id], pauses[id], count) for id, count in connection.execute(counted)}
     return found
 
 
-def _intervals(connection: Connection, offer_ids: list[int]) -> defaultdict[int, list[Interval]]:
+def intervals_of(connection: Connection, offer_ids: Iterable[int]) -> defaultdict[int, list[Interval]]:
+    """Each offer's intervals, the oldest first."""
     query = select(intervals.c.offer_id, *(intervals.c[field.name] for field in fields(Interval)))
-    query = query.where(intervals.c.offer_id.in_(offer_ids)).order_by(intervals.c.offer_id, intervals.c.valid_from)
+    query = query.order_by(intervals.c.offer_id, intervals.c.valid_from)
     found = defaultdict(list)
-    for offer_id, *interval in connection.execute(query):
-        found[offer_id].append(Interval(*interval))
+    for ids in batches(offer_ids):
+        for offer_id, *interval in connection.execute(query.where(intervals.c.offer_id.in_(ids))):
+            found[offer_id].append(Interval(*interval))
     return found
 
 

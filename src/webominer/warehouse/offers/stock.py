@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from decimal import Decimal
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, func, select
 
 from webominer.warehouse.schema.offers import offers
 
@@ -29,27 +28,6 @@ def stock_by_shop(connection: Connection) -> dict[int, Stock]:
 def count_products(connection: Connection) -> int:
     query = select(func.count(offers.c.product_id.distinct())).where(offers.c.gone_at.is_(None))
     return connection.execute(query).scalar_one()
-
-
-@dataclass(frozen=True, slots=True)
-class OwnOffer:
-    """An offer with the codes by which its own shop knows it."""
-
-    id: int
-    product_id: int | None
-    sku: str | None
-    gtin: str | None
-    name: str
-    price: Decimal
-    currency: str | None
-    confirmed_at: datetime
-    tax_included: bool | None
-
-
-def own_offers(connection: Connection, among: Select[int]) -> list[OwnOffer]:
-    columns = offers.c[tuple(OwnOffer.__dataclass_fields__)]
-    query = select(*columns).where(offers.c.id.in_(among), offers.c.price.is_not(None))
-    return [OwnOffer(*row) for row in connection.execute(query)]
 
 
 def offers_named(connection: Connection, shop_id: int, name: str, url: str | None) -> list[int]:

@@ -20,6 +20,7 @@ offers = Table(
     Column("item_name", Text),
     Column("item_url", Text),
     Column("image_file", Text),
+    Column("option_names", Text),  # as "Colour / Size", where a price list gives them
     Column("described_at", Moment, nullable=False),  # the newest page that the description comes from
     Column("detailed_at", Moment),  # when its own page was last read
     # The rest is derived from the sightings.

@@ -42,3 +42,26 @@ runs = Table(
     Column("records", Integer, nullable=False, server_default="0"),  # the rows of other lists that it read
     sqlite_autoincrement=True,
 )
+
+# What a shop was called before it was renamed. Files and scripts that still use such a name reach the same shop.
+former_names = Table("former_names", metadata, Column("name", Text, primary_key=True), reference("shop_id", "shops"))
+
+pricing_rules = Table(
+    "pricing_rules",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("text", Text, nullable=False),  # TOML, as the user wrote it
+)
+
+# The user's word that an address at a rival sells what the own shop calls `sku`.
+ties = Table(
+    "ties",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("url_key", Text, primary_key=True),
+    Column("sku", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+    # The two offers, once they have been ruled to be one product.
+    Column("own_id", Id),
+    Column("offer_id", Id),
+)

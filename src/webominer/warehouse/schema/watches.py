@@ -1,6 +1,6 @@
 """Watches, subscriptions to digests and health alerts, and alerts with their deliveries."""
 
-from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, UniqueConstraint, text
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, LargeBinary, Table, UniqueConstraint, text
 
 from webominer.warehouse.schema.base import Id, Moment, Money, Text, metadata, reference
 
@@ -10,7 +10,7 @@ watches = Table(
     "watches",
     metadata,
     Column("id", Id, primary_key=True),
-    reference("product_id", "products", index=True),
+    reference("product_id", "products", nullable=True, index=True),  # null for a watch on the own range
     Column("kind", Text, nullable=False),
     Column("threshold", Money),  # an amount, or for a drop a percentage
     Column("currency", Text),
@@ -19,6 +19,8 @@ watches = Table(
     Column("price", Money),  # the best at the last check
     Column("since", Moment),  # from when on a drop is measured
     Column("checked_at", Moment),  # the end of the last run before the last check
+    Column("brand", Text),
+    Column("category", Text),
     sqlite_autoincrement=True,
 )
 
@@ -29,7 +31,7 @@ watched_offers = Table(
     reference("watch_id", "watches", primary_key=True),
     reference("offer_id", "offers", primary_key=True, index=True),
     Column("seen_until", Moment, nullable=False),
-    Column("told", Boolean, nullable=False),  # the user knows that it meets the target price
+    Column("told", Boolean, nullable=False),  # the user knows that it meets the condition
 )
 
 digested_runs = Table("digested_runs", metadata, reference("run_id", "runs", primary_key=True))
@@ -52,6 +54,9 @@ alerts = Table(
     Column("title", Text, nullable=False),
     Column("body", Text, nullable=False),
     Column("raised_at", Moment, nullable=False),
+    # What a digest is as mail. Both are dropped once it has been sent.
+    Column("html", Text),
+    Column("workbook", LargeBinary),
     sqlite_autoincrement=True,
 )
 

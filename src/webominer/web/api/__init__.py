@@ -12,6 +12,7 @@ from webominer.web.api import (
     products,
     records,
     review,
+    selling,
     shops,
     watches,
 )
@@ -20,5 +21,18 @@ from webominer.web.api.shapes import Problem
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"model": Problem, "description": "What is wrong, and the cure"}}
 )
-for topic in (products, changes, watches, shops, crawls, previews, position, review, records, baskets, discovery):
+for topic in (
+    products,
+    changes,
+    watches,
+    shops,
+    crawls,
+    previews,
+    position,
+    selling,
+    review,
+    records,
+    baskets,
+    discovery,
+):
     router.include_router(topic.router)

@@ -18,6 +18,7 @@ Interval = Annotated[Span | None, Blank, Field(description="Between crawls: seco
 
 
 class ShopSettings(Body):
+    name: str | None = Field(None, description="The old name goes on leading to the shop.")
     every: Interval = None
     region: str | None = Field(None, max_length=100)
     own: bool | None = None
@@ -44,7 +45,9 @@ def change_shop(board: Board, id: int, body: ShopSettings) -> ShopDetail:
     """Change the settings that are given. A null `every` ends its re-crawls; a null tax or delivery is unknown."""
     region, seconds = body.region and " ".join(body.region.split()), max(round(body.every), 1) if body.every else None
     planner = board.crawls.planner if "every" in body.model_fields_set else None
-    terms = {name: getattr(body, name) for name in body.model_fields_set - {"every", "region", "own"}}
+    terms = {name: getattr(body, name) for name in body.model_fields_set - {"name", "every", "region", "own"}}
+    if body.name is not None:
+        shops.rename_shop(board.warehouse, id, body.name)
     shops.change_shop(
         board.warehouse, id, planner, terms, region=region, own=body.own, recrawl_seconds=seconds, **terms
     )

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from webominer.web.pages import analysis, news, products, records, reference, shopping, shops
+from webominer.web.pages import analysis, news, products, records, reference, selling, shopping, shops
 
 router = APIRouter()
-for topic in (news, products, shops, analysis, records, shopping, reference):
+for topic in (news, products, shops, analysis, selling, records, shopping, reference):
     router.include_router(topic.router)

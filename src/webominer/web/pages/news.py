@@ -7,10 +7,10 @@ from fastapi import APIRouter, Request, Response
 from webominer.api import alerts
 from webominer.api.alerts import ShownWatch
 from webominer.api.reports import Change, ChangeKind
-from webominer.api.shops import shop_summaries
+from webominer.api.shops import list_shops, shop_summaries
 from webominer.api.tables import list_record_tables
 from webominer.web.api.changes import get_highlights, list_changes
-from webominer.web.api.watches import list_alerts, list_watches
+from webominer.web.api.watches import list_alerts
 from webominer.web.dashboard import Board
 from webominer.web.downloads import download_records
 from webominer.web.parameters import Blank, Filters, Format, PageNumber, Since, Window
@@ -49,8 +49,17 @@ def changes(
 
 @router.get("/watches")
 def watches(request: Request, board: Board, page: PageNumber = 1, format: Format = None) -> Response:
-    found = list_watches(board, Window()).items
+    found = alerts.list_all_watches(board.warehouse)
     if format:
         return download_records("watches", format, ShownWatch, found)
     window = Window.of_page(page, _ROWS)
-    return render(request, "watches", watches=found, alerts=list_alerts(board, window), window=window)
+    return render(
+        request,
+        "watches",
+        watches=found,
+        alerts=list_alerts(board, window),
+        window=window,
+        subscriptions=alerts.list_subscriptions(board.warehouse),
+        has_range=any(shop.own for shop in list_shops(board.warehouse)),
+        may_address=board.access.is_local,
+    )
