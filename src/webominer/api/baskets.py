@@ -139,9 +139,28 @@ def take_off_list(warehouse: Warehouse, name: int | str, items: Iterable[Item]) 
         return _shown(connection, _named(connection, named.id))
 
 
-def remove_list(warehouse: Warehouse, name: int | str) -> None:
+def remove_list(warehouse: Warehouse, name: int | str) -> ShoppingList:
+    """Delete a list, and return what `restore_list` needs."""
     with warehouse.write() as connection:
-        stored.delete_list(connection, _named(connection, name).id)
+        stored.delete_list(connection, (named := _named(connection, name)).id)
+    return named
+
+
+def restore_list(warehouse: Warehouse, named: ShoppingList) -> None:
+    with warehouse.write() as connection:
+        if any(each.name.casefold() == named.name.casefold() for each in stored.all_lists(connection)):
+            raise UsageError(f"There is a new list called {named.name}; delete it first.")
+        id = stored.create_list(connection, named.name)
+        stored.set_items(connection, id, named.items)
+        stored.change_list(
+            connection, id, below=named.below, currency=named.currency, targets=named.targets, met=named.met
+        )
+
+
+def restore_item(warehouse: Warehouse, list_id: int, item: ListItem) -> None:
+    with warehouse.write() as connection:
+        items = _named(connection, list_id, locking=True).items
+        stored.set_items(connection, list_id, [*(each for each in items if each.product_id != item.product_id), item])
 
 
 def watch_list(

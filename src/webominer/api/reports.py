@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from webominer.api.connections import reading_products
-from webominer.reports.changes import changes
+from webominer.reports.changes import ChangesSince, changes
 from webominer.reports.health import ShopHealth, shop_health
 from webominer.reports.highlights import Highlights, highlights
 from webominer.reports.position import Position, position
@@ -27,13 +27,13 @@ class Status:
 
 
 def list_changes(
-    warehouse: Warehouse, query: Query, since: datetime, until: datetime | None, kinds: Collection[ChangeKind]
+    warehouse: Warehouse, query: Query, since: ChangesSince, until: datetime | None, kinds: Collection[ChangeKind]
 ) -> list[Change]:
     with reading_products(warehouse) as connection:
         return changes(connection, since, until, query, kinds)
 
 
-def list_highlights(warehouse: Warehouse, since: datetime, limit: int) -> Highlights:
+def list_highlights(warehouse: Warehouse, since: ChangesSince, limit: int) -> Highlights:
     with reading_products(warehouse) as connection:
         return highlights(connection, since, limit)
 

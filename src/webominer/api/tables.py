@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from webominer.loading.records.storing import move_to_table, table_name
 from webominer.model import NotFoundError, UsageError
 from webominer.warehouse import Warehouse
 from webominer.warehouse.database.queries import query as sql
 from webominer.warehouse.database.queries import readable_tables, table_rows
 from webominer.warehouse.offers.exports import Rows, history_rows, offer_rows
 from webominer.warehouse.records.tables import table_schemas
+from webominer.warehouse.records.templates import table_templates
 from webominer.warehouse.records.views import RecordQuery, RecordView, TableSummary, table_summaries, view_records
 from webominer.warehouse.shops import find_shop
 
@@ -41,3 +43,13 @@ def records(warehouse: Warehouse, name: str, query: RecordQuery, limit: int | No
         if not (schema := table_schemas(connection).get(name)):
             raise NotFoundError("table", repr(name), "`webominer sql` lists them")
         return view_records(connection, schema, query, limit, offset)
+
+
+def rename_table(warehouse: Warehouse, name: str, new_name: str) -> str:
+    """Move a table's records, now and later, to the table of another name, which is returned as it is kept."""
+    with warehouse.write() as connection:
+        if not (templates := table_templates(connection, name)):
+            raise NotFoundError("table", repr(name), "`webominer sql` lists them")
+        for template in templates:
+            move_to_table(connection, template, table_name(new_name))
+    return table_name(new_name)

@@ -1,6 +1,6 @@
 """The data that passes between packages, and the error types."""
 
-from webominer.model.errors import InputError, MissingExtraError, NotFoundError, UsageError, WebOMinerError
+from webominer.model.errors import FieldError, InputError, MissingExtraError, NotFoundError, UsageError, WebOMinerError
 from webominer.model.objects import ContentObject, ObjectKind, Zone
 from webominer.model.page import Capture, Obstacle, Page, PageKind
 from webominer.model.product import MAX_AMOUNT, Availability, Condition, Product, Review
@@ -17,6 +17,7 @@ __all__ = [
     "ColumnType",
     "Condition",
     "ContentObject",
+    "FieldError",
     "Form",
     "FormField",
     "InputError",

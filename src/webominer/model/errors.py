@@ -9,6 +9,14 @@ class UsageError(WebOMinerError):
     """Arguments that cannot work, whatever the data."""
 
 
+class FieldError(UsageError):
+    """A value that cannot work, with the name of the field that holds it, so that a form can mark it."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
 class NotFoundError(UsageError):
     """An id or name that the warehouse does not know. The dashboard words its own cure for each `kind`."""
 

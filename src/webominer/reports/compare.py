@@ -8,7 +8,7 @@ from typing import Any, get_args
 from webominer.matching.regrouping import Groups
 from webominer.matching.words import fold, squash
 from webominer.model import UsageError
-from webominer.reports.advice import YEAR, Advice
+from webominer.reports.advice import YEAR, Advice, advise
 from webominer.reports.history import Prices, product_image, product_name
 from webominer.reports.offers import ShopOffer, current_offers, pooled_rating
 from webominer.reports.spans import Span, Statistics, statistics, within
@@ -131,7 +131,9 @@ def _comparison(
         accessory=hit.accessory,
         offers=tuple(offers),
         year=statistics(trend),
-        advice=history.advice,
+        advice=advise(offers, history.lowest, selection.currency, with_shipping=selection.basis.with_shipping)
+        if len(offers) < len(history.offers)
+        else history.advice,
         trend=tuple(trend),
         total=min((offer.total for offer in buyable if offer.total is not None), default=None),
         item=variants[0].item_name if variants else None,

@@ -1,10 +1,10 @@
 """The few changes that are worth a shopper's glance."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
 
-from webominer.reports.changes import changes
+from webominer.reports.changes import ChangesSince, by_importance, changes
 from webominer.warehouse import Connection
 from webominer.warehouse.history.changes import Change, at_new_low
 from webominer.warehouse.history.prices import offers_by_id
@@ -20,20 +20,29 @@ class Highlight:
 
 @dataclass(frozen=True, slots=True)
 class Highlights:
-    """The home page's changes. `drops` still hold, and `lows` are all-time lows among them. `images` are by offer."""
+    """The home page's changes. `drops` run from the period's start to today, and `lows` are all-time lows among them.
+
+    `images` are by offer, and `sold_out` names the shown offers that are.
+    """
 
     drops: Highlight
     lows: Highlight
     new: Highlight
     gone: Highlight
     images: dict[int, str]
+    sold_out: tuple[int, ...]
 
 
-def highlights(connection: Connection, since: datetime, most: int) -> Highlights:
-    found = changes(connection, since, kinds=("price_drop", "new", "gone"))
+def highlights(connection: Connection, since: ChangesSince, most: int) -> Highlights:
+    found = changes(connection, since, kinds=("price_drop", "price_rise", "new", "gone"))
     offers = offers_by_id(connection, {change.offer_id for change in found if change.kind != "new"})
     listed_at = {id: offer.price for id, offer in offers.items() if not offer.gone_at}
-    drops = _first_of_each_offer(c for c in found if c.kind == "price_drop" and listed_at.get(c.offer_id) == c.price)
+    moves = defaultdict(list)
+    for change in sorted(found, key=lambda change: change.at):
+        if change.kind in ("price_drop", "price_rise"):
+            moves[change.offer_id].append(change)
+    falls = (_whole_fall(steps) for id, steps in moves.items() if listed_at.get(id) == steps[-1].price)
+    drops = by_importance(filter(None, falls))
     lowest = at_new_low(connection, (change.offer_id for change in drops))
     newest_first = sorted(found, key=lambda change: change.at, reverse=True)
     groups = (
@@ -44,7 +53,17 @@ def highlights(connection: Connection, since: datetime, most: int) -> Highlights
     )
     shown = offers_by_id(connection, {change.offer_id for group in groups for change in group[:most]})
     first_drops, lows, new, gone = (Highlight(tuple(group[:most]), len(group)) for group in groups)
-    return Highlights(first_drops, lows, new, gone, {id: offer.image for id, offer in shown.items() if offer.image})
+    images = {id: offer.image for id, offer in shown.items() if offer.image}
+    sold_out = tuple(id for id, offer in shown.items() if offer.availability == "OutOfStock" and not offer.gone_at)
+    return Highlights(first_drops, lows, new, gone, images, sold_out)
+
+
+def _whole_fall(steps: Sequence[Change]) -> Change | None:
+    """An offer's moves as one drop; None if they add up to none."""
+    old, new = steps[0].old_price, steps[-1].price
+    if not (old and new and new < old):
+        return None
+    return replace(steps[-1], kind="price_drop", old_price=old, percent=round(float(100 * (new - old) / old), 1))
 
 
 def _first_of_each_offer(found: Iterable[Change]) -> Sequence[Change]:

@@ -108,3 +108,8 @@ def read_amount(digits: str, decimal_mark: str | None, currency: str) -> Decimal
     if len(amounts) > 1 and decimal_mark is None and precision(currency):
         raise ValueError(f"{digits!r} could be {max(amounts)} or {min(amounts)}; name the decimal mark with --decimal")
     return amounts.pop() if len(amounts) == 1 else read_digits(digits, decimal_mark)
+
+
+def plain_or_typed_amount(text: str) -> Decimal:
+    """An amount as we write it, where "." is the decimal point even in 1.299; else as people type it."""
+    return Decimal(text) if re.fullmatch(r"[0-9]{1,15}(?:\.[0-9]{1,6})?", text) else parse_amount(text)

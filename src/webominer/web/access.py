@@ -56,7 +56,7 @@ class Access:
             raise HTTPException(403, "This dashboard answers only as localhost; to use another name, set a --token.")
         if _is_from_elsewhere(request, host):
             raise HTTPException(403, "Another site made this request; use the dashboard's own pages.")
-        return None if self.token is None else _check_token(request, self.token, host)
+        return None if self.token is None else _check_token(request, self.token)
 
 
 def _hostname(host: str) -> str:
@@ -77,11 +77,15 @@ def _is_from_elsewhere(request: Request, host: str) -> bool:
     return referrer not in own or request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
 
 
-def _check_token(request: Request, token: str, host: str) -> Response | None:
+def cookie_name(request: Request) -> str:
+    """The name of the token's cookie. Cookies are not kept apart by port, so each dashboard needs its own."""
+    return f"webominer-{_digest(request.headers.get('host', '').lower())[:8]}"
+
+
+def _check_token(request: Request, token: str) -> Response | None:
     if request.url.path.startswith("/static/"):  # the same for everyone, and needed by the page that asks for the token
         return None
-    # Cookies are not kept apart by port, so two dashboards on one machine need two names.
-    cookie, proof = f"webominer-{_digest(host)[:8]}", _digest(token)
+    cookie, proof = cookie_name(request), _digest(token)
     offered = request.query_params.get("token")
     if offered is not None and request.method == "GET" and secrets.compare_digest(_digest(offered.strip()), proof):
         rest = request.url.remove_query_params("token")

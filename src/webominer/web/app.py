@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from webominer.fetching.messages import FetchError
-from webominer.model import InputError, NotFoundError, UsageError, WebOMinerError
+from webominer.model import FieldError, InputError, NotFoundError, UsageError, WebOMinerError
 from webominer.web import api, pages
 from webominer.web.access import HEADERS
 from webominer.web.dashboard import Dashboard
@@ -66,12 +66,19 @@ def _explain(request: Request, error: Exception) -> Response:
     """One sentence: as JSON to a program, and on a page to a person."""
     status, message = _status_and_message(error)
     if request.url.path.startswith("/api/"):
-        response: Response = JSONResponse({"detail": message}, status)
+        response: Response = JSONResponse({"detail": message} | _field_at_fault(error), status)
     else:
         response = render(request, "problem", status=status, message=message)
         response.status_code = status
     response.headers.update(getattr(error, "headers", None) or {})
     return response
+
+
+def _field_at_fault(error: Exception) -> dict[str, str]:
+    if isinstance(error, RequestValidationError):
+        steps = (step for step in error.errors()[0]["loc"][1:] if isinstance(step, str))
+        return {"field": name} if (name := next(steps, None)) else {}
+    return {"field": error.field} if isinstance(error, FieldError) else {}
 
 
 def _status_and_message(error: Exception) -> tuple[int, str]:
@@ -81,8 +88,7 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
         case HTTPException():
             return error.status_code, error.detail
         case RequestValidationError():
-            first = error.errors()[0]
-            name = next((step for step in first["loc"][1:] if isinstance(step, str)), "The request")
+            first, name = error.errors()[0], _field_at_fault(error).get("field", "The request")
             return 422, f"{name}: {first['msg'].removeprefix('Value error, ')}."
         case NotFoundError(kind=kind):
             return 404, f"There is no {kind} {error.key}; {_CURES[kind]}." if kind in _CURES else str(error)

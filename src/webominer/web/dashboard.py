@@ -1,5 +1,6 @@
 """What a running dashboard holds, and how a route gets it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -22,6 +23,7 @@ class Dashboard:
     notify: tuple[str, ...] = ()
     searxng: str | None = None
     discoveries: dict[str, tuple[Wanted, list[Candidate]]] = field(default_factory=dict)  # the latest, by their ids
+    undos: dict[str, Callable[[], object]] = field(default_factory=dict)
     drafts: Drafts = field(default_factory=Drafts)
 
 

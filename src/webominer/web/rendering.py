@@ -50,6 +50,12 @@ def _span(length: timedelta) -> str:
     return next(whole, _counted(max(round(length.total_seconds()), 0), "second"))
 
 
+def clock(seconds: int, *, hours: bool = False) -> str:
+    """A duration as 3:41 or 5:14:00. A spreadsheet would read the first as `hours` and minutes."""
+    minutes = f"{seconds // 3600}:{seconds // 60 % 60:02d}" if hours or seconds >= 3600 else seconds // 60
+    return f"{minutes}:{seconds % 60:02d}"
+
+
 def _ago(moment: datetime) -> str:
     age = now() - moment
     if age > timedelta(days=30):
@@ -85,6 +91,7 @@ _templates.filters |= {
     "money": _money,
     "counted": _counted,
     "ago": _ago,
+    "clock": clock,
     "span": lambda seconds: _span(timedelta(seconds=seconds)),
     "sparkline": _sparkline,
     "number": "{:,}".format,
@@ -100,4 +107,7 @@ def render(request: Request, template: str, **values: Any) -> HTMLResponse:
         return f"{request.url.path}?{urlencode(given)}".removesuffix("?")
 
     page = _templates.get_template(f"{template}.html")
-    return HTMLResponse(page.render(values, path=request.url.path, asked=request.query_params, here=here))
+    has_token = not request.app.state.dashboard.access.is_local
+    return HTMLResponse(
+        page.render(values, has_token=has_token, path=request.url.path, asked=request.query_params, here=here)
+    )

@@ -72,7 +72,10 @@ def _name(shared: list[Shared], is_child: bool) -> None:
     for column in sorted(shared, key=lambda column: not any(source.named for source in column.sources.values())):
         # The user's word, else the plain English one if any site uses it, whichever site came first.
         name = min(column.sources.values(), key=lambda one: (not one.named, meaning_of(one.name) != one.name)).name
-        column.name = identifier(name, meaning_of(name) or name_of_type(column.type), taken)
+        # A heading in another script gives way to its English meaning, where that is known.
+        meaning = meaning_of(name)
+        name = meaning if meaning and not any("a" <= char <= "z" for char in name.lower()) else name
+        column.name = identifier(name, meaning or name_of_type(column.type), taken)
         taken.add(column.name)
     for column in shared:
         samples = [text for source in column.sources.values() for text in source.profile.samples]

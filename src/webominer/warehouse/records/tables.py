@@ -1,7 +1,6 @@
 """The typed tables of records. They are made on demand, outside Alembic, and can always be made again."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -58,11 +57,23 @@ _TYPES: dict[str, TypeEngine[Any]] = {
 Row = Mapping[str, Any]
 
 
+def _plain_letter(char: str) -> str:
+    """A character as it stands in a name, or a space."""
+    base = unicodedata.normalize("NFKD", char)[0]
+    if base.isascii() or "LATIN" in unicodedata.name(base, ""):
+        return base if base.isascii() and base.isalnum() else " "
+    return char if unicodedata.category(char)[0] in "LM" else " "
+
+
 def identifier(text: str, fallback: str, taken: Collection[str] = (), longest: int = LONGEST_COLUMN_NAME) -> str:
-    """A name that needs no quoting in either database: lower-case ASCII words, and not a word of SQL's."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    words = re.findall(r"[a-z0-9]+", "".join(char for char in letters if not unicodedata.combining(char)))
-    name = "_".join(words if words and words[0][0].isalpha() else [fallback, *words])[:longest].rstrip("_")
+    """A name that needs no quoting in either database: lower-case words of `longest` bytes, and not a word of SQL's.
+
+    Latin letters lose their accents; those of other scripts stay.
+    """
+    letters = "".join(map(_plain_letter, unicodedata.normalize("NFKC", text.casefold())))
+    words = letters.split()
+    name = "_".join(words if words and words[0][0].isalpha() else [fallback, *words])
+    name = name.encode()[:longest].decode(errors="ignore").rstrip("_")
     name += "_" if name in _RESERVED or name in _SYSTEM_COLUMNS else ""
     numbered = (f"{name.rstrip('_')}_{number}" for number in range(2, len(taken) + 3))
     return name if name not in taken else next(other for other in numbered if other not in taken)

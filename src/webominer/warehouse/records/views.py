@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, Text, cast, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, func, or_, select
 
 from webominer.model import Column, UsageError
 from webominer.model.schema import TableSchema
 from webominer.warehouse.database.batches import batches
+from webominer.warehouse.records.filters import matches
 from webominer.warehouse.records.tables import PREFIX, table_schemas, typed_tables
 
 _ADDRESS_TYPES = ("link", "image", "media")
@@ -26,7 +27,7 @@ class TableSummary:
 
 @dataclass(frozen=True, slots=True)
 class RecordQuery:
-    """A filter and an order. Each of the `words` must be in some column, each text of `contains` in its own."""
+    """A filter and an order. Each of the `words` must be in some column, each of `contains` in its own: see `matches`."""
 
     words: str = ""
     contains: Mapping[str, str] = field(default_factory=dict)
@@ -50,7 +51,7 @@ def table_summaries(connection: Connection) -> list[TableSummary]:
     for name, schema in table_schemas(connection).items():
         site = tables[PREFIX + name].c.site
         counts = connection.execute(select(site, func.count()).group_by(site).order_by(site)).all()
-        columns = tuple(each.name for each in (*schema.columns, *schema.children))  # type: ignore[attr-defined]
+        columns = tuple(dict.fromkeys(each.name for each in (*schema.columns, *schema.children)))  # type: ignore[attr-defined]
         found.append(TableSummary(name, sum(count for _, count in counts), tuple(site for site, _ in counts), columns))
     return found
 
@@ -61,16 +62,18 @@ def view_records(
     tables = typed_tables(connection)
     table = tables[PREFIX + schema.name]
     children = {child.name: tables[f"{table.name}__{child.name}"] for child in schema.children}
-    repeated = [
-        Column(child.name, child.columns[0].type if len(child.columns) == 1 else "text") for child in schema.children
-    ]
-    columns = (*(Column(column.name, column.type) for column in schema.columns), *repeated, *_ORIGIN)
+    # A list of values is a child table, and also a text in its parent; it is shown once, in the text's place.
+    types = {column.name: column.type for column in schema.columns}
+    types |= {child.name: child.columns[0].type if len(child.columns) == 1 else "text" for child in schema.children}
+    columns = (*(Column(name, type) for name, type in types.items()), *_ORIGIN)
     _check_names(query, [column.name for column in columns], children)
+
+    nested = {child.name: child.columns for child in schema.children}
 
     def holds(name: str, text: str) -> ColumnElement[bool]:
         if (child := children.get(name)) is None:
-            return _contains(table.c[name], text)
-        matching = or_(*(_contains(column, text) for column in _values_of(child)))
+            return matches(table.c[name], types.get(name, "text"), text)
+        matching = or_(*(matches(child.c[each.name], each.type, text) for each in nested[name]))
         return select(child).where(child.c.record_id == table.c.id, matching).exists()
 
     worded = [column.name for column in columns if column.type not in _ADDRESS_TYPES]
@@ -96,13 +99,6 @@ def _check_names(query: RecordQuery, names: Sequence[str], children: Mapping[str
             raise UsageError(f"The table has no column {name!r}; choose from {', '.join(names)}.")
     if query.sort in children:
         raise UsageError(f"{query.sort} holds several values in each row; sort by another column.")
-
-
-def _contains(column: ColumnElement[Any], text: str) -> ColumnElement[bool]:
-    """A match in any letter case. SQLite's `lower` knows only ASCII, so the usual spellings are each tried."""
-    shown = func.lower(cast(column, Text))
-    spellings = dict.fromkeys((text.lower(), text, text.title(), text.upper()))
-    return or_(*(shown.icontains(spelling.replace("\0", ""), autoescape=True) for spelling in spellings))
 
 
 def _values_of(child: Table) -> list[Any]:

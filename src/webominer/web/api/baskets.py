@@ -1,17 +1,19 @@
 """Baskets and named lists."""
 
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, BackgroundTasks
+from fastapi import APIRouter, BackgroundTasks, Response
 from pydantic import Field
 
 from webominer.api import baskets
 from webominer.api.baskets import NamedList
 from webominer.reports.basket import Basket
 from webominer.web.api.shapes import Body, Items, within
+from webominer.web.api.undos import offer_undo
 from webominer.web.api.watches import alert_targets, raise_alerts
 from webominer.web.dashboard import Board
-from webominer.web.parameters import Blank, Id, Paging, Words, amount, described
+from webominer.web.parameters import Amount, Blank, Id, Paging, Words, amount, described
 
 router = APIRouter(tags=["Baskets"])
 MaxShops = Annotated[int | None, Blank, described("Order from at most this many shops.")]
@@ -25,7 +27,7 @@ class ListEntry(Body):
 
 
 class ListWatch(Body):
-    below: str | float | None = Field(None, description="The target for the whole basket; none ends the watch.")
+    below: Amount = Field(None, description="The target for the whole basket; none ends the watch.")
     currency: str | None = None
     notify: list[str] = Field([], description="Apprise addresses; refused where the dashboard has a token.")
 
@@ -59,22 +61,27 @@ def put_on_list(board: Board, body: ListEntry, afterwards: BackgroundTasks) -> N
 
 
 @router.delete("/lists/{id}/items/{product_id}")
-def take_off_list(board: Board, id: int, product_id: int) -> NamedList:
+def take_off_list(board: Board, id: int, product_id: int, response: Response) -> NamedList:
     """Take a product off a list."""
-    return baskets.take_off_list(board.warehouse, id, [product_id])
+    before = baskets.named_list(board.warehouse, id).items
+    left = baskets.take_off_list(board.warehouse, id, [product_id])
+    for item in set(before) - set(left.items):
+        offer_undo(board, response, partial(baskets.restore_item, board.warehouse, id, item))
+    return left
 
 
 @router.put("/lists/{id}/watch")
 def watch_list(board: Board, id: int, body: ListWatch, afterwards: BackgroundTasks) -> NamedList:
     """Set or end the watch on a list's basket."""
     named = baskets.watch_list(
-        board.warehouse, id, amount(body.below), alert_targets(board, body.notify), body.currency
+        board.warehouse, id, amount(body.below, "below"), alert_targets(board, body.notify), body.currency
     )
     raise_alerts(board, afterwards)
     return named
 
 
 @router.delete("/lists/{id}", status_code=204)
-def remove_list(board: Board, id: int) -> None:
+def remove_list(board: Board, id: int, response: Response) -> None:
     """Delete a list."""
-    baskets.remove_list(board.warehouse, id)
+    removed = baskets.remove_list(board.warehouse, id)
+    offer_undo(board, response, partial(baskets.restore_list, board.warehouse, removed))

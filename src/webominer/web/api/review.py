@@ -1,11 +1,12 @@
 """The queues of held prices and doubtful matches, and the rulings on them."""
 
-from fastapi import APIRouter, BackgroundTasks
+from fastapi import APIRouter, BackgroundTasks, Response
 
 from webominer.api import review
 from webominer.api.review import HeldPrice, Ruling
 from webominer.search.review import Pair
 from webominer.web.api.shapes import Body, Items, within
+from webominer.web.api.undos import offer_undo
 from webominer.web.api.watches import raise_alerts
 from webominer.web.dashboard import Board
 from webominer.web.parameters import Id, Paging
@@ -31,9 +32,11 @@ def list_held_prices(board: Board, window: Paging) -> Items[HeldPrice]:
 
 
 @router.post("/held-prices/settle", status_code=204)
-def settle_price(board: Board, body: PriceRuling, afterwards: BackgroundTasks) -> None:
+def settle_price(board: Board, body: PriceRuling, afterwards: BackgroundTasks, response: Response) -> None:
     """Let a held price into the history, or keep it out. 409 if it was ruled otherwise already."""
-    review.settle_prices(board.warehouse, "accepted" if body.accept else "rejected", [body.id], overrule=False)
+    ruling: Ruling = "accepted" if body.accept else "rejected"
+    review.settle_prices(board.warehouse, ruling, [body.id], overrule=False)
+    offer_undo(board, response, lambda: review.undo_price_rulings(board.warehouse, [body.id], ruling))
     raise_alerts(board, afterwards)
 
 
@@ -44,9 +47,10 @@ def list_doubtful_matches(board: Board, window: Paging) -> Items[Pair]:
 
 
 @router.post("/doubtful-matches/settle", status_code=204)
-def settle_match(board: Board, body: MatchRuling) -> None:
+def settle_match(board: Board, body: MatchRuling, response: Response) -> None:
     """Say that two offers are, or are not, one product. 409 if that contradicts earlier rulings."""
-    review.settle_match(board.warehouse, body.offer_id, body.other_id, same=body.same)
+    id = review.settle_match(board.warehouse, body.offer_id, body.other_id, same=body.same)
+    offer_undo(board, response, lambda: review.undo_match_rulings(board.warehouse, [id]))
 
 
 @router.get("/price-rulings")

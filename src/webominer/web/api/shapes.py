@@ -32,4 +32,7 @@ def within(window: Window, everything: Sequence[Item]) -> Items[Item]:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """`field` names the parameter or key at fault, where one is."""
+
     detail: str
+    field: str | None = None

@@ -26,7 +26,7 @@ def home(request: Request, board: Board, since: Since) -> Response:
     shops = [shop.status for shop in shop_summaries(board.warehouse)]
     if not any(shop.offers or shop.gone for shop in shops):
         return render(request, "welcome", has_shops=bool(shops), has_records=bool(list_record_tables(board.warehouse)))
-    recent = alerts.list_alerts(board.warehouse, since, _HIGHLIGHTS)
+    recent = alerts.list_alerts(board.warehouse, None if isinstance(since, str) else since, _HIGHLIGHTS)
     return render(request, "home", news=get_highlights(board, since, _HIGHLIGHTS), shops=shops, alerts=recent)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from fastapi import APIRouter, Request, Response
 
+from webominer.web.examples import example_request
 from webominer.web.rendering import render
 
 router = APIRouter()
@@ -12,10 +13,9 @@ router = APIRouter()
 @router.get("/docs")
 def reference(request: Request) -> Response:
     description = request.app.openapi()
-    topics = defaultdict(list)
+    topics, schemas = defaultdict(list), description["components"]["schemas"]
     for path, methods in description["paths"].items():
         for method, operation in methods.items():
-            topics[operation["tags"][0]].append((method.upper(), path, operation))
-    return render(
-        request, "reference", about=description["info"], topics=topics, schemas=description["components"]["schemas"]
-    )
+            example = example_request(str(request.base_url).rstrip("/"), method.upper(), path, operation, schemas)
+            topics[operation["tags"][0]].append((method.upper(), path, operation, example))
+    return render(request, "reference", about=description["info"], topics=topics, schemas=schemas)

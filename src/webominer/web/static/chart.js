@@ -1,7 +1,8 @@
 // A product's price history: one stepped line a shop, with ranges and a read-out that follows pointer and keyboard.
 
+import { refresh } from "./app.js";
+
 const DAY = 86400;
-const RANGE_DAYS = { "1m": 30, "3m": 91, "6m": 182, "1y": 365, all: Infinity };
 // Told apart also with the common kinds of colour blindness; further lines repeat them, dashed.
 const COLOURS = {
   light: ["#2457d6", "#d9690a", "#0c8f6b", "#b83fa5", "#7a6a00", "#5a6475"],
@@ -30,13 +31,14 @@ function momentsOf(lines) {
 }
 
 class PriceChart {
-  constructor({ currency, now, lines }) {
+  constructor({ currency, now, lines, periods }) {
     this.lines = lines;
     this.moments = momentsOf(lines);
     this.latest = Math.max(...lines.map((line) => line.spans.at(-1)[1]));
     this.end = Math.max(now, this.latest);
     this.money = formatter(currency);
     this.axisMoney = formatter(currency, { trailingZeroDisplay: "stripIfInteger" });
+    this.periods = periods;
     this.range = new URLSearchParams(location.search).get("range");
     this.time = this.latest;
   }
@@ -95,8 +97,8 @@ class PriceChart {
   }
 
   showRange() {
-    const range = Object.hasOwn(RANGE_DAYS, this.range) ? this.range : "all";
-    const min = range === "all" ? Math.min(this.moments[0], this.end - 7 * DAY) : this.end - RANGE_DAYS[range] * DAY;
+    const range = Object.hasOwn(this.periods, this.range) ? this.range : "all";
+    const min = range === "all" ? Math.min(this.moments[0], this.end - 7 * DAY) : this.end - this.periods[range] * DAY;
     this.plot.setScale("x", { min, max: this.end });
     for (const button of ranges) button.ariaPressed = String(button.value === range);
   }
@@ -146,6 +148,7 @@ if (holder) {
       address.searchParams.set("range", (chart.range = button.value));
       history.replaceState(null, "", address);
       chart.showRange();
+      refresh();
     });
   }
 } else {
