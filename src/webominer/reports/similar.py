@@ -58,7 +58,7 @@ def similar(connection: Connection, product_id: int, currency: str | None = None
     return Similar(
         product_id,
         product_name(stored, currency),
-        tuple(_alternatives(connection, stored, currency)[:limit]),
+        tuple(_alternatives(connection, stored, currency, limit)),
         tuple(_chosen_with(connection, product_id, currency, limit)),
     )
 
@@ -113,7 +113,9 @@ def _clothing_sizes(members: Iterable[Member]) -> set[str]:
     return {size for member in members for size in _CLOTHING_SIZE.findall(member.item.variant or "")}
 
 
-def _alternatives(connection: Connection, stored: Sequence[StoredOffer], currency: str | None) -> list[Suggestion]:
+def _alternatives(
+    connection: Connection, stored: Sequence[StoredOffer], currency: str | None, limit: int
+) -> list[Suggestion]:
     id = stored[0].product_id
     name = product_name(stored, currency)  # its words and units are the reader's
     ours = sorted(members_by_product(connection, [id])[id], key=lambda member: member.item.name != name)
@@ -131,18 +133,30 @@ def _alternatives(connection: Connection, stored: Sequence[StoredOffer], currenc
         connection, Query(f"{word} {'' if by_unit else written}", currency=currency, in_stock=True)
     )
     ids = [hit.product_id for hit in ranked_products(connection, selection, "price", _MOST_WEIGHED, 0)[0]]
-    members, offers, found = members_by_product(connection, ids), offers_by_product(connection, ids), []
-    for other in (other for other in ids if other != id and kind in _kinds(members[other])):
-        fits = not size or _is_same_size(size, _quantities(members[other]), by_unit)
+    reasons = [f"same kind: {word}", *([f"same size: {written}"] if size and not by_unit else ())]
+    clothing, found = _clothing_sizes(ours), list[Suggestion]()
+    for other, members, offers in _described(connection, ids, limit + 1):
+        fits = other != id and (not size or _is_same_size(size, _quantities(members), by_unit))
         if (
             fits
-            and _clothing_sizes(ours) <= _clothing_sizes(members[other])
-            and (best := _best(offers[other], currency))
+            and kind in _kinds(members)
+            and clothing <= _clothing_sizes(members)
+            and (best := _best(offers, currency))
         ):
-            reasons = [f"same kind: {word}", *([f"same size: {written}"] if size and not by_unit else ())]
-            found.append(_suggestion(offers[other], best, [*reasons, *_price_reason(mine, best)]))
+            found.append(_suggestion(offers, best, [*reasons, *_price_reason(mine, best)]))
+        if len(found) == limit and not (mine and mine.unit):  # they come by price, which is then their order too
+            break
     has_units = len({each.unit for each in found}) == 1 or by_unit
-    return sorted(found, key=lambda each: ((has_units and each.unit_price) or each.price, each.product_id))
+    return sorted(found, key=lambda each: ((has_units and each.unit_price) or each.price, each.product_id))[:limit]
+
+
+def _described(
+    connection: Connection, ids: Sequence[int], step: int
+) -> Iterator[tuple[int, list[Member], list[StoredOffer]]]:
+    """Each product with its offers, read a few at a time since the first few often suffice."""
+    for some in (ids[start : start + step] for start in range(0, len(ids), step)):
+        members, offers = members_by_product(connection, some), offers_by_product(connection, some)
+        yield from ((id, members[id], offers[id]) for id in some)
 
 
 def _price_reason(mine: ShopOffer | None, other: ShopOffer) -> Iterator[str]:
