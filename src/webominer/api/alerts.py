@@ -1,6 +1,6 @@
 """Watches, subscriptions, and the alerts that they raise."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
@@ -21,7 +21,7 @@ from webominer.warehouse.alerts import subscriptions
 from webominer.warehouse.alerts.outbox import Alert, recent_alerts
 from webominer.warehouse.alerts.range_watches import RangeKind, RangeWatch, all_range_watches
 from webominer.warehouse.alerts.subscriptions import Subscription, Topic
-from webominer.warehouse.alerts.watches import Watch, WatchKind, all_watches
+from webominer.warehouse.alerts.watches import Watch, WatchCopy, WatchKind, all_watches, copy_watch, restore_watch
 from webominer.warehouse.products.grouping import current_product
 
 
@@ -171,10 +171,20 @@ def list_all_watches(warehouse: Warehouse) -> list[ShownWatch | ShownRangeWatch]
     return sorted(found, key=lambda watch: watch.id)
 
 
-def remove_watches(warehouse: Warehouse, ids: Iterable[int]) -> None:
+def remove_watches(warehouse: Warehouse, ids: Iterable[int]) -> list[WatchCopy]:
+    """Stop watching, and return what `restore_watches` needs."""
+    copies = []
     with warehouse.write() as connection:
         for id in set(ids):
+            copies.append(copy_watch(connection, id))
             watches.remove_watch(connection, id)
+    return [copy for copy in copies if copy]
+
+
+def restore_watches(warehouse: Warehouse, copies: Iterable[WatchCopy]) -> None:
+    with warehouse.write() as connection:
+        for copy in copies:
+            restore_watch(connection, copy)
 
 
 def raise_alerts(warehouse: Warehouse, *, health: bool = False, at: datetime | None = None) -> list[str]:
@@ -224,7 +234,10 @@ def list_subscriptions(warehouse: Warehouse) -> list[Subscription]:
         return [replace(each, target=shown_target(each.target)) for each in subscriptions.all_subscriptions(connection)]
 
 
-def unsubscribe(warehouse: Warehouse, ids: Iterable[int]) -> None:
+def unsubscribe(warehouse: Warehouse, ids: Collection[int]) -> list[Subscription]:
+    """End subscriptions, and return them with their whole addresses."""
     with warehouse.write() as connection:
+        ended = [each for each in subscriptions.all_subscriptions(connection) if each.id in ids]
         for id in set(ids):
             subscriptions.unsubscribe(connection, id)
+    return ended

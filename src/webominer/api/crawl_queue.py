@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import count
 from multiprocessing.connection import Connection as Pipe
 from multiprocessing.process import BaseProcess
@@ -14,16 +14,21 @@ from typing import Any, Literal
 
 from webominer.api import jobs
 from webominer.api.shops import known_shop
+from webominer.api.tables import site_records
 from webominer.crawler import CrawlReport, Progress, Site
 from webominer.crawler.plans import Planner
 from webominer.crawler.schedule import due_sites
+from webominer.fetching.blocking import run_blocking
+from webominer.fetching.http import refuse_private
 from webominer.model import WebOMinerError
 from webominer.model.times import now
 from webominer.warehouse import Warehouse
 from webominer.warehouse.products.grouping import has_unmatched
+from webominer.warehouse.runs.plans import set_interval
 
 MOST_AT_ONCE = 4  # each is a process; further crawls wait their turn
 _ENDED_KEPT = 20
+_RECENT, _RECENT_SHOWN = timedelta(minutes=30), 3  # of the ended ones, on a page
 _UPKEEP_SECONDS = 5
 
 Status = Literal["waiting", "running", "stopping", "finished", "limited", "blocked", "failed"]
@@ -31,7 +36,10 @@ Status = Literal["waiting", "running", "stopping", "finished", "limited", "block
 
 @dataclass(frozen=True, slots=True)
 class Crawl:
-    """`url` is the page that was read last. A crawl that was stopped, or that reached a limit, is `limited`."""
+    """`url` is the page that was read last. A crawl that was stopped, or that reached a limit, is `limited`.
+
+    `rows` counts the records that its site has in `tables`.
+    """
 
     id: int
     shop: str
@@ -42,6 +50,9 @@ class Crawl:
     offers: int = 0
     errors: int = 0
     messages: tuple[str, ...] = ()
+    rows: int = 0
+    tables: tuple[str, ...] = ()
+    ended_at: datetime | None = None
 
     @property
     def is_active(self) -> bool:
@@ -85,16 +96,36 @@ class CrawlQueue:
         with self._lock:
             return list(reversed(self._crawls.values()))
 
+    def recent(self, shop: str | None = None) -> list[Crawl]:
+        """What a page shows: those under way, and the last few that have just ended."""
+        crawls = [crawl for crawl in self.all() if shop in (None, crawl.shop)]
+        ended = [each for each in crawls if not each.is_active and now() - (each.ended_at or each.started_at) < _RECENT]
+        return [crawl for crawl in crawls if crawl.is_active or crawl in ended[:_RECENT_SHOWN]]
+
+    def forget(self, shop: str) -> None:
+        with self._lock:
+            self._crawls = {id: each for id, each in self._crawls.items() if each.is_active or each.shop != shop}
+
     def start_shop(self, shop: int | str, settings: Mapping[str, Any]) -> Crawl:
-        """Crawl a known shop, by its id, or any shop from an address of it."""
+        """Crawl a known shop, by its id, or any shop from an address of it. A setting that is None is cleared."""
+        given = {name: value for name, value in settings.items() if value is not None}
         with self._warehouse.read() as connection:
             if isinstance(shop, int):
-                site = self.planner.site_of(connection, known_shop(connection, shop)).with_settings(settings)
+                site = self.planner.site_of(connection, known_shop(connection, shop)).with_settings(given)
             else:
-                site = self.planner.site_at(connection, shop, settings)
-        return self.start(site)
+                site = self.planner.site_at(connection, shop, given)
+            known = site.stored_shop(connection)
+        cleared = settings.keys() - given.keys()
+        crawl = self.start(site.checked(site.model_dump(exclude_unset=True, exclude=cleared)))
+        if known and "every" in cleared:
+            with self._warehouse.write() as connection:
+                set_interval(connection, known.id, None)
+        return crawl
 
     def start(self, site: Site) -> Crawl:
+        self._tried[site.shop] = time.time()
+        if not self._allow_private:  # our own refusal must not become a failed run of the shop
+            run_blocking(refuse_private(site.start or site.addresses[:1]))
         with self._lock:
             if any(crawl.is_active and crawl.shop == site.shop for crawl in self._crawls.values()):
                 raise WebOMinerError(f"{site.shop} is being crawled already; wait for that crawl, or stop it.")
@@ -103,7 +134,6 @@ class CrawlQueue:
                     del self._crawls[ended.id]
             id = next(self._ids)
             self._crawls[id], self._waiting[id] = Crawl(id, site.shop, "waiting", now()), site
-            self._tried[site.shop] = time.time()
             self._fill_places()
             return self._crawls[id]
 
@@ -134,13 +164,19 @@ class CrawlQueue:
                         self._crawls[id], url=news.url, pages=news.pages, offers=news.products, errors=news.errors
                     )
             ending = news
+        rows, tables = self._records_of(self._crawls[id].shop)
         with self._lock:
-            self._crawls[id] = _ended(self._crawls[id], ending)
+            self._crawls[id] = replace(_ended(self._crawls[id], ending), rows=rows, tables=tables, ended_at=now())
         process.join()
         with self._lock:
             pipe.close()
             del self._running[id]
             self._fill_places()
+
+    def _records_of(self, name: str) -> tuple[int, tuple[str, ...]]:
+        with suppress(WebOMinerError):
+            return site_records(self._warehouse, name)
+        return 0, ()
 
     def _keep_up(self) -> None:
         complaint = ""

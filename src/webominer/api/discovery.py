@@ -33,7 +33,7 @@ _SAMPLE, _EXAMPLES, _MOST_JUDGED = 6, 3, 10
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class SeenOffer:
     name: str
     price: Decimal | None
     currency: str | None
@@ -52,7 +52,7 @@ class Candidate:
     is_shop: bool | None
     products: int
     matches: int
-    examples: tuple[Example, ...]
+    examples: tuple[SeenOffer, ...]
     pages: int
     known: bool
     note: str | None
@@ -151,7 +151,7 @@ def _ranked(
                 is_shop=True if seen else None if survey.problem and survey.pages < 2 else False,
                 products=len(seen),
                 matches=len(matches),
-                examples=tuple(Example(each.name, each.price, each.currency, each.url) for each in shown[:_EXAMPLES]),
+                examples=tuple(SeenOffer(each.name, each.price, each.currency, each.url) for each in shown[:_EXAMPLES]),
                 pages=survey.pages,
                 known=bool(warehouse and _is_known(warehouse, survey.url)),
                 note=None if seen else survey.problem,

@@ -1,16 +1,21 @@
 """Shops: their settings, health, runs and wrapper changes. A `shop` is an id, a name or an address."""
 
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from webominer.api.ties import tie_offers
 from webominer.crawler.plans import Planner
+from webominer.crawler.schedule import due_at
+from webominer.loading.records.tables import rebuild
 from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.reports.health import ShopHealth, shop_health
 from webominer.warehouse import Connection, Warehouse
+from webominer.warehouse.database.leases import is_leased
 from webominer.warehouse.history import housekeeping
+from webominer.warehouse.records.tables import lock_tables
 from webominer.warehouse.records.templates import site_templates, versions
 from webominer.warehouse.runs.audits import Audit, last_audits
 from webominer.warehouse.runs.lifecycle import RunSummary, run_summaries
@@ -50,10 +55,17 @@ class WrapperChange:
 
 @dataclass(frozen=True, slots=True)
 class ShopDetail(ShopSummary):
-    """Its latest runs, and every change to its wrappers; the newest first."""
+    """Its latest runs, and every change to its wrappers; the newest first.
+
+    `crawl` is the dashboard's settings for it, and `next_crawl` when its schedule is due. `interrupted` says that its
+    newest crawl never ended and is not under way.
+    """
 
     runs: list[RunSummary]
     wrapper_changes: list[WrapperChange]
+    crawl: dict[str, Any]
+    next_crawl: datetime | None
+    interrupted: bool
 
 
 def known_shop(connection: Connection, shop: int | str) -> Shop:
@@ -109,8 +121,21 @@ def shop_detail(warehouse: Warehouse, shop: int | str) -> ShopDetail:
             for version in versions(connection, template.id)
         ]
         runs = run_summaries(connection, shop=found, limit=_RUNS_SHOWN)
+        plan = all_plans(connection).get(found.id, {})
+        due = max(due_at(connection, Planner().site_of(connection, found)), time.time()) if summary.scheduled else None
+    is_open = any(run.kind == "crawl" and run.status == "running" for run in runs)
     changes.sort(key=lambda change: (change.at, change.version), reverse=True)
-    return ShopDetail(found.id, found, summary.status, summary.scheduled, runs, changes)
+    return ShopDetail(
+        id=found.id,
+        settings=found,
+        status=summary.status,
+        scheduled=summary.scheduled,
+        runs=runs,
+        wrapper_changes=changes,
+        crawl=plan,
+        next_crawl=datetime.fromtimestamp(due, UTC) if due else None,
+        interrupted=is_open and not is_leased(warehouse, found),
+    )
 
 
 def change_shop(
@@ -134,6 +159,11 @@ def change_shop(
     return changed
 
 
+def change_plan(warehouse: Warehouse, shop: int | str, settings: Mapping[str, Any]) -> None:
+    with warehouse.write() as connection:
+        Planner().change_plan(connection, known_shop(connection, shop), settings)
+
+
 def declare_shop(warehouse: Warehouse, address: str, is_shop: bool) -> Shop:
     """Say whether the site at an address, which may be new, sells goods."""
     with warehouse.write() as connection:
@@ -149,4 +179,12 @@ def rename_shop(warehouse: Warehouse, shop: int | str, name: str) -> Shop:
 
 def remove_shop(warehouse: Warehouse, shop: int | str) -> int:
     """Delete a shop with its whole history, and return how many offers it had."""
-    return housekeeping.remove_shop(warehouse, get_shop(warehouse, shop))
+    with warehouse.read() as connection:
+        found = known_shop(connection, shop)
+        tables = {template.table_name for template in site_templates(connection, found.id) if template.table_name}
+    count = housekeeping.remove_shop(warehouse, found)
+    for name in sorted(tables):  # without its columns, or not at all
+        with warehouse.write() as connection:
+            lock_tables(connection)
+            rebuild(connection, name)
+    return count

@@ -11,7 +11,14 @@ from webominer.warehouse.database.queries import readable_tables, table_rows
 from webominer.warehouse.offers.exports import Rows, history_rows, offer_rows
 from webominer.warehouse.records.tables import table_schemas
 from webominer.warehouse.records.templates import table_templates
-from webominer.warehouse.records.views import RecordQuery, RecordView, TableSummary, table_summaries, view_records
+from webominer.warehouse.records.views import (
+    RecordQuery,
+    RecordView,
+    TableSummary,
+    rows_of_site,
+    table_summaries,
+    view_records,
+)
 from webominer.warehouse.shops import find_shop
 
 __all__ = ["sql"]
@@ -36,6 +43,13 @@ def list_sql_tables(warehouse: Warehouse) -> dict[str, list[str]]:
 def list_record_tables(warehouse: Warehouse) -> list[TableSummary]:
     with warehouse.read() as connection:
         return table_summaries(connection)
+
+
+def site_records(warehouse: Warehouse, site: str) -> tuple[int, tuple[str, ...]]:
+    """How many records a site has, and in which tables."""
+    with warehouse.read() as connection:
+        counts = rows_of_site(connection, site)
+    return sum(counts.values()), tuple(counts)
 
 
 def records(warehouse: Warehouse, name: str, query: RecordQuery, limit: int | None, offset: int) -> RecordView:

@@ -49,6 +49,15 @@ class Planner:
             remember(connection, shop, self.site_of(connection, shop))
         set_interval(connection, shop.id, seconds)
 
+    def change_plan(self, connection: Connection, shop: Shop, settings: Mapping[str, Any]) -> None:
+        """Store how far and how fast a shop is crawled. None gives a setting back its default."""
+        plan = all_plans(connection).get(shop.id) or {"start": [shop.url]}
+        if (
+            shop.url
+            and (changed := {key: value for key, value in {**plan, **settings}.items() if value is not None}) != plan
+        ):
+            remember(connection, shop, Site.checked(changed))
+
     def _configured(self, name: str) -> Site | None:
         sites = read_config(self.config) if self.config else ()
         return next((site for site in sites if site.shop.casefold() == name.casefold()), None)

@@ -82,10 +82,10 @@ def preview(warehouse: Warehouse, typed: str, *, allow_private: bool = True) -> 
 def _read(warehouse: Warehouse, address: str, url: str, allow_private: bool) -> Preview:
     # Only the host that the user named may be private, wherever its links led.
     allow_private = allow_private and shop_name(url) == shop_name(address)
-    found = _mined(warehouse, address, read_document(url, allow_private=allow_private))
+    found = _mined(warehouse, address, read_document(url, allow_private=allow_private, polite=True))
     if found.page.obstacle == "shell":
         with suppress(MissingExtraError, BrowserError):  # the page's own warning says that it needs a browser
-            return _mined(warehouse, address, read_document(url, render=True, allow_private=allow_private))
+            return _mined(warehouse, address, read_document(url, render=True, allow_private=allow_private, polite=True))
     return found
 
 

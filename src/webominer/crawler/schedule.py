@@ -33,13 +33,14 @@ def due_sites(
     `tried` gives the time of this process's last attempt by shop, since one that failed early has left no run.
     """
     with warehouse.read() as connection:
-        times = [_due_at(connection, site, (tried or {}).get(site.shop, -math.inf)) for site in sites]
+        times = [due_at(connection, site, (tried or {}).get(site.shop, -math.inf)) for site in sites]
     now = time.time()
     due = [site for site, at in zip(sites, times, strict=True) if at <= now]
     return due, min((at - now for at in times if at > now), default=math.inf)
 
 
-def _due_at(connection: Connection, site: Site, tried_at: float) -> float:
+def due_at(connection: Connection, site: Site, tried_at: float = 0) -> float:
+    """When a site is next due, as a timestamp."""
     shop = site.stored_shop(connection)
     interval = (site.every or (shop and shop.recrawl_seconds) or DEFAULT_INTERVAL_SECONDS) * (1 - _EARLY_SHARE)
     retry = min(interval, _RETRY_SECONDS)

@@ -17,7 +17,7 @@ from webominer.fetching.proxies import checked_proxy
 from webominer.fetching.rules import Access, Auth, OneOrMore, Rule
 from webominer.model import MAX_AMOUNT, UsageError
 from webominer.model.times import parse_span
-from webominer.values.amounts import parse_amount
+from webominer.values.amounts import plain_or_typed_amount
 from webominer.values.links import shop_name
 from webominer.warehouse import Connection
 from webominer.warehouse.shops import Shop, shop_called
@@ -74,7 +74,7 @@ def _language(tag: str) -> str:
 
 def _amount(typed: Any) -> Any:
     try:
-        return parse_amount(typed) if isinstance(typed, str) else typed
+        return plain_or_typed_amount(typed) if isinstance(typed, str) else typed
     except UsageError:
         raise ValueError(f"{typed!r} is not an amount; write it as 4.95, without a currency") from None
 

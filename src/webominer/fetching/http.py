@@ -185,6 +185,13 @@ def _headers(reply: aiohttp.ClientResponse) -> dict[str, str]:
     return headers
 
 
+async def refuse_private(urls: Iterable[str]) -> None:
+    """Raise `FetchError` if one of the addresses is private. Nothing is fetched."""
+    for url in urls:
+        if await _resolves_to_private(url):
+            raise _private_address(url)
+
+
 async def _resolves_to_private(url: str) -> bool:
     """Whether a host behind a proxy is private. One that only the proxy can resolve is left to the proxy's rules."""
     try:

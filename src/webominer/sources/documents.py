@@ -5,6 +5,7 @@ import io
 import re
 import sys
 import zlib
+from collections import defaultdict
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -23,28 +24,32 @@ def is_address(source: str) -> bool:
     return bool(_ADDRESS.match(source))
 
 
-def read_document(source: str, *, url: str | None = None, render: bool = False, allow_private: bool = True) -> Document:
+def read_document(
+    source: str, *, url: str | None = None, render: bool = False, allow_private: bool = True, polite: bool = False
+) -> Document:
     """`url` is the address that the page should count as coming from.
 
     With `render`, Chromium runs the page's scripts first; for a file or standard input, with the network off.
-    `allow_private=False` refuses a private address even when it is the source itself.
+    `allow_private=False` refuses a private address even when it is the source itself. `polite` obeys robots.txt.
     """
     if is_address(source) or render:
         from webominer.fetching.blocking import run_blocking
 
-        return run_blocking(_live_document(source, url, render, allow_private))
+        return run_blocking(_live_document(source, url, render, allow_private, polite))
     if source == STANDARD_INPUT:
         content = sys.stdin.buffer.read(MAX_PAGE_BYTES + 1)
         return parse_named("standard input", _unzipped("standard input", content, MAX_PAGE_BYTES), url)
     return parse_named(source, read_content(source), url)
 
 
-async def _live_document(source: str, url: str | None, rendered: bool, allow_private: bool) -> Document:
+async def _live_document(source: str, url: str | None, rendered: bool, allow_private: bool, polite: bool) -> Document:
     # These take longer to import than a saved page takes to mine.
     from webominer.fetching.browser import Browser
     from webominer.fetching.http import HttpClient
     from webominer.fetching.messages import Network, Request
+    from webominer.fetching.politeness import PoliteClient
     from webominer.fetching.rendering import render
+    from webominer.fetching.throttle import Throttle
 
     async def run_scripts(document: Document, address: str | None, network: Network | None) -> Document:
         async with Browser() as browser:
@@ -54,10 +59,11 @@ async def _live_document(source: str, url: str | None, rendered: bool, allow_pri
         document = read_document(source, url=url)
         return await run_scripts(document, document.url, None)
     async with HttpClient([source] if allow_private else []) as client:
-        response = await client.fetch(Request(source))
+        fetch = PoliteClient(client, defaultdict(Throttle), 0).fetch if polite else client.fetch
+        response = await fetch(Request(source))
         response.raise_for_status()
         document = parse_named(source, response.body, url or response.url, response.content_type)
-        return await run_scripts(document, response.url, client.network) if rendered else document
+        return await run_scripts(document, response.url, Network(fetch, client.cookies)) if rendered else document
 
 
 def read_content(path: str, largest: int = MAX_PAGE_BYTES) -> bytes:

@@ -13,6 +13,7 @@ from webominer.model import MAX_AMOUNT
 from webominer.model.schema import MAX_ID
 from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.schema.history import sightings
+from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.schema.watches import watched_offers, watches
 
@@ -85,6 +86,29 @@ def all_watches(connection: Connection, *, locking: bool = False) -> list[Watch]
         )
         for row in rows
     ]
+
+
+@dataclass(frozen=True, slots=True)
+class WatchCopy:
+    """The rows of a watch of any kind, by which its removal can be undone."""
+
+    watch: dict[str, Any]
+    offers: list[dict[str, Any]]
+
+
+def copy_watch(connection: Connection, watch_id: int) -> WatchCopy | None:
+    if not (
+        0 < watch_id <= MAX_ID and (row := connection.execute(select(watches).where(watches.c.id == watch_id)).first())
+    ):
+        return None
+    own = connection.execute(select(watched_offers).where(watched_offers.c.watch_id == watch_id))
+    return WatchCopy(row._asdict(), [each._asdict() for each in own])
+
+
+def restore_watch(connection: Connection, copy: WatchCopy) -> None:
+    connection.execute(insert(watches), copy.watch)
+    left = set(connection.scalars(select(offers.c.id).where(offers.c.id.in_(row["offer_id"] for row in copy.offers))))
+    insert_rows(connection, watched_offers, [row for row in copy.offers if row["offer_id"] in left])
 
 
 def delete_watch(connection: Connection, watch_id: int) -> bool:

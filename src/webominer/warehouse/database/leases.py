@@ -31,6 +31,12 @@ def lease(warehouse: Warehouse, shop: Shop) -> Iterator[None]:
         yield
 
 
+def is_leased(warehouse: Warehouse, shop: Shop) -> bool:
+    with suppress(LeaseError), lease(warehouse, shop):
+        return False
+    return True
+
+
 @contextmanager
 def _file_lock(database: Path, shop_id: int) -> Iterator[bool]:
     """An empty SQLite file serves as the lock, since it works alike on every system and between threads."""

@@ -27,7 +27,7 @@ class TableSummary:
 
 @dataclass(frozen=True, slots=True)
 class RecordQuery:
-    """A filter and an order. Each of the `words` must be in some column, each of `contains` in its own: see `matches`."""
+    """A filter and an order. Each of the `words` must be in some column, each of `contains` in its own."""
 
     words: str = ""
     contains: Mapping[str, str] = field(default_factory=dict)
@@ -54,6 +54,15 @@ def table_summaries(connection: Connection) -> list[TableSummary]:
         columns = tuple(dict.fromkeys(each.name for each in (*schema.columns, *schema.children)))  # type: ignore[attr-defined]
         found.append(TableSummary(name, sum(count for _, count in counts), tuple(site for site, _ in counts), columns))
     return found
+
+
+def rows_of_site(connection: Connection, site: str) -> dict[str, int]:
+    """A site's rows in each table that has any."""
+    tables = {name: typed_tables(connection)[PREFIX + name] for name in table_schemas(connection)}
+    counts = {
+        name: connection.scalar(select(func.count()).where(table.c.site == site)) for name, table in tables.items()
+    }
+    return {name: count for name, count in counts.items() if count}
 
 
 def view_records(

@@ -14,6 +14,7 @@ from webominer.web.api import (
     review,
     selling,
     shops,
+    undos,
     watches,
 )
 from webominer.web.api.shapes import Problem
@@ -34,5 +35,6 @@ for topic in (
     records,
     baskets,
     discovery,
+    undos,
 ):
     router.include_router(topic.router)

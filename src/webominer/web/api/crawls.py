@@ -1,5 +1,7 @@
 """Starting, following and stopping crawls."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, HTTPException
 from pydantic import Field
 
@@ -8,7 +10,7 @@ from webominer.model import UsageError
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.api.shops import Interval
 from webominer.web.dashboard import Board
-from webominer.web.parameters import Id, Paging
+from webominer.web.parameters import Blank, Id, Paging
 
 router = APIRouter(prefix="/crawls", tags=["Crawls"])
 
@@ -17,8 +19,8 @@ class NewCrawl(Body):
     url: str | None = Field(None, description="A shop's address, or that of a list in it.")
     shop_id: Id | None = Field(None, description="In place of url, to crawl a known shop again.")
     every: Interval = None
-    delay: float | None = Field(None, description="Seconds between requests.")
-    max_pages: int | None = None
+    delay: Annotated[float | None, Blank] = Field(None, description="Seconds between requests.")
+    max_pages: Annotated[int | None, Blank] = None
     details: bool | None = Field(None, description="Also read each new or changed product's own page.")
 
 
@@ -30,10 +32,10 @@ def list_crawls(board: Board, window: Paging) -> Items[Crawl]:
 
 @router.post("", status_code=202)
 def start_crawl(board: Board, body: NewCrawl) -> Crawl:
-    """Begin a crawl. Its address and settings are kept for the shop's later crawls."""
+    """Begin a crawl. Its address and settings are kept for the shop's later crawls; null clears one."""
     if bool(body.url) == bool(body.shop_id):
         raise UsageError("Say what to crawl with either url or shop_id.")
-    settings = body.model_dump(exclude={"url", "shop_id"}, exclude_none=True)
+    settings = body.model_dump(exclude={"url", "shop_id"}, exclude_unset=True)
     return board.crawls.start_shop(body.shop_id or body.url or "", settings)
 
 

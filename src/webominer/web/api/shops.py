@@ -13,6 +13,7 @@ from webominer.web.dashboard import Board
 from webominer.web.parameters import Blank, Paging
 
 router = APIRouter(prefix="/shops", tags=["Shops"])
+_PLANNED = {"max_pages", "delay", "details"}
 
 Interval = Annotated[Span | None, Blank, Field(description="Between crawls: seconds, or a span such as 12h or 1d.")]
 
@@ -22,6 +23,9 @@ class ShopSettings(Body):
     every: Interval = None
     region: str | None = Field(None, max_length=100)
     own: bool | None = None
+    max_pages: Annotated[int | None, Blank] = None
+    delay: Annotated[float | None, Blank] = None
+    details: bool | None = None
     tax_included: Annotated[bool | None, Blank] = None
     tax_rate: Annotated[TaxRate | None, Blank] = None
     shipping: Annotated[Amount | None, Blank] = None
@@ -45,9 +49,12 @@ def change_shop(board: Board, id: int, body: ShopSettings) -> ShopDetail:
     """Change the settings that are given. A null `every` ends its re-crawls; a null tax or delivery is unknown."""
     region, seconds = body.region and " ".join(body.region.split()), max(round(body.every), 1) if body.every else None
     planner = board.crawls.planner if "every" in body.model_fields_set else None
-    terms = {name: getattr(body, name) for name in body.model_fields_set - {"name", "every", "region", "own"}}
+    terms = {
+        name: getattr(body, name) for name in body.model_fields_set - _PLANNED - {"name", "every", "region", "own"}
+    }
     if body.name is not None:
         shops.rename_shop(board.warehouse, id, body.name)
+    shops.change_plan(board.warehouse, id, body.model_dump(include=_PLANNED, exclude_unset=True))
     shops.change_shop(
         board.warehouse, id, planner, terms, region=region, own=body.own, recrawl_seconds=seconds, **terms
     )
@@ -57,4 +64,6 @@ def change_shop(board: Board, id: int, body: ShopSettings) -> ShopDetail:
 @router.delete("/{id}", status_code=204)
 def remove_shop(board: Board, id: int) -> None:
     """Delete the shop with its offers and their whole history."""
+    name = shops.get_shop(board.warehouse, id).name
     shops.remove_shop(board.warehouse, id)
+    board.crawls.forget(name)

@@ -1,10 +1,12 @@
 """Watches, and the alerts that they raise."""
 
+import re
 from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 
-from fastapi import APIRouter, BackgroundTasks, HTTPException
+from fastapi import APIRouter, BackgroundTasks, HTTPException, Response
 from pydantic import Field
 
 from webominer.alerts.delivery import deliver_alerts
@@ -13,17 +15,19 @@ from webominer.api import alerts
 from webominer.api.alerts import Alert, ShownRangeWatch, ShownWatch, Subscription
 from webominer.model.times import now
 from webominer.web.api.shapes import Body, Items, within
+from webominer.web.api.undos import offer_undo
 from webominer.web.dashboard import Board, Dashboard
-from webominer.web.parameters import Id, Paging, Window, amount
+from webominer.web.parameters import Amount, Id, Paging, Window, amount
 
 router = APIRouter(tags=["Watches"])
+_BETWEEN_ADDRESSES = re.compile(r"[,;\s]+(?=[a-zA-Z]\w*://)")  # a comma may also stand inside one
 _NOTIFY = "Apprise addresses; refused where the dashboard has a token."
 
 
 class NewWatch(Body):
     product_id: Id
-    below: str | float | None = Field(None, description="A target price.")
-    drop: str | float | None = Field(None, description="In percent.")
+    below: Amount = Field(None, description="A target price.")
+    drop: Amount = Field(None, description="In percent.")
     new_low: bool = False
     back_in_stock: bool = False
     currency: str | None = None
@@ -33,21 +37,21 @@ class NewWatch(Body):
 class NewRangeWatch(Body):
     undercut: bool = Field(False, description="When a rival in stock is cheaper than the own shop.")
     under_map: bool = Field(False, description="When a rival is under the minimum advertised price.")
-    by: str | float | None = Field(None, description="Only by so many percent or more.")
+    by: Amount = Field(None, description="Only by so many percent or more.")
     brand: str | None = Field(None, max_length=200)
     category: str | None = Field(None, max_length=200)
     notify: list[str] = Field([], description=_NOTIFY)
 
     def on_range(self) -> alerts.RangeConditions:
-        by = None if self.by is None else amount(self.by) or Decimal(0)
+        by = None if self.by is None else amount(self.by, "by") or Decimal(0)
         return alerts.RangeConditions(self.undercut, self.under_map, by, self.brand, self.category)
 
 
 class WatchEdit(NewRangeWatch):
     """One condition at most: of the first two for a watch on the range, and of the last four for one on a product."""
 
-    below: str | float | None = Field(None, description="A target price.")
-    drop: str | float | None = Field(None, description="In percent.")
+    below: Amount = Field(None, description="A target price.")
+    drop: Amount = Field(None, description="In percent.")
     new_low: bool = False
     back_in_stock: bool = False
 
@@ -59,7 +63,7 @@ class Recipients(Body):
 def alert_targets(board: Dashboard, given: Sequence[str]) -> Sequence[str]:
     if given and not board.access.is_local:
         raise HTTPException(403, "Alerts of a shared dashboard go where its WEBOMINER_NOTIFY says; leave out notify.")
-    return given or board.notify
+    return [target for typed in given for target in _BETWEEN_ADDRESSES.split(typed)] or board.notify
 
 
 def raise_alerts(board: Dashboard, afterwards: BackgroundTasks) -> None:
@@ -78,7 +82,7 @@ def list_watches(board: Board, window: Paging) -> Items[ShownWatch]:
 def add_watch(board: Board, body: NewWatch, afterwards: BackgroundTasks) -> Items[ShownWatch]:
     """Add one watch for each condition. A target that is met already raises its alert at once."""
     targets = alert_targets(board, body.notify)
-    conditions = Conditions(amount(body.below), amount(body.drop), body.new_low, body.back_in_stock)
+    conditions = Conditions(amount(body.below, "below"), amount(body.drop, "drop"), body.new_low, body.back_in_stock)
     shown = alerts.add_watches(board.warehouse, body.product_id, conditions, targets, body.currency)
     raise_alerts(board, afterwards)
     return within(Window(), shown)
@@ -101,7 +105,7 @@ def add_range_watch(board: Board, body: NewRangeWatch, afterwards: BackgroundTas
 @router.patch("/watches/{id}")
 def edit_watch(board: Board, id: int, body: WatchEdit, afterwards: BackgroundTasks) -> ShownWatch | ShownRangeWatch:
     """Change what is given of a watch. An empty `brand`, `category` or `by` lifts it."""
-    conditions = Conditions(amount(body.below), amount(body.drop), body.new_low, body.back_in_stock)
+    conditions = Conditions(amount(body.below, "below"), amount(body.drop, "drop"), body.new_low, body.back_in_stock)
     is_given = "notify" in body.model_fields_set and body.notify != [""]  # a form sends its empty field too
     targets = alert_targets(board, body.notify) if is_given else None
     shown = alerts.edit_watch(board.warehouse, id, conditions, body.on_range(), targets)
@@ -110,9 +114,10 @@ def edit_watch(board: Board, id: int, body: WatchEdit, afterwards: BackgroundTas
 
 
 @router.delete("/watches/{id}", status_code=204)
-def remove_watch(board: Board, id: int) -> None:
+def remove_watch(board: Board, id: int, response: Response) -> None:
     """Stop watching."""
-    alerts.remove_watches(board.warehouse, [id])
+    removed = alerts.remove_watches(board.warehouse, [id])
+    offer_undo(board, response, partial(alerts.restore_watches, board.warehouse, removed))
 
 
 @router.get("/alerts")
@@ -137,9 +142,10 @@ def subscribe(board: Board, body: Recipients) -> Items[Subscription]:
 
 
 @router.delete("/subscriptions/{id}", status_code=204)
-def unsubscribe(board: Board, id: Id) -> None:
+def unsubscribe(board: Board, id: Id, response: Response) -> None:
     """End a subscription."""
-    alerts.unsubscribe(board.warehouse, [id])
+    for ended in alerts.unsubscribe(board.warehouse, [id]):
+        offer_undo(board, response, partial(alerts.subscribe, board.warehouse, ended.topic, [ended.target]))
 
 
 @router.post("/reports/mail", status_code=204)

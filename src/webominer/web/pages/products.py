@@ -49,7 +49,7 @@ def search(
         found, problem = Items((), 0), error
     shops, in_use = list_shops(board.warehouse), currencies_in_use(board.warehouse)
     regions = sorted({shop.region for shop in shops if shop.region})
-    choices = {"shops": shops, "regions": regions, "currencies": in_use, "with_shipping": query.with_shipping}
+    choices = {"shops": shops, "regions": regions, "currencies": in_use, "with_shipping": fields["with_shipping"]}
     response = render(
         request,
         "search",

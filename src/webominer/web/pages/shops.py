@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from webominer.api.runs import RunSummary
+from webominer.api.shops import get_shop as stored_shop
 from webominer.api.shops import shop_at
 from webominer.crawler.schedule import DEFAULT_INTERVAL_SECONDS
 from webominer.document.facsimile import facsimile_html
@@ -21,22 +22,27 @@ router = APIRouter()
 _SHOP_COLUMNS = ("shop", "health", "problem", "offers", "gone", "held", "last_seen")
 
 
+def _newest_crawl(board: Board) -> int:
+    return max((crawl.id for crawl in board.crawls.all()), default=0)
+
+
 @router.get("/shops")
 def shops(request: Request, board: Board, format: Format = None) -> Response:
-    crawls = board.crawls.all()  # first, so that a crawl which is shown as ended has its results in the table
+    newest, crawls = _newest_crawl(board), board.crawls.recent()  # first, so an ended one's results show
     found = list_shops(board, Window()).items
     if format:
         rows = ({name: getattr(shop.status, name) for name in _SHOP_COLUMNS} for shop in found)
         return download("shops", format, _SHOP_COLUMNS, rows)
-    return render(request, "shops", shops=found, crawls=crawls)
+    return render(request, "shops", shops=found, crawls=crawls, newest=newest)
 
 
 @router.get("/shops/{id}")
 def shop(request: Request, board: Board, id: int, format: Format = None) -> Response:
-    crawls, found = board.crawls.all(), get_shop(board, id)
+    newest, crawls = _newest_crawl(board), board.crawls.recent(stored_shop(board.warehouse, id).name)
+    found = get_shop(board, id)
     if format:
         return download_records(f"shop-{id}-runs", format, RunSummary, found.runs)
-    return render(request, "shop", shop=found, crawls=[crawl for crawl in crawls if crawl.shop == found.settings.name])
+    return render(request, "shop", shop=found, crawls=crawls, newest=newest)
 
 
 @router.get("/previews/{id}")
@@ -44,7 +50,9 @@ def preview(request: Request, board: Board, id: str) -> Response:
     found = get_preview(board, id)
     known = shop_at(board.warehouse, found.address)
     interval = known.recrawl_seconds if known else DEFAULT_INTERVAL_SECONDS
-    return render(request, "preview", preview=found, interval=interval)
+    return render(
+        request, "preview", preview=found, interval=interval, plan=get_shop(board, known.id).crawl if known else {}
+    )
 
 
 @router.get("/previews/{id}/inspector")
