@@ -8,8 +8,6 @@ from webominer.model import UsageError
 from webominer.warehouse import Warehouse
 from webominer.warehouse.alerts.outbox import raise_alert
 
-pytestmark = pytest.mark.filterwarnings("ignore:'imghdr' is deprecated")  # Apprise imports it
-
 
 @pytest.fixture
 def outbox(sqlite_db):

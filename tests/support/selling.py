@@ -2,7 +2,6 @@
 
 import json
 import socket
-import warnings
 from datetime import timedelta
 from email import message_from_bytes, policy
 from pathlib import Path
@@ -86,7 +85,6 @@ class Mailbox:
 def mailbox():
     from aiosmtpd.controller import Controller
 
-    warnings.filterwarnings("ignore", "'imghdr' is deprecated")  # Apprise imports it
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     controller = Controller(box := Mailbox(port), hostname="127.0.0.1", port=port, server_hostname="mail.example")
@@ -113,5 +111,4 @@ class Ntfy:
 
 @pytest.fixture
 def ntfy(serve):
-    warnings.filterwarnings("ignore", "'imghdr' is deprecated")
     return Ntfy(serve)

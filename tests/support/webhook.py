@@ -1,7 +1,6 @@
 """A webhook on loopback that takes alerts."""
 
 import json
-import warnings
 
 import pytest
 
@@ -24,5 +23,4 @@ class Webhook:
 
 @pytest.fixture
 def webhook(serve):
-    warnings.filterwarnings("ignore", "'imghdr' is deprecated")  # Apprise imports it
     return Webhook(serve)
