@@ -14,6 +14,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -82,6 +83,10 @@ def crawled(templates: SiteTemplates, html: bytes, url: str, in_full: bool) -> S
     return read_page(templates, Context.of(parse(html, url)), in_full=in_full)
 
 
+def offers(found: SitePage) -> list[webominer.Product]:
+    return [replace(product, confidence=None) for product in found.page.products]
+
+
 def measure_shops(folder: Path) -> None:
     times, crawls, unsearched, differing = [], [], 0, []
     for name, labels, html in pages(folder):
@@ -91,7 +96,7 @@ def measure_shops(folder: Path) -> None:
             times.append(timings(html, url, first.match.outcome.wrapper))
             crawls.append([seconds(partial(crawled, templates, html, url, in_full)) for in_full in (True, False)])
             unsearched += bool(later.match and later.match.outcome.reading.unread)
-            differing += [name] * (first.page.products != later.page.products)
+            differing += [name] * (offers(first) != offers(later))
     searching, skipping = map(sum, zip(*crawls, strict=True))
     print(f"shops: {len(times)} pages, of which a crawl does not search {unsearched}; other products on {differing}")
     report_speed(times)
