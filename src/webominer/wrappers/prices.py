@@ -91,7 +91,7 @@ def price_fields(context: Context, spans: Sequence[Span], examples: Sequence[Pri
 
 
 def _place(context: Context, span: Span, mined: Pricing, examples: Sequence[PriceExample]) -> Placement:
-    """By the example that the card is most like."""
+    """A card's placement, by the example that it is most like."""
     amounts = mined.amounts
     if not amounts:
         return Placement(mined, None)
@@ -124,12 +124,8 @@ def _paired(traits: Sequence[Traits], example: PriceExample) -> tuple[float, dic
     for at, own in enumerate(traits):
         for target, known in enumerate(targets):
             likeness = _weight(own & known) / _weight(own | known)
-            is_fit = likeness >= _RIVAL if target else own & _ROLES <= known
-            if (
-                is_fit
-                and (_STRUCK not in own or _STRUCK in known)
-                and (not target or _STRUCK in own or _STRUCK not in known)
-            ):
+            is_rival = likeness >= _RIVAL and (_STRUCK in own) == (_STRUCK in known)
+            if is_rival if target else own & _ROLES <= known:
                 scored.append((-likeness, target, at))
     pairs, total = dict[int, int](), 0.0
     for unlikeness, target, at in sorted(scored):
