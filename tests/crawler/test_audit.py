@@ -1,11 +1,20 @@
+import asyncio
 import json
 from decimal import Decimal
+from urllib.request import urlopen
 
 import pytest
 
+import webominer
 from tests.support.crawling import card, goods, html_page, item_page
 from tests.support.server import Reply, redirect
 from tests.support.storefront import Storefront, item_path, item_requests
+from webominer.api.wrappers import save_wrapper
+from webominer.crawler import CrawlOptions, Site, crawl_sites
+from webominer.document import parse
+from webominer.fetching.blocking import run_blocking
+from webominer.warehouse import Warehouse
+from webominer.wrappers.corrections import point_at
 
 LAMPS = goods("lamp", 12)
 
@@ -142,3 +151,38 @@ def test_a_long_crawl_that_meets_its_limit_leaves_room_for_the_audit(serve, craw
     server = serve(Storefront({"/c/lamps": goods("lamp", 100)}, page_size=4))
     report = crawler(f"{server.url}/c/lamps", max_pages=20, audit=1)
     assert (report.status, report.pages, report.audit.agreed) == ("limited", 20, 1)
+
+
+def test_a_price_that_the_user_pointed_out_is_neither_mended_nor_held(serve, crawler):
+    server = serve(shop := Storefront({"/c/lamps": LAMPS}, two_amounts, lambda *one: item_page(one[0], less(one[1]))))
+    html, url = shop.list_page("/c/lamps"), f"{server.url}/c/lamps"
+    document = parse(html, url)
+    node = next(node for node in document.tree.texts if document.tree.value[node] == "$13.50")
+    with Warehouse.open(crawler.db) as warehouse:
+        save_wrapper(warehouse, url, point_at(webominer.learn(html, url=url), document, node, "price", "$13.50"))
+    audit = crawler(server.url).audit
+    assert (crawler.prices(), audit.agreed, audit.mended, audit.held) == (LAMPS, 0, (), 0)
+    assert audit.doubts_prices
+
+
+def test_a_crawl_that_is_interrupted_before_its_audit_mends_its_earlier_pages_on_resuming(serve, crawler):
+    def interrupt(progress):
+        if progress.url.endswith("page=2"):
+            raise asyncio.CancelledError
+
+    server = serve(Storefront({"/c/lamps": LAMPS}, two_amounts, page_size=4))
+    with pytest.raises(asyncio.CancelledError):
+        crawler(server.url, on_progress=interrupt)
+    report = crawler(server.url)
+    assert (report.resumed, report.audit.mended, crawler.prices()) == (True, ("price",), LAMPS)
+    assert server.targets.count("/c/lamps") == 1
+
+
+def test_the_dashboard_links_to_both_pages_of_a_disagreement(serve, dashboard):
+    server = serve(shop := Storefront({"/c/lamps": goods("lamp", 5)}))
+    shop.special[item_path("Oak lamp 5")] = item_page("Oak lamp 5", "77.00")
+    run_blocking(crawl_sites(dashboard.warehouse, [Site(start=server.url, delay=0)], CrawlOptions()))
+    with urlopen(f"{dashboard.url}/shops/1") as answer:
+        html = answer.read().decode()
+    assert "4 of 5 checked prices agree" in html
+    assert all(f'href="{server.url}{path}"' in html for path in ("/c/lamps", item_path("Oak lamp 5")))

@@ -15,6 +15,7 @@ def tracked(serve, crawler):
     """`tracked(page)` puts that page at a tracked lamp's address, crawls, and returns the other offers' prices."""
     pages = {"/item/lamp": item_page(*LAMP.copy().popitem()), "/item/stool": item_page(*STOOL.copy().popitem())}
     server = serve(pages | {"/": list_page(RUGS), "/c/rugs": list_page(RUGS), "/hose": item_page("Acme Hose", "9.00")})
+    server.pages["/category/empty"] = html_page("Lighting", "<p>No products found.</p>")
     site = webominer.Site(urls=[server.url + path for path in pages])
     crawler(site)
 
@@ -40,10 +41,11 @@ def test_a_tracked_item_is_gone_when_it_is_not_found_twice_in_a_row(tracked, pag
     [
         redirect("/c/rugs"),
         redirect("/hose"),
+        redirect("/category/empty"),
         html_page("Acme Iris Lamp", "<p>This product has been discontinued.</p>"),
         item_page("Acme Iris Lamp", "40.00").replace("<button>Add to cart</button>", "<p>Discontinued</p>"),
     ],
-    ids=["a category", "another product", "a notice", "a notice beside its last price"],
+    ids=["a category", "another product", "an empty category", "a notice", "a notice beside its last price"],
 )
 def test_a_tracked_item_is_gone_when_its_page_says_so(tracked, page):
     assert tracked(page) == {}
@@ -140,3 +142,11 @@ def test_an_item_that_moves_to_a_list_which_is_lost_that_day_is_not_gone(shop):
     shop.lists["/c/rugs"]["Oak lamp 5"] = shop.lists["/c/lamps"].pop("Oak lamp 5")
     shop.special["/c/rugs"] = None
     assert shop.crawl().gone == 0
+
+
+def test_where_item_pages_are_refused_the_lists_decide_and_the_shop_is_not_blocked(shop):
+    shop.page_size, shop.special = 2, {item_path(name): Reply(status=403) for name in shop.prices}
+    for path in ("/c/lamps", "/c/rugs"):
+        shop.lists[path] = dict(list(shop.lists[path].items())[2:])
+    report = shop.crawl()
+    assert (report.status, report.gone, len(item_requests(shop.server))) == ("finished", 4, 3)

@@ -138,3 +138,11 @@ def test_a_list_of_other_records_is_paged_on_a_site_without_products(serve, craw
     server = serve({"/": home_page("/papers"), "/papers": papers})
     assert crawler(server.url).lists == 1
     assert "/papers?page=6" in server.targets
+
+
+def test_the_sitemaps_of_other_languages_are_not_read(serve, crawler):
+    server = serve({"/de/": list_page(LAMPS)})
+    parts = "".join(f"<loc>{server.url}/map-{name}.xml</loc>" for name in ("fr", "de", "pt-br", "goods"))
+    server.pages["/sitemap.xml"] = f"<sitemapindex>{parts}</sitemapindex>"
+    crawler(f"{server.url}/de/", audit=0)
+    assert [target for target in server.targets if "/map-" in target] == ["/map-de.xml", "/map-goods.xml"]

@@ -148,7 +148,6 @@ class _SiteCrawl:
         self._audited: dict[str, FetchedPage] = {}  # by address, so that no page is asked for twice
         self._dropped_by_canonical: set[str] = set()
         self._missed: MissedOffers | None = None
-        self._refuses_audit = False
         self._warnings: dict[str, None] = {}
 
     async def run(self) -> SiteReport:
@@ -209,7 +208,7 @@ class _SiteCrawl:
             items = await self._worker.call(self._store.of_run, frontier.listed_items)
             ending = await self._read_items(pages_to_open(self._visits, items, self._site.details), "detail")
         await self._learn_parameters()
-        if not ending and not self._refuses_audit and not self._site.search:
+        if not ending and not self._site.search:
             offers = await self._worker.call(self._store.of_run, frontier.missed_offers)
             missed = MissedOffers(offers, self._frontier.lists, self._visits)
             ending = await self._read_items(missed.pages_to_ask(), "check")
@@ -233,15 +232,16 @@ class _SiteCrawl:
         def key(url: str) -> str:
             return link_identity(without_parameters(url, self._store.ignored_parameters))
 
+        optional = purpose == "check" or not self._site.details
         read = {key(visit.task.url) for visit in self._visits if visit.task.purpose in ITEM_PURPOSES}
         for url in urls:
-            if key(url) not in read and self._scope.holds(url):
+            if key(url) not in read and self._scope.holds(url) and not (optional and self._counts.optional_refused):
                 if ending := self._counts.forced_ending() or self._limit_reached():
                     return ending
                 read.add(key(url))
-                self._counts.requested -= url in self._audited  # the audit has made and counted this request
-                self._counts.read -= url in self._audited
-                await self._do(Task(url, purpose))
+                if url in self._audited:
+                    self._counts.uncount_audit()
+                await self._do(Task(url, purpose, optional=optional))
         return None
 
     async def _do(self, task: Task) -> None:
@@ -318,17 +318,17 @@ class _SiteCrawl:
         return replace(pending, mined=replace(pending.mined, page=page))
 
     async def _open_for_audit(self, url: str) -> FetchedPage | None:
-        if url in self._audited or self._refuses_audit or self._must_end() or not self._scope.holds(url):
+        if url in self._audited or self._counts.optional_refused or self._must_end() or not self._scope.holds(url):
             return self._audited.get(url)
+        task = Task(url, "detail", optional=True)
         try:
-            self._audited[url] = fetched = await self._fetcher.read(Task(url, "detail"))
-            self._dropped_by_canonical |= dropped_by_canonical(fetched.response.url, fetched.page)
+            self._audited[url] = fetched = await self._fetcher.read(task)
         except FetchError as error:
-            if error.cause in ("challenge", "rate limit"):  # the lists were read all the same, so this is no block
-                self._refuses_audit = True
-                self._warnings.setdefault(f"Prices were not checked: {error}")
-        self._counts.count_audit(was_read=url in self._audited)
-        return self._audited.get(url)
+            self._counts.count_audit(Visit(task, url, error=error.cause, message=str(error)))
+            return None
+        self._counts.count_audit(Visit(task, url))
+        self._dropped_by_canonical |= dropped_by_canonical(fetched.response.url, fetched.page)
+        return fetched
 
     async def _learn_parameters(self) -> None:
         evidence = (self._visits, self._dropped_by_canonical, self._store.ignored_parameters)
@@ -391,6 +391,8 @@ class _SiteCrawl:
                 f"The yield fell to {fall.found} {fall.unit} from the usual {fall.usual}; the site may have changed."
             )
         warnings += report.audit.findings
+        if refusal := self._counts.optional_refused:
+            warnings.append(f"The items' own pages were refused, so prices and variants went unchecked. {refusal}")
         if hidden := hides_variants(self._audited.values()):
             warnings.append(f"{hidden} has variants that its card does not show; crawl with --details to store each.")
         if self._mirror and self._mirror.missing_images:

@@ -18,6 +18,7 @@ from webominer.warehouse.runs.frontier import FormerList, MissedOffer
 
 _NOT_FOUND = ("not found", "off site")
 _LASTING_ERRORS = (None, *_NOT_FOUND, "robots.txt", "not a page")  # any other may be over by the next crawl
+_REFUSALS = ("blocked", "challenge")  # where a shop never shows its items' pages, its lists have to decide
 
 
 class _List(Enum):
@@ -75,7 +76,7 @@ class MissedOffers:
             has_vanished = bool(fates) and fates <= {_List.LOST, _List.UNLINKED}
             if state in ("gone", "replaced", "shown"):
                 result.gone.add(id)  # unless it is the offer that was shown: one that the run has met is never gone
-            elif state == "named" or error not in _LASTING_ERRORS:
+            elif state == "named" or error not in (*_LASTING_ERRORS, *_REFUSALS):
                 result.spared.add(id)
             elif error in _NOT_FOUND or has_vanished:
                 # A 404 can be a passing fault: it takes a list that agrees, or a second crawl. Where all lists were

@@ -12,8 +12,10 @@ from webominer.document import NONE, Document, Tree
 from webominer.mining.evidence import words
 from webominer.mining.phrases import Phrases
 from webominer.model import Page, Product
+from webominer.values.addresses import address_of
 from webominer.values.links import link_identity
 from webominer.vocabulary import missing_pages
+from webominer.vocabulary.site_sections import CATEGORY
 from webominer.warehouse.offers.likeness import is_page_of_card, is_same_item
 from webominer.warehouse.runs.frontier import ListedItem
 
@@ -86,9 +88,11 @@ def item_state(fetched: FetchedPage, task: Task, known: Collection[Product]) -> 
         return "shown" if all(same) or (any(same) and task.purpose != "tracked") else "replaced"
     if _says_discontinued(fetched.document):
         return "gone"
-    if any(words(offer.name) <= words(f"{page.heading} {page.title}") for offer in known):
-        return "named"
-    return "gone" if page.kind == "product_list" and redirected else "unknown"
+    is_list = page.kind == "product_list" or not CATEGORY.isdisjoint(address_of(fetched.response.url).words)
+    # A search for the item's name has that name in its heading too, with other words.
+    if redirected and is_list and all(words(offer.name) != words(page.heading or "") for offer in known):
+        return "gone"
+    return "named" if any(words(offer.name) <= words(f"{page.heading} {page.title}") for offer in known) else "unknown"
 
 
 def _says_discontinued(document: Document) -> bool:

@@ -36,14 +36,14 @@ class Scope:
     def __init__(self, site: Site) -> None:
         self._include, self._exclude = _matcher(site.include), _matcher(site.exclude)
         self._sites = {site_of(url) for url in site.addresses}
-        self._locales: set[str | None] = set()
+        self.locales: set[str | None] = set()
         # A site that lives under /help or /about is not to be skipped for that word.
         self._dull = words.NEVER_A_LIST - {word for url in site.start for word in address_of(url).words}
 
     def enter(self, url: str) -> None:
         """Take in the host and language folder where a start address ended up."""
         self._sites.add(site_of(url))
-        self._locales.add(address_of(url).locale)
+        self.locales.add(address_of(url).locale)
 
     def is_on_site(self, url: str) -> bool:
         try:
@@ -68,7 +68,7 @@ class Scope:
             return False
         if self._include:
             return bool(self._include.search(unquote(_target(url))))
-        in_other_language = address.locale and None not in self._locales and address.locale not in self._locales
+        in_other_language = address.locale and None not in self.locales and address.locale not in self.locales
         return not (in_other_language or "-".join(text.lower().split()) in self._dull or self._is_dull(address))
 
     def _is_dull(self, address: Address) -> bool:

@@ -1,6 +1,7 @@
 """A site's sitemaps: where they are, which of their addresses are worth a visit, and what had to be skipped."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence
 from urllib.parse import urljoin
 
 from webominer.crawler.frontier import MAX_SITEMAPS, SITEMAP_DEPTH
@@ -18,6 +19,7 @@ from webominer.vocabulary.site_sections import EDITORIAL
 
 _NO_SUCH_FILE = ("not found", "not a page", "blocked", "robots.txt", "bad request", "redirect loop", "private address")
 _MAX_WARNINGS = 5
+_LANGUAGE = "[a-z]{2}(?:[-_][a-z]{2})?"
 
 
 async def sitemap_tasks(client: PoliteClient, scope: Scope, start_url: str) -> tuple[Task, ...]:
@@ -45,6 +47,7 @@ def sitemap_visit(
         skipped.append(f"addresses on other hosts ({elsewhere:,})")
     follow_ups: list[str] = []
     if sitemap.is_index:
+        urls = _without_translations(urls, scope.locales)
         editorial = [url for url in urls if not EDITORIAL.isdisjoint(_name_words(url))]
         follow_ups = [url for url in urls if EDITORIAL.isdisjoint(_name_words(url))]
         # Some shops call their goods "articles", so a name decides only where the goods are known to be elsewhere.
@@ -74,6 +77,16 @@ def sitemap_warnings(visits: Sequence[Visit], unread: int) -> list[str]:
     if unread:
         warnings.append(f"Sitemaps left unread at the limit of {MAX_SITEMAPS}: {unread:,}.")
     return warnings
+
+
+def _without_translations(urls: list[str], locales: Collection[str | None]) -> list[str]:
+    """An index's sitemaps, but for those whose address is another's with a language that the crawl keeps out of."""
+    if not locales or None in locales:
+        return urls
+    own = re.compile(rf"(?<=[/_.-])(?:{'|'.join(map(str, locales))})(?=[/_.-])", re.IGNORECASE)
+    twins = [_LANGUAGE.join(map(re.escape, own.split(url))) for url in urls if own.search(url)]
+    translated = re.compile("|".join(twins), re.IGNORECASE)
+    return [url for url in urls if own.search(url) or not translated.fullmatch(url)]
 
 
 def _is_beside(url: str, sitemap: Response) -> bool:

@@ -36,6 +36,7 @@ class Task:
 
     `rule` and `values` stand for a retrieval rule's request, `form` is the body of a search that is posted, and
     `whole` has a list read to its end even if it brings nothing new. No page has linked to a `guessed` address.
+    An `optional` page is one that the user did not ask for, so that a shop may refuse it without blocking the crawl.
     """
 
     url: str
@@ -49,6 +50,7 @@ class Task:
     explores: bool = False
     whole: bool = False
     guessed: bool = False
+    optional: bool = False
 
     @property
     def key(self) -> tuple[str, str, str | None]:
