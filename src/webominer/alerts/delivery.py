@@ -88,7 +88,8 @@ def _service(target: str) -> Any:
 def _as_webhook(address: str) -> str:
     """A web address as Apprise's JSON webhook, which passes on only the parameters that begin with "-"."""
     place, _, query = address[len("http") :].partition("?")
-    return f"json{place}?" + "&".join(f"-{parameter}" for parameter in query.split("&") if parameter)
+    passed_on = "&".join(f"-{parameter}" for parameter in query.split("&") if parameter)
+    return f"json{place}?{passed_on}".removesuffix("?")
 
 
 def deliver_alerts(warehouse: Warehouse) -> list[str]:

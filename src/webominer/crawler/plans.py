@@ -10,7 +10,7 @@ from webominer.crawler.site import Site, StoredSite
 from webominer.model import UsageError
 from webominer.warehouse import Connection
 from webominer.warehouse.runs.plans import all_plans, set_interval, store_plan
-from webominer.warehouse.shops import Shop, all_shops, shop_called
+from webominer.warehouse.shops import Shop, all_shops, names_of, shop_called
 
 # Credentials and rules stay in shops.toml, and are never copied to the warehouse.
 _PLANNED = {"start", "delay", "max_pages", "details", "audit"}
@@ -23,7 +23,7 @@ class Planner:
     config: Path | None = None
 
     def site_of(self, connection: Connection, shop: Shop) -> Site:
-        if site := self._configured(shop.name):
+        if site := self._configured(names_of(connection, shop)):
             return StoredSite.checked(site.model_dump(exclude_unset=True))
         if not shop.url:
             raise UsageError(f"{shop.name} has no address to crawl; paste its address under Shops.")
@@ -33,7 +33,7 @@ class Planner:
         """An address of a known shop joins those that it is already crawled from."""
         [typed] = sites_of([address])
         shop = shop_called(connection, typed.start[0])
-        if configured := self._configured(shop.name if shop else typed.shop):
+        if configured := self._configured(names_of(connection, shop) if shop else {typed.shop.casefold()}):
             return configured.with_settings({**settings, "start": (*configured.start, *typed.start)})
         known = self.site_of(connection, shop) if shop and shop.url else typed
         return known.with_settings({**settings, "start": tuple(dict.fromkeys((*known.start, *typed.start)))})
@@ -58,9 +58,9 @@ class Planner:
         ):
             remember(connection, shop, Site.checked(changed))
 
-    def _configured(self, name: str) -> Site | None:
+    def _configured(self, names: set[str]) -> Site | None:
         sites = read_config(self.config) if self.config else ()
-        return next((site for site in sites if site.shop.casefold() == name.casefold()), None)
+        return next((site for site in sites if site.shop.casefold() in names), None)
 
 
 def remember(connection: Connection, shop: Shop, site: Site) -> None:

@@ -95,7 +95,7 @@ export async function refresh() {
 function complain(form, { message, field }) {
   const marked = form.elements[field] ?? form.elements[`${field}[]`];
   if (marked?.focus) Object.assign(marked, { ariaInvalid: "true" }).focus();
-  if (form.closest("table") || !form.querySelector("input:not([type=hidden]), select")) return toast(message);
+  if (form.closest("table") || !form.querySelector("input:not([type=hidden]), select, textarea")) return toast(message);
   const note = Object.assign(document.createElement("p"), { className: "note bad", role: "alert", textContent: message });
   form.append(note);
 }

@@ -31,7 +31,7 @@ function momentsOf(lines) {
 }
 
 class PriceChart {
-  constructor({ currency, now, lines, periods }) {
+  constructor({ currency, now, lines, periods = {} }) {
     this.lines = lines;
     this.moments = momentsOf(lines);
     this.latest = Math.max(...lines.map((line) => line.spans.at(-1)[1]));
