@@ -13,6 +13,7 @@ from urllib.parse import quote, urlencode
 
 from webominer.crawler.analysis import PageAnalyzer
 from webominer.crawler.audit.auditor import FIRST_SAMPLE, Auditor
+from webominer.crawler.catalogue import CatalogueReader, catalogue_task, may_use_catalogue
 from webominer.crawler.delisting import Delisting, MissedOffers
 from webominer.crawler.error_counts import Ending, ErrorCounts
 from webominer.crawler.fetcher import FetchedPage, PageFetcher
@@ -91,7 +92,7 @@ async def crawl_sites(warehouse: Warehouse, sites: Sequence[Site], options: Craw
 async def crawl_site(site: Site, shared: SharedResources) -> SiteReport:
     """Crawl one site. If this is cancelled, or the process dies, the run stays open for the next crawl to resume."""
     worker, store = Worker(), CrawlStore(shared.warehouse, site)
-    named = site.addresses if shared.options.allow_private else ()
+    named = (*site.addresses, *filter(None, [site.catalogue_address])) if shared.options.allow_private else ()
     try:
         async with HttpClient(named, Limits(seconds=site.timeout), site.proxy) as http:
             client = PoliteClient(http, shared.throttles, site.delay)
@@ -118,7 +119,9 @@ def _fail_run(store: CrawlStore, worker: Worker, message: str) -> SiteReport:
 
 
 def _seeds(site: Site) -> Iterator[Task]:
-    for url in site.start:
+    if site.catalogue_address:
+        yield Task(site.catalogue_address, "catalogue")
+    for url in () if site.catalogue_address and not site.search else site.start:
         yield Task(url, "form") if site.search else Task(url, "start", explores=True)
     for rule in site.rule:
         for values in () if rule.login else rule.combinations():
@@ -210,10 +213,18 @@ class _SiteCrawl:
         await self._learn_parameters()
         if not ending and not self._site.search:
             offers = await self._worker.call(self._store.of_run, frontier.missed_offers)
+            offers = await self._without_unread_catalogue(offers)
             missed = MissedOffers(offers, self._frontier.lists, self._visits)
             ending = await self._read_items(missed.pages_to_ask(), "check")
             self._missed = None if ending else missed
         return ending or self._counts.forced_ending() or self._counts.natural_ending()
+
+    async def _without_unread_catalogue(self, missed: list[frontier.MissedOffer]) -> list[frontier.MissedOffer]:
+        """A catalogue that could not be used says nothing of its offers, so those that the pages lack are not gone."""
+        unread = [visit.url for visit in self._visits if visit.task.purpose == "catalogue" and not visit.items]
+        for url in unread:
+            await self._worker.call(self._store.leave_list, url)
+        return [offer for offer in missed if not any(former.url in unread for former in offer.lists)]
 
     async def _read_lists(self) -> Ending | None:
         """Follow the frontier, then read the lists that could show an offer to be gone. None if nothing ends that."""
@@ -262,6 +273,8 @@ class _SiteCrawl:
         return bool(self._counts.forced_ending()) or self._counts.requested >= self._site.max_pages
 
     async def _visit(self, task: Task) -> tuple[Visit, PendingPage | None]:
+        if task.purpose == "catalogue":
+            return await self._visit_catalogue(task), None
         try:
             if task.purpose == "sitemap":
                 response = await self._fetcher.fetch(task)
@@ -273,6 +286,9 @@ class _SiteCrawl:
             return Visit(task, task.url, error=error.cause, message=str(error)), None
         if task.purpose in ("start", "form"):
             self._scope.enter(fetched.response.url)
+        if catalogue := self._catalogue_shown(task, fetched):
+            self._audited[task.url] = fetched  # for when the pages have to be read after all
+            return Visit(task, fetched.response.url, follow_ups=(catalogue,)), None
         visit, pending = await self._worker.call(self._analyzer.of_page, task, fetched)
         await self._keep_copies(task, fetched)
         if pending and visit.kind == "product":
@@ -287,6 +303,20 @@ class _SiteCrawl:
         if task.purpose == "start" and (self._site.depth is None or self._site.depth >= SITEMAP_DEPTH):
             visit = replace(visit, follow_ups=await sitemap_tasks(self._client, self._scope, visit.url))
         return visit, pending
+
+    def _catalogue_shown(self, task: Task, fetched: FetchedPage) -> Task | None:
+        """The catalogue to try before a start page's links are followed, unless the pages themselves are wanted."""
+        is_first = task.purpose == "start" and not task.list_url and not (self._mirror or self._shared.warc)
+        return catalogue_task(fetched) if is_first and may_use_catalogue(self._site) else None
+
+    async def _visit_catalogue(self, task: Task) -> Visit:
+        parts = (self._site, self._scope, self._fetcher, self._store, self._worker, self._counts)
+        visit = await CatalogueReader(*parts, self._open_for_audit).visit(task)
+        if visit.message and not visit.error:
+            self._warnings.setdefault(visit.message)
+        if any(start.url in self._audited for start in visit.follow_ups):
+            self._counts.uncount_audit()  # the start page is read once more, but not fetched
+        return visit
 
     async def _with_child_pages(self, pending: PendingPage) -> PendingPage:
         """An item's page, with those of its variants completed that only their own pages price."""
@@ -384,6 +414,9 @@ class _SiteCrawl:
             else:
                 await self._worker.call(self._store.tie_photo, photo, file)
 
+    def _has_catalogue(self) -> bool:
+        return any(visit.task.purpose == "catalogue" and visit.items for visit in self._visits)
+
     async def _all_warnings(self, report: SiteReport) -> list[str]:
         warnings = [example for example in self._counts.examples.values() if example not in (report.message or "")]
         if report.run and (fall := await self._worker.call(self._store.shortfall, report.run)):
@@ -393,7 +426,7 @@ class _SiteCrawl:
         warnings += report.audit.findings
         if refusal := self._counts.optional_refused:
             warnings.append(f"The items' own pages were refused, so prices and variants went unchecked. {refusal}")
-        if hidden := hides_variants(self._audited.values()):
+        if hidden := not self._has_catalogue() and hides_variants(self._audited.values()):
             warnings.append(f"{hidden} has variants that its card does not show; crawl with --details to store each.")
         if self._mirror and self._mirror.missing_images:
             warnings.append(f"The mirror lacks {self._mirror.missing_images} images that could not be fetched.")

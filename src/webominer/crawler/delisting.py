@@ -106,5 +106,6 @@ class MissedOffers:
         redirected = address_of(visit.url) != address_of(visit.task.url)
         if redirected and former.missed >= former.size:
             return _List.LOST
-        is_sure = paged.pages == 1 and not redirected and 2 * former.missed <= former.size
+        is_one_page = paged.pages == 1 and visit.task.purpose != "catalogue"
+        is_sure = is_one_page and not redirected and 2 * former.missed <= former.size
         return _List.SURE if is_sure and not (offer.outlived_lists or self._lost_pages) else _List.DOUBTED

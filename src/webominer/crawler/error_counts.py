@@ -32,6 +32,8 @@ class ErrorCounts:
     def count(self, visit: Visit) -> None:
         if visit.task.purpose == "sitemap" and visit.error != "rate limit":
             return  # it is no page, and most guesses at one are wrong
+        if visit.task.purpose == "catalogue" and not visit.error:
+            return  # its requests were counted one by one
         self.requested += 1
         if visit.task.optional and self._is_optional_refusal(visit):
             return

@@ -1,7 +1,7 @@
 """Fetching and mining one page: the login, the request, revalidation, parsing and, where needed, the browser."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -84,6 +84,11 @@ class PageFetcher:
         vet = None if task.purpose in ("start", "form", "tracked") else self._scope.vet_redirect
         conditions = self._store.conditions if self._is_cacheable(task) else None
         return await self._client.fetch(request, vet, conditions)
+
+    async def send(self, request: Request, vet: Callable[[str], None] | None) -> Response:
+        """Any other request, with the site's credentials."""
+        self._client.credentials = [self._credentials]
+        return await self._client.fetch(request, vet)
 
     def _is_cacheable(self, task: Task) -> bool:
         return task.form is None and task.rule is None and task.purpose != "sitemap"

@@ -34,7 +34,7 @@ def pages_to_open(visits: Iterable[Visit], items: Iterable[ListedItem], details:
     That is always so for an item with options or variants. With `details`, it is also so for one that is new or has
     changed, and for one on a list that marks nothing as sold out, since such a list may never do so.
     """
-    lists = [visit for visit in visits if visit.cards and visit.task.purpose != "catalogue"]
+    lists = [visit for visit in visits if visit.cards]
     show_stock = {visit.template for visit in lists for card in visit.cards if card.availability == "OutOfStock"}
     urls: dict[str, str] = {}
     for visit in lists:

@@ -13,7 +13,7 @@ from webominer.warehouse.runs.plans import all_plans, set_interval, store_plan
 from webominer.warehouse.shops import Shop, all_shops, names_of, shop_called
 
 # Credentials and rules stay in shops.toml, and are never copied to the warehouse.
-_PLANNED = {"start", "delay", "max_pages", "details", "audit"}
+_PLANNED = {"start", "delay", "max_pages", "details", "audit", "catalogue"}
 
 
 @dataclass(frozen=True, slots=True)

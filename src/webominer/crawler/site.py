@@ -52,6 +52,14 @@ def web_address(typed: str) -> str:
     return url if urlsplit(url).path else urlsplit(url)._replace(path="/").geturl()
 
 
+def _catalogue(typed: str) -> str:
+    if (word := typed.strip().lower()) in ("auto", "never"):
+        return word
+    if "/" not in typed and "." not in typed:
+        raise ValueError(f"{typed!r} is no choice; write auto, never, or a feed's address")
+    return web_address(typed)
+
+
 def _words(text: str) -> str:
     """Normalise white space: a stray or no-break space would otherwise make a second shop."""
     if not text.split():
@@ -132,6 +140,7 @@ class Site(Access):
     render: Annotated[Literal["auto", "always", "never"], BeforeValidator(lambda text: str(text).lower())] = "auto"
     details: bool = False
     audit: Annotated[int, Field(ge=0)] | None = None
+    catalogue: Annotated[str, AfterValidator(_catalogue)] = "auto"
     images: bool = False
     table: Words | None = None
 
@@ -149,9 +158,13 @@ class Site(Access):
 
     @property
     def addresses(self) -> tuple[str, ...]:
-        """Every address that the user named."""
+        """Every address that the user named on the shop's site. A catalogue may lie elsewhere, and counts if alone."""
         by_rule = (rule.address(values) for rule in self.rule for values in rule.combinations())
-        return (*self.start, *self.urls, *by_rule)
+        return (*self.start, *self.urls, *by_rule) or tuple(filter(None, [self.catalogue_address]))
+
+    @property
+    def catalogue_address(self) -> str | None:
+        return None if self.catalogue in ("auto", "never") else self.catalogue
 
     @property
     def shop(self) -> str:

@@ -1,6 +1,6 @@
 """Storage of one site's crawl. Every method blocks, so the crawler calls them in the site's own thread."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -15,11 +15,14 @@ from webominer.fetching.messages import Response
 from webominer.loading.records.templates import Template
 from webominer.loading.site_miner import Mined, MinedCards, SiteMiner
 from webominer.model import Capture, Product, UsageError
+from webominer.model.price_list import PriceList
 from webominer.values.links import digest, without_parameters
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.database.leases import lease
+from webominer.warehouse.offers.lists import leave_list
 from webominer.warehouse.offers.parameters import ignore_parameters, parameters_ignored_by
 from webominer.warehouse.offers.photos import Photo, tie_photo
+from webominer.warehouse.offers.price_tables import store_price_lists
 from webominer.warehouse.offers.storing import offers_at
 from webominer.warehouse.runs import cached_pages, frontier
 from webominer.warehouse.runs.cached_pages import Validators
@@ -65,7 +68,7 @@ class CrawlStore:
         self.shop_name = site.shop
         self._site = site
         self._scope = digest(site.model_dump_json(include=_PLANNING) + repr(site.addresses))
-        self._plan = f"{FORMAT}:{self._scope}"
+        self._plan = f"{FORMAT}:{self._scope}" + ("" if site.catalogue == "auto" else f":{digest(site.catalogue)}")
         self._lease = ExitStack()
         self._miner: SiteMiner | None = None
         self._validators: dict[str, Validators] = {}
@@ -197,6 +200,21 @@ class CrawlStore:
                 frontier.add_visit(connection, run, position, self._plan, unsaved.to_dict())
         self._saved += len(self._unsaved)
         self._unsaved.clear()
+
+    def save_prices(self, lists: Sequence[PriceList], then: Callable[[Connection, Run], None]) -> None:
+        """Store a catalogue's price lists and call `then`, in one transaction."""
+        if not self._miner:
+            self._begin(lists[-1].capture.at)
+        assert self.run
+        with self.warehouse.write() as connection:
+            store_price_lists(connection, self.run, lists)
+            then(connection, self.run)
+
+    def leave_list(self, url: str) -> None:
+        """Let the pages decide from now on whether the offers that they have shown are gone, and not this list."""
+        if self.run:
+            with self.warehouse.write() as connection:
+                leave_list(connection, self.run.shop.id, self.run.id, url)
 
     def cache(self, response: Response | None) -> None:
         """Keep a page that is not stored, so that the next request for it can be conditional."""

@@ -15,7 +15,7 @@ Purpose = Literal[
     "link",
     "paging",
     "sitemap",
-    "catalogue",  # a page of the shop's feed or API
+    "catalogue",  # all of it, however many requests that takes
     "detail",  # the own page of a listed item
     "check",  # the own page of an offer that the lists have not shown
 ]

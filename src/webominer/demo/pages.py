@@ -35,6 +35,8 @@ def answer(shop: DemoShop, target: str) -> Answer:
         return Answer("Closed for maintenance.", "text/plain", HTTPStatus.SERVICE_UNAVAILABLE)
     if parts.path == "/robots.txt":
         return Answer(_ROBOTS, "text/plain")
+    if parts.path == shop.style.feed_path:
+        return Answer(_TEMPLATES.get_template("feed.xml").render(shop=shop), "application/xml")
     if parts.path == "/":
         return Answer(_page(shop, "home"))
     if parts.path in _TEXT_PAGES:

@@ -25,6 +25,7 @@ class Style:
     search_path: str
     search_field: str
     page_size: int
+    feed_path: str | None = None
 
 
 @dataclass(slots=True)
@@ -62,6 +63,11 @@ class DemoShop:
     def item_url(self, listing: ShopItem) -> str:
         return self.url.rstrip("/") + self.item_path(listing)
 
+    @property
+    def catalogue(self) -> str:
+        """The setting by which it is crawled: its feed's address, if it has one."""
+        return self.url.rstrip("/") + self.style.feed_path if self.style.feed_path else "auto"
+
     def list_path(self, category: str, page: int = 1) -> str:
         slug = self.style.headings[category].lower().replace(" ", "-")
         return self.style.list_path.format(slug=slug) + (self.style.page_suffix.format(page) if page > 1 else "")
@@ -96,6 +102,7 @@ _TABLE = Style(
     search_path="/find.asp",
     search_field="keywords",
     page_size=10,
+    feed_path="/feed.xml",
 )
 _ROWS = Style(
     template="rows.html",

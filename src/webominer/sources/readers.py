@@ -1,6 +1,6 @@
 """The kinds of file that can be loaded, and the choice of a file's reader."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,7 +44,7 @@ def _read_file(source: Source) -> Iterator[Captured]:
     return read_catalogue(source) or read_saved_page(source)
 
 
-def read_catalogue(source: Source) -> Iterator[PriceTable] | None:
+def read_catalogue(source: Source) -> Generator[PriceTable, None, None] | None:
     """The one table of a file that is a price table or a catalogue. None for what can only be a page."""
     name, file = source.path.name.lower(), TextFile(source.path, source.name)
     if tree := tree_of(file, may_be_page=not name.endswith(_CATALOGUES)):

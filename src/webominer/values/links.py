@@ -12,6 +12,7 @@ _PATH_TRACKING = re.compile(r";jsessionid=[^/?#]*|/ref=[^/]*\Z", re.IGNORECASE)
 # A folder with no digit is taken for a category. A language's or a country's is too short for one.
 _CATEGORY_FOLDER = re.compile(r"(?<=/)(?![a-z]{2}(?:[-_][a-z]{2})?/)[^/\d]+/", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_IN_COLLECTION = re.compile(r"/collections/[^/?#]+(?=/products/[^/?#])")
 _TOKEN = re.compile(r"[0-9A-Za-z]{24,}")
 _ORIGIN = re.compile(r"\Ahttps?://(?:www\.)?([^/?]*?)(?::80|:443)?(?=[/?]|\Z)", re.IGNORECASE)
 
@@ -39,6 +40,12 @@ def link_identity(url: str) -> str:
     path, _, query = _ORIGIN.sub(lambda origin: origin[1].lower(), address).partition("?")
     route = fragment if fragment.startswith(("/", "!")) else ""
     return unquote(f"{path.rstrip('/')}?{'&'.join(sorted(query.split('&')))}#{route}")
+
+
+def outside_collection(url: str | None) -> str | None:
+    """The item's own address, if this is one that Shopify gives it within a collection."""
+    own, found = _IN_COLLECTION.subn("", url, 1) if url and "/collections/" in url else (None, 0)
+    return own if found else None
 
 
 def link_core(url: str) -> str:

@@ -56,6 +56,10 @@ def command(
             _HOW_FAR, "Items to check against their own pages; 5 at first by default, 0 for none.", metavar="N", min=0
         ),
     ] = None,
+    catalogue: Annotated[
+        str | None,
+        _option(_HOW, "A feed to read in place of the pages; auto by default.", metavar="auto|never|ADDRESS"),
+    ] = None,
     delay: Annotated[
         float | None, _option(_HOW, "Between requests to one host; 1 by default.", metavar="SECONDS", min=0)
     ] = None,
@@ -95,6 +99,7 @@ def command(
         "render": render,
         "details": details or None,
         "audit": audit,
+        "catalogue": catalogue,
         "images": images or None,
         "table": table,
     }

@@ -77,9 +77,12 @@ def command(
 
 
 def _stock(warehouse: Warehouse, shops: list[DemoShop]) -> None:
-    say("Crawling three made-up shops, served on this machine:")
+    say("Crawling three made-up shops, served on this machine, one of them by its feed:")
     started = now()
-    sites = [Site(name=shop.name, start=(shop.url,), region=shop.region, delay=0, details=True) for shop in shops]
+    sites = [
+        Site(name=shop.name, start=(shop.url,), region=shop.region, delay=0, details=True, catalogue=shop.catalogue)
+        for shop in shops
+    ]
     with showing_progress() as show:
         report = crawl_into(warehouse, sites, CrawlOptions(on_progress=show))
     tell(report)

@@ -20,10 +20,10 @@ from webominer.warehouse.runs import audits
 from webominer.warehouse.runs.audits import PRICE_FIELDS, Audit, Disagreement, ListedPrice, TemplateAudit
 
 FIRST_SAMPLE = 5  # for a template that is new, repaired, or did not pass its last audit
-_LATER_SAMPLE = 2
-_SECOND_LOOK = 5  # more cards, after a difference
-_LEAST_PATIENCE = 3  # pages that are no evidence, after which a shop is taken to have no item pages
-_LEAST_PROOF = 2  # wrong prices that put other cards in doubt too
+LATER_SAMPLE = 2
+SECOND_LOOK = 5  # more cards, after a difference
+LEAST_PATIENCE = 3  # pages that are no evidence, after which a shop is taken to have no item pages
+LEAST_PROOF = 2  # wrong prices that put other cards in doubt too
 _CHECKED_CONFIDENCE = 0.99
 
 
@@ -69,11 +69,11 @@ class Auditor:
         where = dict(cards.values())
         queue = deque(in_order_of_interest(where, passed, changed, seed))
         is_trusted = passed and last and not last.audit.disagreements
-        size = self._site.audit or (_LATER_SAMPLE if is_trusted else FIRST_SAMPLE)
+        size = self._site.audit or (LATER_SAMPLE if is_trusted else FIRST_SAMPLE)
         checks: Sequence[Check] = await self._check(queue, where, size)
         mended: list[str] = []
         if shapes := {check.card.shape for check in checks if check.differs(*MENDABLE, *PRICE_FIELDS)}:
-            checks = [*checks, *await self._check(deque(favouring(list(queue), shapes)), where, _SECOND_LOOK)]
+            checks = [*checks, *await self._check(deque(favouring(list(queue), shapes)), where, SECOND_LOOK)]
             mended, checks = await self._worker.call(self._mend, template, checks)
         if mended:
             pages = [await self._worker.call(self._store_again, page) for page in pages]
@@ -81,7 +81,7 @@ class Auditor:
 
     async def _check(self, queue: deque[Card], where: dict[Card, ListPage], size: int) -> list[Check]:
         """Take cards from the queue until `size` of them are checked."""
-        checks, patience = list[Check](), max(size, _LEAST_PATIENCE)
+        checks, patience = list[Check](), max(size, LEAST_PATIENCE)
         while queue and len(checks) < size and patience:
             card = queue.popleft()
             fetched = await self._open_item(card.url)
@@ -162,8 +162,8 @@ def _doubted(prices: Sequence[ListedPrice], checks: Sequence[Check], shapes: dic
 
     def fails(shape: str | None) -> bool:
         alike = [check for check in checks if check.card.shape == shape]
-        votes = [check.differs(*PRICE_FIELDS) for check in (alike if len(alike) >= _LEAST_PROOF else checks)]
-        return sum(votes) >= _LEAST_PROOF and 2 * sum(votes) > len(votes)
+        votes = [check.differs(*PRICE_FIELDS) for check in (alike if len(alike) >= LEAST_PROOF else checks)]
+        return sum(votes) >= LEAST_PROOF and 2 * sum(votes) > len(votes)
 
     failing = {shape for shape in {None, *shapes.values()} if fails(shape)}
     links = ((price, link_identity(price.url or "")) for price in prices)

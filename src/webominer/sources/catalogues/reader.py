@@ -1,7 +1,7 @@
 """A table's or a catalogue's records, whichever format the file is in."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 
 from webominer.model import InputError
@@ -33,12 +33,12 @@ def tree_of(file: TextFile, may_be_page: bool) -> Tree | None:
     return None
 
 
-def read_tree(source: Source, tree: Tree) -> Iterator[PriceTable]:
+def read_tree(source: Source, tree: Tree) -> Generator[PriceTable, None, None]:
     with price_table(source, [_tree_records(source, tree)]) as table:
         yield table
 
 
-def read_table(source: Source, is_expected: bool) -> Iterator[PriceTable]:
+def read_table(source: Source, is_expected: bool) -> Generator[PriceTable, None, None]:
     """`is_expected` says that the file is named as a table."""
     if not (sheets := read_sheets(source.path, partial(is_header, source.columns), source.name)):
         if not is_expected:

@@ -11,7 +11,7 @@ from decimal import Decimal
 from urllib.parse import parse_qsl
 
 from webominer.model import Product
-from webominer.values.links import digest, link_core, link_identity
+from webominer.values.links import digest, link_core, link_identity, outside_collection
 from webominer.warehouse.offers.likeness import (
     codes,
     differ,
@@ -35,7 +35,8 @@ class Card:
 
     `bare` is the name's key among offers that have no link. `look` joins name, photo and the path of the link's `core`,
     for the many shops that give one item another link in each category or at each place in a list. An item's own page
-    may have two more links: where it was `fetched`, and the address that was `asked` for and led there.
+    may have two more links: where it was `fetched`, and the address that was `asked` for and led there. A card
+    in a Shopify collection counts as fetched at the item's address outside it.
     """
 
     product: Product
@@ -61,7 +62,7 @@ class Card:
             bare=digest(f"{shop_id} bare {name}"),
             look=digest(f"{shop_id} look {name} {photo} {_path(core)}") if photo else None,
             core=core,
-            fetched=link_key(shop_id, fetched),
+            fetched=link_key(shop_id, fetched or outside_collection(product.url)),
             asked=link_key(shop_id, asked),
         )
 

@@ -4,7 +4,18 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from statistics import median_high
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, insert, literal, literal_column, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    literal_column,
+    select,
+)
 
 from webominer.model import Product
 from webominer.values.links import digest, link_identity
@@ -60,6 +71,13 @@ def note_listed(
     on_list = {"list_id": list_id, "last_run_id": run_id}
     connection.execute(noting, [{**on_list, "offer_id": id, "sold_out": id in sold_out} for id in cards])
     return {**cards, **back}
+
+
+def leave_list(connection: Connection, shop_id: int, run_id: int, url: str) -> None:
+    """Take off a list the offers that a run has seen on other lists."""
+    other = listings.alias()
+    elsewhere = exists().where(other.c.offer_id == listings.c.offer_id, other.c.last_run_id == run_id)
+    connection.execute(delete(listings).where(listings.c.list_id == _find_list(connection, shop_id, url), elsewhere))
 
 
 def copy_listings(connection: Connection, from_offer: int, to_offer: int) -> None:

@@ -15,7 +15,7 @@ from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.timeline import Sighting
 from webominer.warehouse.offers.draft import Found, Source, storable
 from webominer.warehouse.offers.lists import note_listed
-from webominer.warehouse.offers.storing import store_offers
+from webominer.warehouse.offers.storing import file_links_outside_collections, store_offers
 from webominer.warehouse.offers.variants import items_among
 from webominer.warehouse.runs.lifecycle import Run
 from webominer.warehouse.runs.pages import add_fetch, forget_capture, sightings_at
@@ -59,6 +59,7 @@ def store_price_lists(connection: Connection, run: Run, lists: Sequence[PriceLis
             fetch_ids.add(last.id)
         else:
             fresh.append(prices)
+    file_links_outside_collections(connection, run.shop.id)
     known: dict[int, int] = {}  # offers by the hash of their description
     touched: set[int] = set()
     for prices in fresh:

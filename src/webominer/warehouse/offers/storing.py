@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from webominer.model import Product
-from webominer.values.links import link_identity
+from webominer.values.links import link_identity, outside_collection
 from webominer.warehouse.database.engines import upsert
 from webominer.warehouse.offers.candidates import Candidates, as_item
 from webominer.warehouse.offers.draft import Draft, Found, Source, storable
@@ -13,7 +13,7 @@ from webominer.warehouse.offers.identity import Card, assign, distinct, duplicat
 from webominer.warehouse.offers.likeness import photo_identity, plain_name
 from webominer.warehouse.offers.variant_offers import take_card_of_item, take_items
 from webominer.warehouse.offers.variants import Item
-from webominer.warehouse.schema.offers import offer_keys
+from webominer.warehouse.schema.offers import offer_keys, offers
 
 # What pairs a card with the offer that an earlier reading of the same page made of it.
 _SAME_CARD = (
@@ -65,6 +65,13 @@ def file_link(connection: Connection, shop_id: int, offer_id: int, url: str) -> 
     """Have one more address lead to an offer."""
     filing = upsert(connection, offer_keys).on_conflict_do_nothing()
     connection.execute(filing, {"key": link_key(shop_id, url), "offer_id": offer_id})
+
+
+def file_links_outside_collections(connection: Connection, shop_id: int) -> None:
+    """Let a catalogue find the offers that were stored, before they had this key, under a collection's address."""
+    within = (offers.c.shop_id == shop_id, offers.c.url.like("%/collections/%/products/%"))
+    for id, url in connection.execute(select(offers.c.id, offers.c.url).where(*within)).all():
+        file_link(connection, shop_id, id, outside_collection(url) or url)
 
 
 def _take_cards(draft: Draft, cards: Sequence[Card]) -> None:

@@ -43,12 +43,12 @@ def items_among(products: Iterable[Product]) -> tuple[list[Product], list[Item]]
     simple, grouped = [], defaultdict(list)
     for product in products:
         if product.variant:
-            place = product.url and link_identity(_without_variant(product.url))
+            place = product.url and link_identity(without_variant(product.url))
             grouped[_item_name(product), product.currency, place].append(product)
         else:
             simple.append(product)
     items = [
-        Item.of(replace(same[0], name=name, url=same[0].url and _without_variant(same[0].url)), same)
+        Item.of(replace(same[0], name=name, url=same[0].url and without_variant(same[0].url)), same)
         for (name, *_), same in grouped.items()
     ]
     return simple, items
@@ -62,7 +62,7 @@ def _item_name(variant: Product) -> str:
     return variant.name.removesuffix(variant.variant or "").rstrip(" -–—,:/|") or variant.name
 
 
-def _without_variant(url: str) -> str:
+def without_variant(url: str) -> str:
     path, _, query = url.partition("#")[0].partition("?")
     kept = "&".join(pair for pair in query.split("&") if pair and not _VARIANT_PARAMETER.match(pair))
     return f"{path}?{kept}" if kept else path
