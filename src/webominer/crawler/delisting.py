@@ -81,9 +81,9 @@ class MissedOffers:
             elif error in _NOT_FOUND or has_vanished:
                 # A 404 can be a passing fault: it takes a list that agrees, or a second crawl. Where all lists were
                 # read whole, the warehouse judges those reads.
-                is_proved = error in _NOT_FOUND and fates not in (set(), {_List.LOST}, {_List.DOUBTED})
+                is_proved = error in _NOT_FOUND and _List.LOST not in fates and bool(fates - {_List.DOUBTED})
                 (result.gone if is_proved or id in missed_before else result.not_found).add(id)
-                if fates == {_List.LOST}:
+                if _List.LOST in fates:
                     result.spared.add(id)
         result.spared -= result.gone
         return result
