@@ -143,9 +143,10 @@ def test_woocommerce_with_its_variations(crawler, serve):
             return Reply(json.dumps(pages[kind, asked.query["page"]]), headers=headers)
         return '<link rel="https://api.w.org/" href="/index.php?rest_route=/"><body class="woocommerce-js"><p>Hello'
 
-    crawler(serve(answer).url)
-
-    assert crawler.prices() == {"Lamp 1": "10.99", "Lamp 2 XL": "7.00"}
+    url = serve(answer).url.rstrip("/")
+    for start in (url, f"{url}/index.php?rest_route=/wc/store/v1/products"):
+        assert crawler(start).offers == 2
+        assert crawler.prices() == {"Lamp 1": "10.99", "Lamp 2 XL": "7.00"}
 
 
 def test_any_feed_may_be_named(crawler, serve):

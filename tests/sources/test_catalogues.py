@@ -154,7 +154,7 @@ def test_woocommerce_json(read):
 def test_woocommerce_export(read):
     rows = read(
         "ID,Type,SKU,Name,Date sale price ends,In stock?,Sale price,Regular price,Parent,Attribute 1 value(s)\n"
-        "8,variation,,Lamp - Red,,0,15,20,id:7,Red\n"
+        "8,Variation,,Lamp - Red,,0,15,20,id:7,Red\n"
         '7,variable,L,Lamp,,1,,,,"Red, Blue"\n'
         "9,variation,L-B,Lamp - Blue,2025-05-31 23:59:59,1,15,20,L,Blue\n"
         "10,grouped,,Set,,1,,,,",
@@ -204,6 +204,8 @@ def test_nested_variants_take_their_items_name(read):
     [
         ('available="true" stock_quantity="0"', "OutOfStock"),
         ('available="false" stock="5"', "OutOfStock"),
+        ('qty="1,200"', "InStock"),
+        ('in_stock="0.0"', "OutOfStock"),
         ('avail="1"', "InStock"),
         ('avail="99"', None),
         ('DELIVERY_DATE="0"', "InStock"),

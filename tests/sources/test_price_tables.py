@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
@@ -218,3 +219,22 @@ def test_a_cells_format_names_its_currency(tmp_path):
 
     assert [product.currency for product in products] == ["GBP", "GBP", "PLN", "CAD", "EUR"]
     assert {product.price for product in products} == {Decimal("1.299")}
+
+
+def test_an_ods_cell_names_its_currency(tmp_path):
+    def row(*cells):
+        return "<table:table-row>" + "".join(f"<table:table-cell {cell}/>" for cell in cells) + "</table:table-row>"
+
+    text, spaces = 'office:value-type="string" office:string-value="{}"'.format, ("office", "table")
+    rows = row(text("Name"), text("Price"))
+    rows += row(text("Lamp"), 'office:value-type="currency" office:currency="GBP" office:value="5"')
+    names = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in spaces)
+    sheet = f'<office:spreadsheet><table:table table:name="A">{rows}</table:table></office:spreadsheet>'
+    with ZipFile(tmp_path / "prices.ods", "w") as parts:
+        parts.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        parts.writestr("META-INF/manifest.xml", "<manifest/>")
+        parts.writestr("content.xml", f"<office:document-content {names}>{sheet}</office:document-content>")
+
+    [lamp] = read_rows(tmp_path / "prices.ods", SAVED, shop="a", currency="EUR")
+
+    assert lamp.product == Product("Lamp", 5, currency="GBP")

@@ -88,7 +88,7 @@ class CatalogueReader:
             with TemporaryDirectory() as folder:
                 return await self._read(task, folder)
         except (FetchError, InputError) as error:
-            if not self._site.start:
+            if self._site.start in ((), (task.url,)):
                 cause = error.cause if isinstance(error, FetchError) else "not a page"
                 return Visit(task, task.url, error=cause, message=str(error))
             # `list_url` tells these from the first visit of a start page, which has only found the catalogue.

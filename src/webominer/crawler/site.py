@@ -17,6 +17,7 @@ from webominer.fetching.proxies import checked_proxy
 from webominer.fetching.rules import Access, Auth, OneOrMore, Rule
 from webominer.model import MAX_AMOUNT, UsageError
 from webominer.model.times import parse_span
+from webominer.sources.catalogues.download import storefront_api
 from webominer.values.amounts import plain_or_typed_amount
 from webominer.values.links import shop_name
 from webominer.warehouse import Connection
@@ -164,6 +165,9 @@ class Site(Access):
 
     @property
     def catalogue_address(self) -> str | None:
+        """The catalogue that the user named, be it as the one start address."""
+        if self.catalogue == "auto" and len(self.start) == 1 and storefront_api(self.start[0]):
+            return self.start[0]
         return None if self.catalogue in ("auto", "never") else self.catalogue
 
     @property

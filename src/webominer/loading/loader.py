@@ -132,7 +132,7 @@ class _Loader:
 
     def _source(self, named: str | Path) -> Source:
         given, path, at = self._options, Path(named), now()
-        if path.is_file():
+        if isinstance(named, Path) and path.is_file():
             at = min(at, datetime.fromtimestamp(path.stat().st_mtime, UTC))
         hints = (given.url, given.shop, given.currency, given.date_order, given.decimal_mark, given.columns)
         return Source(path, given.at or at, *hints, address=named if isinstance(named, str) else None)

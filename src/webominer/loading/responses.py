@@ -12,6 +12,8 @@ from webominer.warehouse import WarehouseError
 
 T = TypeVar("T")
 _PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
+_FEED_TYPES = ("/xml", "/rss+xml", "/atom+xml", "/csv", "/tab-separated-values")
+_IN_MINOR_UNITS = b'"currency_minor_unit"'  # WooCommerce's Store API, whose "1099" is 10.99
 
 
 @collector_paused()
@@ -32,7 +34,11 @@ def mine_response(response: Response, miner: Callable[[Document], T], name: str 
 
 def _parsed(response: Response, name: str) -> Document:
     body = response.body
-    if response.media_type.endswith("json"):
+    is_json = response.media_type.endswith("json")
+    if response.media_type.endswith(_FEED_TYPES) or (is_json and _IN_MINOR_UNITS in body):
+        cure = "if it is a shop's catalogue, give it to --catalogue or to load"
+        raise FetchError(f"{name} is not a web page but {response.media_type}; {cure}.", "not a page")
+    if is_json:
         # The miner reads the data that pages embed, so an API's answer is handed to it as such.
         body = b'<script type="application/json">' + body.replace(b"<", rb"\u003c") + b"</script>"
     elif not _PAGE_TYPES.fullmatch(response.media_type):

@@ -67,6 +67,8 @@ def _read_download(source: Source) -> Iterator[Captured]:
             return await download(client.fetch, address, path)
 
     assert source.address
+    if "@" in source.address.partition("//")[2].partition("/")[0]:
+        raise InputError("Addresses are stored, so one may not hold a password; download the feed and load the file.")
     with TemporaryDirectory() as folder:
         path = download_path(folder, source.address)
         done = run_blocking(fetch_all(source.address, path))

@@ -30,6 +30,7 @@ _SEPARATORS = ",;\t|"
 _MAX_PREAMBLE = 30  # rows of titles and notes above the header
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _GUARDED_FORMULA = re.compile(r"'(?=[=+@\d-])")
+_COUNT = re.compile(r"-?\d[\d.,' ]*")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 
 IsHeader = Callable[[Sequence[str]], bool]
@@ -70,8 +71,8 @@ def cell_text(cell: Any) -> str:
 def yes_or_no(text: str) -> bool | None:
     """A count is a yes unless it is zero or less. None for anything else."""
     word = text.casefold()
-    if word.removeprefix("-").isdecimal():
-        return int(word) > 0
+    if _COUNT.fullmatch(word):
+        return word[0] != "-" and bool(word.strip("0.,"))
     return True if word in _YES else False if word in _NO else None
 
 

@@ -6,7 +6,7 @@ Catalogues also use the headings of price tables, in `table_headings.py`. The na
 FIELD_NAMES = {
     "name": "g:title, productname, name, title, display name, item title, nazev, název, наименование",
     "price": "price vat, final price, current price, calculated price, g:price, price, variant price, price amount, "
-    "sales price, minimal price, min variant price",
+    "sales price, search price, minimal price, min variant price",
     "regular_price": "regular price, variant compare at price, oldprice, standard price, price before discount, "
     "crossed price, strike price, retail price, full price",
     "currency": "currency id, price currency, currency iso",
@@ -48,10 +48,10 @@ MERCHANT_MARKS = ("id, g:id", "title, g:title", "link, g:link, image link, avail
 
 # Parts of a field's path that say nothing of its meaning: `prices.final_price.amount.value` is `final price`.
 WRAPPERS = (
-    "prices, price, pricing, price info, price range, price range v2, minimum price, offers, product, node, nodes, "
-    "edges, details, info, data, fields, field, attributes, attribute, attrs, a, param, params, parameter, parameters, "
-    "custom attributes, extension attributes, product attributes, properties, property, stock item, inventory, "
-    "identifiers, options, selected options, images, categories"
+    "prices, price, pricing, price info, price data, price range, price range v2, minimum price, offers, product, "
+    "node, nodes, edges, details, info, data, fields, field, attributes, attribute, attrs, a, param, params, "
+    "parameter, parameters, custom attributes, extension attributes, product attributes, properties, property, "
+    "stock item, inventory, identifiers, options, selected options, images, categories"
 )
 LEAVES = "value, amount, text, html, rendered, plaintext, href, src, url, name"
 VARIANT_LISTS = "variants, variations, children, skus, combinations"

@@ -15,7 +15,7 @@ from webominer.fetching.messages import Fetch, FetchError, Request, Response
 from webominer.values.amounts import currency_named
 
 _MAX_FEED_BYTES = 999_000_000
-SHOPIFY_PRODUCTS = re.compile(r"(/collections/[^/]+)?/products\.json\Z")
+_SHOPIFY_PRODUCTS = re.compile(r"(/collections/[^/]+)?/products\.json\Z")
 _STORE_API = re.compile(r"/wc/store(?:/v\d+)?/products/?\Z")
 _JSON = {"Accept": "application/json"}
 _FEED = {"Accept": "*/*", "Accept-Encoding": "identity"}  # a compressed answer would be held in memory
@@ -31,19 +31,23 @@ class Download:
     gap: str | None = None
 
 
-async def download(fetch: Fetch, address: str, path: Path, currency: str | None = None) -> Download:
-    """Raises `FetchError` for a catalogue that is closed or breaks off. With `currency`, the shop is not asked for it.
-
-    The address of an API that asks for one page, or has any other parameter than a page size, is read as it is.
-    """
+def storefront_api(address: str) -> str | None:
+    """The address without its page size, if it asks Shopify or WooCommerce for all products, and not for one page."""
     parts = urlsplit(address)
     query = {name: value for name, value in parse_qsl(parts.query) if name not in ("limit", "per_page")}
     bare = parts._replace(query=urlencode(query, safe="/"), fragment="").geturl()
+    path = query.pop("rest_route", parts.path)
+    return bare if not query and (_SHOPIFY_PRODUCTS.search(bare) or _STORE_API.search(path)) else None
+
+
+async def download(fetch: Fetch, address: str, path: Path, currency: str | None = None) -> Download:
+    """Raises `FetchError` for a catalogue that is closed or breaks off. With `currency`, no shop is asked for it."""
     with path.open("wb") as file:
-        if (found := SHOPIFY_PRODUCTS.search(bare)) and not query:
-            return await _shopify(fetch, bare, bare[: found.start()], file, currency)
-        if _STORE_API.search(query.pop("rest_route", parts.path)) and not query:
-            return await _woocommerce(fetch, bare, file)
+        if api := storefront_api(address):
+            found = _SHOPIFY_PRODUCTS.search(api)
+            return await (
+                _shopify(fetch, api, api[: found.start()], file, currency) if found else _woocommerce(fetch, api, file)
+            )
         response = await fetch(Request(address, headers=_FEED, largest=_MAX_FEED_BYTES, sink=file))
         response.raise_for_status()
         file.write(response.body)

@@ -140,7 +140,7 @@ def _shipping_options(value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
 
 def rows_of(record: Node, headings: Headings) -> list[Node]:
     """A row for each of the record's variants, or else its own."""
-    if "typePrefix" in record or (record.get("type") == "vendor.model" and "model" in record):
+    if "model" in record and "name" not in record and ("typePrefix" in record or "currencyId" in record):
         # YML's `vendor.model` offers have their name in three parts.
         parts = (record.get(key) for key in ("typePrefix", "vendor", "model"))
         record = {"name": " ".join(part for part in parts if isinstance(part, str))} | record

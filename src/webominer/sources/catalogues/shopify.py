@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import quote
 
 from webominer.sources.catalogues.trees import Node, listed
@@ -95,8 +96,11 @@ def export_rows(header: Sequence[str], rows: Iterable[tuple[str, Cells]]) -> Ite
     def cell(row: Cells, *names: str, absent: Any = "") -> Any:
         return next((row.get(headings[name], "") for name in names if name in headings), absent)
 
+    def handle_of(row: Cells) -> str:
+        return normalize("NFKC", cell_text(cell(row, *_HANDLES))).lower()
+
     for place, row in rows:
-        handle = cell(row, *_HANDLES)
+        handle = handle_of(row)
         if cell(row, "title"):
             first, products[handle] = row, {headings["title"]: cell(row, "title")}
         names, values = (
@@ -107,7 +111,7 @@ def export_rows(header: Sequence[str], rows: Iterable[tuple[str, Cells]]) -> Ite
             option_names[handle] = " / ".join(names)
         if not values and cell(row, *_PRICES) == "":
             continue
-        product = first if cell(first, *_HANDLES) == handle else products.get(handle, {})
+        product = first if handle_of(first) == handle else products.get(handle, {})
         stock = {
             "inventory_quantity": cell(row, "variantinventoryqty", "inventoryquantity"),
             "inventory_management": cell(row, "variantinventorytracker", "inventorytracker", absent=True),

@@ -6,6 +6,7 @@ Both list a variable product and its variations as records of their own, in any 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from webominer.sources.catalogues.trees import Node, listed
 from webominer.sources.price_tables.columns import Headings, keys
@@ -93,28 +94,32 @@ def is_export(header: Sequence[str]) -> bool:
     return bool(found & _TYPE) and {"name", "regular_price"} <= fields and "price" not in fields
 
 
+def _key(row: Cells, heading: str | None) -> str:
+    return normalize("NFKC", cell_text(row.get(heading, ""))).casefold() if heading else ""
+
+
 def export_rows(header: Sequence[str], rows: Iterable[tuple[str, Cells]]) -> Iterator[tuple[str, Cells]]:
     """The rows that are for sale. A variation names its parent by SKU, or as `id:45`."""
     columns = {field: found[0].heading for field, found in Headings({}, True).columns(header).items()}
     kind, parent = (next((each for each in header if heading_key(each) in names), "") for names in (_TYPE, _PARENT))
     name, stock = columns["name"], columns.get("availability", "")
-    options = list(filter(_OPTION_VALUES.fullmatch, header))
+    options = [each for each in header if _OPTION_VALUES.fullmatch(normalize("NFKC", each))]
     inherited = [columns[field] for field in _INHERITED if field in columns]
     parents: dict[str, Cells] = {}
     for _, row in rows:
-        if cell_text(row.get(kind, "")).startswith("variable"):
+        if _key(row, kind).startswith("variable"):
             kept = {heading: row.get(heading) for heading in (name, *inherited)}
-            parents[f"id:{cell_text(row.get(columns.get('id', ''), ''))}"] = kept
-            parents[cell_text(row.get(columns.get("sku", ""), "")) or "id:"] = kept
+            parents["id:" + _key(row, columns.get("id")).removesuffix(".0")] = kept
+            parents[_key(row, columns.get("sku")) or "id:"] = kept
     for place, row in rows:
-        if (kinds := cell_text(row.get(kind, ""))).startswith(_CONTAINERS):
+        if (kinds := _key(row, kind)).startswith(_CONTAINERS):
             continue
         # Its ID is no SKU that the shop's pages would show.
         cells = {heading: cell for heading, cell in row.items() if heading != columns.get("id")}
         if cells.get(stock) == "backorder":  # which the shop sells, and its API calls in stock
             cells[stock] = True
         if kinds.startswith("variation"):
-            of_parent = parents.get(cell_text(row.get(parent, "")), {})
+            of_parent = parents.get(_key(row, parent), {})
             cells |= {key: value for key, value in of_parent.items() if key == name or not row.get(key)}
             cells["variant"] = " / ".join(text for each in options if (text := cell_text(row.get(each, ""))))
         yield place, cells

@@ -33,7 +33,7 @@ LENIENT_FIELDS = frozenset(("variant", "shipping", "tax_included", *PRICING_FIEL
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 _ENTITY = re.compile(r"&#?\w+;")
 _PERIOD = re.compile(r"(\d{4}-\d\d-\d\d[^/]*?)?\s*/\s*(\d{4}-\d\d-\d\d.*)?")
-_NO_DATE = ("0000", "9999")  # how databases write "always"
+_NO_DATE = re.compile(r"(?:0000|2[1-9]\d\d|[3-9]\d{3})-|\d\d.\d\d.9999")  # how databases write "always"
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,8 +157,7 @@ class RowReader:
         if not fields.get("variant") and "group" in row:
             fields["variant"] = " / ".join(row[field] for field in OPTION_FIELDS if field in row) or None
         if not fields.get("availability"):
-            count = row.get("quantity", "").partition(".")[0]
-            answers = {yes_or_no(row.get("available", "")), yes_or_no(count)}
+            answers = {yes_or_no(row.get(field, "")) for field in ("available", "quantity")}
             if answers != {None} or row.get("dispatch") in ("0", "1"):  # more days than these tell nothing of stock
                 fields["availability"] = "OutOfStock" if False in answers else "InStock"
         if not fields["price"] or (fields["regular_price"] or 0) <= fields["price"]:
@@ -200,9 +199,9 @@ class RowReader:
             if not (found := _PERIOD.fullmatch(period)):
                 raise ValueError(f"{period!r} is not a sale's period; write it as 2025-03-01/2025-03-31")
             start, end = found.groups()
-        if start and not is_unknown(start) and not start.startswith(_NO_DATE) and at < self._date(start):
+        if start and not is_unknown(start) and not _NO_DATE.match(start) and at < self._date(start):
             return False
-        if not end or is_unknown(end) or end.startswith(_NO_DATE):
+        if not end or is_unknown(end) or _NO_DATE.match(end):
             return True
         last = self._date(end)
         return at < last + timedelta(days=1) if ":" not in end or end.endswith(" 00:00:00") else at <= last
@@ -262,6 +261,8 @@ class RowReader:
         else:
             # Only an amount with three digits after its last mark may need the other rows, which are slow to read.
             mark = self._decimal_mark if digits[-4:-3] in (".", ",") else self._source.decimal_mark
+            if not mark and self._is_catalogue and precision(currency) == 3:
+                mark = "."  # as feeds' specifications ask
             amount = read_amount(digits, mark, currency or "")
         if in_cents:
             places = 6 if "micros" in column.notes else int(minor) if minor.isdecimal() else None
