@@ -143,7 +143,9 @@ class Shop:
         return None
 
     def reuse_address(self):
-        if self._unused and (item := self._pick()):
+        # A tracked address that redirects to a stranger is the ending "to another item": nobody follows the stranger.
+        moved = [item for item in self.redirects.values() if self.mode == "tracked"]
+        if self._unused and (item := self._pick(lambda item: item.live and item not in moved)):
             item.ending = "replaced"
             return f"{item.model} for {self._add(item.category, slug=item.slug)}"
         return None

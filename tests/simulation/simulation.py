@@ -17,6 +17,8 @@ import webominer
 from tests.simulation.market import Shop
 from tests.simulation.pages import Website
 from tests.support.server import serving
+from webominer.api.crawling import crawl_into
+from webominer.crawler import CrawlOptions, crawl_sites
 from webominer.model.times import now
 from webominer.search.corrections import RulingConflictError
 from webominer.warehouse import Warehouse
@@ -44,7 +46,7 @@ def simulate(db, seed, days, kills=0.2):
     chance = Random(seed)
     with ExitStack() as stack:
         stack.enter_context(warehouse := Warehouse.open(db, create=True))
-        simulation = Simulation(db, warehouse, stack.enter_context(webominer.open_warehouse(db)), chance)
+        simulation = Simulation(warehouse, stack.enter_context(webominer.open_warehouse(db)), chance)
         for mode in MODES:
             shop = Shop(mode, Random(chance.random()))
             simulation.add(shop, stack.enter_context(serving(simulation.counting(Website(shop)))))
@@ -59,8 +61,8 @@ def simulate(db, seed, days, kills=0.2):
 
 
 class Simulation:
-    def __init__(self, db, warehouse, user, chance):
-        self.db, self.warehouse, self.user, self.chance = db, warehouse, user, chance
+    def __init__(self, warehouse, user, chance):
+        self.warehouse, self.user, self.chance = warehouse, user, chance
         self.shops, self.sites, self.tally, self.start = {}, [], Counter(), now()
         self.asked = defaultdict(set)  # these three by shop, model and size
         self.told = {}
@@ -95,7 +97,7 @@ class Simulation:
         before, lows = dict(self.told), dict(self.lows)
         if self.chance.random() < kills:
             asyncio.run(self._crawl_until_killed(self.chance.randint(1, 30)))
-        webominer.crawl(self.sites, db=self.db)
+        crawl_into(self.warehouse, self.sites, CrawlOptions())
 
         stored = self._stored()
         if is_first:
@@ -110,7 +112,10 @@ class Simulation:
 
     async def _crawl_until_killed(self, requests):
         """Cancelling leaves the warehouse as a kill does: whole pages stored, and the runs open."""
-        task, loop = asyncio.create_task(webominer.crawl_async(self.sites, db=self.db)), asyncio.get_running_loop()
+        task, loop = (
+            asyncio.create_task(crawl_sites(self.warehouse, self.sites, CrawlOptions())),
+            asyncio.get_running_loop(),
+        )
         countdown = iter(range(requests, -(10**6), -1))
         self._on_request = lambda: next(countdown) or loop.call_soon_threadsafe(task.cancel)
         with suppress(asyncio.CancelledError):
