@@ -12,7 +12,8 @@ from tests.support.selling import Seller
 from webominer.crawler.config import read_addresses
 
 
-def test_from_an_empty_folder_to_a_mailed_report_and_a_price_file(run, shops, mailbox, monkeypatch):
+def test_from_an_empty_folder_to_a_mailed_report_and_a_price_file(run, db, shops, mailbox, monkeypatch):
+    monkeypatch.setenv("WEBOMINER_DB", str(db))
     seller, depot = Seller(run), shops[0]
     monitor, keyboard = depot.listings["24MR410"], depot.listings["K385"]
     Path("ours.csv").write_text(
@@ -30,6 +31,7 @@ def test_from_an_empty_folder_to_a_mailed_report_and_a_price_file(run, shops, ma
     seller("reprice", "--own", "Ours", "--rules", "rules.toml", "--save")
     seller("shop", "rename", depot.url, "Depot")
     seller("notify", "digest", "${MAIL}")
+    seller("watch", "add", "--under-map")
     depot.update("24MR410", price=Decimal("104.00"))
     seller("crawl", "--urls", "rivals.csv", "--delay", "0")
     seller("reprice", "--format", "woocommerce", "-o", "prices.csv")
@@ -38,7 +40,7 @@ def test_from_an_empty_folder_to_a_mailed_report_and_a_price_file(run, shops, ma
         assert {row["SKU"]: row["Regular price"] for row in csv.DictReader(file)} == {"M-1": "110.99", "K-2": "43.99"}
     assert [shop["name"] for shop in seller.rows("shop", "list")] == ["Depot", "Ours"]
     [mail] = mailbox.received
-    assert mail["Subject"] == "Prices: price drops 1"
+    assert mail["Subject"] == "Prices: alerts 1, price drops 1"
     assert f'<a href="{depot.item_url(monitor)}">' in mail.get_body(["html"]).get_content()
     assert "1 to raise, 1 to lower" in mail.get_body(["plain"]).get_content()
     [attached] = mail.iter_attachments()

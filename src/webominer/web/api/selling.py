@@ -25,6 +25,7 @@ router = APIRouter(tags=["Selling"])
 _LARGEST_UPLOAD = 100 * 2**20
 # A reader's cure names an option of `load`; here the form has a field for it.
 _OPTIONS = {
+    r"give --currency": "give it under Currency",
     r"with --currency": "under Currency",
     r"with --decimal": "under Decimal mark",
     r"(?:with|to) --column(?: \w+=(?:NAME|…))?(?: --column \w+=…)?": "under Columns",
