@@ -85,6 +85,7 @@ def test_a_tie_outranks_matching_follows_its_file_and_stays_undone(run, shops):
         ('Our rivals\n\nSKU;Our item no.;Link\n77;="007";https://a.example/1', ("007",)),
         ("link\tsku\nhttps://a.example/1\tA\nhttps://a.example/1\tB", ("A", "B")),
         ("url,sku\nhttps://a.example/1", ()),
+        ('sku,name,url\nA,24" screen,\nB,"Two\nlines",https://a.example/1\nC,Lamp,', ("B",)),
     ],
 )
 def test_only_a_column_of_own_skus_ties_an_address(tmp_path, text, skus):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sqlalchemy import update
 
 import webominer
 from tests.support.selling import Seller
@@ -14,8 +15,13 @@ from webominer.model import UsageError
 from webominer.reports.market import Contest, RivalPrice
 from webominer.reports.repricing.rules import Distance, Policy, read_rules
 from webominer.reports.repricing.suggestions import suggest
+from webominer.warehouse import Warehouse
 from webominer.warehouse.offers.own_range import OwnOffer
-from webominer.warehouse.shops import Shop
+from webominer.warehouse.products.rulings import Doubt, replace_doubts
+from webominer.warehouse.runs.audits import Audit, Disagreement, store_audit
+from webominer.warehouse.runs.lifecycle import begin_run, finish_run
+from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.shops import Shop, find_shop
 
 AT = datetime(2025, 3, 1, tzinfo=UTC)
 SHOP = Shop(1, "Ours")
@@ -209,6 +215,30 @@ def test_the_most_specific_rule_decides_each_setting_and_flags_outrank_all(selle
     assert (refused.code, refused.out) == (2, "")
     assert "rules.toml, line 2: rivals names 'Amy', which is no rival; choose from Ames, Bolt, Cole." in refused.err
     assert seller.suggested() == ruled
+
+
+def test_a_doubtful_match_counts_once_it_is_confirmed(seller):
+    seller.rival("Ames", Kettle=46)
+    with Warehouse.open("webominer.db") as warehouse, warehouse.write() as connection:
+        connection.execute(update(offers).where(offers.c.id == 5).values(gtin=None, name="Acme Jug Steel"))
+        replace_doubts(connection, [5], [Doubt(5, 1, 0.6)])
+
+    [kettle] = seller.rows("reprice", "kettle 1.7 l")
+    assert "Ignored: Ames (doubtful match)" in kettle["reason"]
+    with webominer.open_warehouse() as prices:
+        prices.settle_match(1, 5, same=True)
+    assert seller.suggested()["K-1"] == "46.00"
+
+
+def test_a_shop_that_fails_its_audit_is_not_followed(seller):
+    seller.rival("Ames", Kettle=46)
+    wrong = Disagreement("Acme Kettle", "price", "46", "64", "https://ames.example/", "https://ames.example/Kettle")
+    with Warehouse.open("webominer.db") as warehouse, warehouse.write() as connection:
+        run = begin_run(connection, find_shop(connection, "Ames"), "crawl")
+        store_audit(connection, run, "list", Audit(1, 0, disagreements=(wrong,)), ())
+        finish_run(connection, run)
+
+    assert "Ignored: Ames (failing its audit)" in seller.rows("reprice", "kettle 1.7 l")[0]["reason"]
 
 
 def test_a_held_price_moves_nothing_and_position_marks_the_own_ones(seller):

@@ -17,6 +17,7 @@ from webominer.sources.sheets import heading_key, plain_cell
 from webominer.vocabulary.table_headings import HEADINGS, OWN_WORDS
 
 _QUOTED = re.compile(r'"[^"]*"')
+_LIKE_ADDRESS = re.compile(r"://|www\.|\.[^\W\d]{2,}/", re.IGNORECASE)
 _ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
@@ -76,13 +77,20 @@ def read_addresses(path: Path) -> dict[str, tuple[str, ...] | None]:
     """
     found: dict[str, tuple[str, ...] | None] = {}
     separator = sku_column = None
-    for number, line in enumerate(read_text(path).splitlines(), 1):
+    lines = enumerate(read_text(path).splitlines(), 1)
+    for number, line in lines:
         if not line.strip(",; \t") or line.lstrip().startswith("#"):
+            continue
+        while separator and _ends_within_cell(line, separator):
+            if not (following := next(lines, None)):
+                raise InputError(f"{path}, line {number}: a quote is never closed; close it, or delete it.")
+            line += f" {following[1]}"
+        if sku_column is not None and not _LIKE_ADDRESS.search(line):  # a product for which no rival is known
             continue
         try:
             url = _address_in(line, separator, is_table=path.suffix.lower() == ".csv")
         except (ValueError, csv.Error) as error:
-            if found or "://" in line:
+            if found or "://" in line or sku_column is not None:
                 raise InputError(f"{path}, line {number}: {error}.") from None
             separator = next((mark for mark in "\t;,|" if mark in line), "")
             sku_column = _sku_column(_cells(line, separator)) if separator else None
@@ -95,6 +103,12 @@ def read_addresses(path: Path) -> dict[str, tuple[str, ...] | None]:
     if not found:
         raise InputError(f"{path} holds no web address; write one a line, as in https://shop.example/item/7.")
     return found
+
+
+def _ends_within_cell(line: str, separator: str) -> bool:
+    """Whether a quoted cell goes on in the next line."""
+    mark = re.escape(separator)
+    return bool(re.fullmatch(rf'(?:(?:"(?:[^"]|"")*"|[^"{mark}][^{mark}]*|){mark})*"(?:[^"]|"")*', line))
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -216,7 +216,7 @@ def read_rules(text: str, name: str, shop_named: Callable[[str], str]) -> Rules:
 
     `shop_named` gives the stored name of a rival, and raises `ValueError` for one that is unknown.
     """
-    lines = text.splitlines()
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()  # as rules copied from a web page have
     top = _parsed(lines, name)
     starts = [number for number, line in enumerate(lines, 1) if _RULE_HEADER.match(line)]
     keys = [key for key in top if _key(key) in ("rule", "rules")]
