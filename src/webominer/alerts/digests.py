@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from io import BytesIO
@@ -10,10 +11,10 @@ from typing import get_args
 
 from webominer.alerts.bulletin import Line, Section, as_html, as_text
 from webominer.alerts.delivery import is_mail
-from webominer.exporting.workbook import write_sheets
+from webominer.exporting.workbook import Sheet, write_sheets
 from webominer.reports.changes import by_importance, changes
 from webominer.reports.health import shop_health
-from webominer.reports.morning import Desk, morning_sheets, read_desk
+from webominer.reports.morning import Desk, desk_sheets, news_sheets, read_desk
 from webominer.reports.position import ProductPosition
 from webominer.search.query import Query
 from webominer.search.rates import money
@@ -40,6 +41,15 @@ _HEADINGS: dict[ChangeKind, str] = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class _Prepared:
+    """`sheets` is None where no target is mail."""
+
+    targets: Sequence[str]
+    position: Sequence[Section]
+    sheets: Sequence[Sheet] | None
+
+
 def check_health(warehouse: Warehouse) -> list[str]:
     """Queue an alert for each trouble that has newly begun, if anyone subscribes to them. Returns their titles."""
     with warehouse.read() as connection:
@@ -64,10 +74,12 @@ def queue_digest(warehouse: Warehouse, runs: Sequence[RunSummary], alerts_since:
     with warehouse.read() as connection:
         if not runs and not has_undigested_runs(connection):
             return
+        targets = subscribers(connection, "digest")
+        prepared = _prepare(connection, targets)
     with warehouse.write() as connection:
         given = {run.id for run in runs}
         missed = [run for run in claim_runs(connection) if run.id not in given and run.status != "undone"]
-        if not (runs or missed) or not (targets := subscribers(connection, "digest")):
+        if not (runs or missed) or not targets:
             return
         since = min([alerts_since, *(run.ended_at for run in missed if run.ended_at)])
         alerts = recent_alerts(connection, since=max(since, last_digest_at(connection) or since))
@@ -77,16 +89,17 @@ def queue_digest(warehouse: Warehouse, runs: Sequence[RunSummary], alerts_since:
             withdraw_deliveries(
                 connection, [alert.id for alert in alerts if alert.kind not in ("digest", "report")], targets
             )
-            _queue(connection, "digest", news, found, targets)
+            _queue(connection, "digest", prepared, news, found)
 
 
 def queue_report(warehouse: Warehouse, since: datetime, targets: Sequence[str]) -> None:
     """Queue the same message as a digest, for the time `since` then, and even if nothing has happened."""
-    with warehouse.write() as connection:
-        found = changes(connection, since)
+    with warehouse.read() as connection:
+        prepared, found = _prepare(connection, targets), changes(connection, since)
         alerts = [alert for alert in recent_alerts(connection, since=since) if alert.kind not in _NOT_WATCHES]
         watched = [line for alert in reversed(alerts) for line in _told(alert)]
-        _queue(connection, "report", _news(connection, watched, found), found, targets)
+    with warehouse.write() as connection:
+        _queue(connection, "report", prepared, _news(connection, watched, found), found)
 
 
 def _claim_changes(connection: Connection, runs: Sequence[RunSummary]) -> list[Change]:
@@ -95,17 +108,23 @@ def _claim_changes(connection: Connection, runs: Sequence[RunSummary]) -> list[C
     return by_importance(claim_changes(connection, during))
 
 
+def _prepare(connection: Connection, targets: Sequence[str]) -> _Prepared:
+    """What a message says of the own shop. For a large range this is slow, so it is done before the write lock."""
+    desk = read_desk(connection) if targets else None
+    sheets = list(desk_sheets(connection, desk)) if any(map(is_mail, targets)) else None
+    return _Prepared(targets, list(position_sections(desk)), sheets)
+
+
 def _queue(
-    connection: Connection, kind: str, news: Sequence[Section], found: Sequence[Change], targets: Sequence[str]
+    connection: Connection, kind: str, prepared: _Prepared, news: Sequence[Section], found: Sequence[Change]
 ) -> None:
     counts = ", ".join(f"{section.heading.lower()} {len(section.lines):,}" for section in news)
-    desk = read_desk(connection)
-    sections = [*position_sections(desk), *(news or [Section("Changes", [Line("Nothing has changed.")])])]
+    sections = [*prepared.position, *(news or [Section("Changes", [Line("Nothing has changed.")])])]
     mail = None
-    if any(map(is_mail, targets)):
-        write_sheets(morning_sheets(connection, desk, found), workbook := BytesIO())
+    if prepared.sheets is not None:
+        write_sheets([*prepared.sheets, *news_sheets(connection, found)], workbook := BytesIO())
         mail = Mail(as_html(sections), workbook.getvalue())
-    raise_alert(connection, kind, f"Prices: {counts or 'no change'}", as_text(sections), targets, mail=mail)
+    raise_alert(connection, kind, f"Prices: {counts or 'no change'}", as_text(sections), prepared.targets, mail=mail)
 
 
 def _news(connection: Connection, watched: Sequence[Line], found: Sequence[Change]) -> list[Section]:

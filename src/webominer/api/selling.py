@@ -12,7 +12,7 @@ from webominer.exporting.workbook import write_sheets
 from webominer.model import UsageError
 from webominer.reports.changes import changes
 from webominer.reports.market import own_shop, read_market
-from webominer.reports.morning import morning_sheets, read_desk
+from webominer.reports.morning import desk_sheets, news_sheets, read_desk
 from webominer.reports.price_index import Grouping, IndexPoint, price_index
 from webominer.reports.repricing.import_files import ImportFile, Platform, import_files
 from webominer.reports.repricing.rules import read_overrides
@@ -101,7 +101,8 @@ def morning_workbook(warehouse: Warehouse, since: datetime) -> bytes:
         desk = read_desk(connection)
         if desk and isinstance(desk.repricing, str):
             raise UsageError(desk.repricing)
-        write_sheets(morning_sheets(connection, desk, changes(connection, since)), stream := BytesIO())
+        sheets = [*desk_sheets(connection, desk), *news_sheets(connection, changes(connection, since))]
+        write_sheets(sheets, stream := BytesIO())
     return stream.getvalue()
 
 

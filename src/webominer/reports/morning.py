@@ -43,7 +43,7 @@ def read_desk(connection: Connection) -> Desk | None:
     return Desk(market, position_in(market), repricing, under_map, sold_out)
 
 
-def morning_sheets(connection: Connection, desk: Desk | None, changes: Sequence[Change]) -> Iterator[Sheet]:
+def desk_sheets(connection: Connection, desk: Desk | None) -> Iterator[Sheet]:
     if desk:
         yield sheets.position_sheet(desk.position)
         if isinstance(desk.repricing, Repricing):
@@ -53,5 +53,8 @@ def morning_sheets(connection: Connection, desk: Desk | None, changes: Sequence[
         yield sheets.missing_sheet(missing_products(connection, Query()))
         yield sheets.index_sheet(price_index(connection, desk.market, "brand"), "brand")
         yield sheets.index_sheet(price_index(connection, desk.market, "category"), "category")
+
+
+def news_sheets(connection: Connection, changes: Sequence[Change]) -> Iterator[Sheet]:
     yield sheets.changes_sheet(changes)
     yield sheets.shops_sheet(shop_health(connection))
