@@ -1,4 +1,4 @@
-"""Product extraction: does `confidence` fall on the wrong records, and how fast is a page seen for the first time?
+"""Product extraction: how fast is a page mined at first sight, when no cache knows its words?
 
 python benchmarks/products.py CORPUS_FOLDER
 """
@@ -9,47 +9,34 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from statistics import mean
-from typing import Any
+from typing import TypeVar
 
 from bs4 import BeautifulSoup
 
 import webominer
 
-DOUBTFUL = 0.9
+Result = TypeVar("Result")
 
 
-def cpu_seconds(call: Callable[..., object], *args: object) -> float:
+def timed(call: Callable[[], Result]) -> tuple[Result, float]:
+    """The call's result, and its processor time in seconds."""
     gc.collect()
     start = time.process_time()
-    call(*args)
-    return time.process_time() - start
-
-
-def verdicts(score: Any, products: list[dict[str, Any]], labels: dict[str, Any]) -> list[tuple[float, bool]]:
-    """Each record's confidence, and whether the scorer finds it right. Records that count neither way are left out."""
-    graded = ((product["confidence"], score.grade_products([product], labels)[1]) for product in products)
-    return [(confidence, bool(tally["whole"])) for confidence, tally in graded if tally["found"]]
+    return call(), time.process_time() - start
 
 
 def main(corpus: Path) -> None:
-    sys.path.insert(0, str(corpus.parent))
-    score = import_module("score")
-    records, soup, mining = list[tuple[float, bool]](), 0.0, 0.0
+    soup = products = rest = 0.0
     for path in sorted((corpus / "shops").glob("*.json")):
-        labels, html = json.loads(path.read_bytes()), gzip.decompress(path.with_suffix(".html.gz").read_bytes())
-        soup += cpu_seconds(BeautifulSoup, html, "lxml")
-        mining += cpu_seconds(webominer.extract, html, labels["url"])
-        records += verdicts(score, webominer.extract(html, labels["url"]).to_dict()["products"], labels)
-    right, wrong = ([confidence for confidence, is_right in records if is_right == side] for side in (True, False))
-    ranked = mean((low < high) + (low == high) / 2 for low in wrong for high in right)
-    for name, group in (("right", right), ("wrong", wrong)):
-        doubted = mean(confidence < DOUBTFUL for confidence in group)
-        print(f"{len(group)} {name} records: mean confidence {mean(group):.3f}, {doubted:.1%} below {DOUBTFUL}")
-    print(f"a wrong record has less confidence than a right one in {ranked:.1%} of pairs")
-    print(f"first sight of a page: {mining / soup:.2f} times BeautifulSoup's parse")
+        url, html = json.loads(path.read_bytes())["url"], gzip.decompress(path.with_suffix(".html.gz").read_bytes())
+        soup += timed(partial(BeautifulSoup, html, "lxml"))[1]
+        page, seconds = timed(partial(webominer.extract, html, url))
+        products += seconds
+        rest += timed(page.to_dict)[1]
+    print(f"kind, products and next page: {products / soup:.2f} times BeautifulSoup's parse")
+    print(f"the whole page: {(products + rest) / soup:.2f} times")
 
 
 if __name__ == "__main__":

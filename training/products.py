@@ -43,9 +43,11 @@ SITE_WEIGHT = 6.0  # a site counts as this many independent cards, however many 
 DISGUISES = {"none": 0.6, "classes": 0.25, "words": 0.15}  # each one's share of a site's weight
 # How far the pages may move a weight. Class names mean other things at each shop, so their weights are held low.
 PRIOR_SPREAD, HINT_SPREAD = 0.7, 0.15
-# Prices are seldom wrong, so each site says little about confidence; and these pages shaped the features, so they
-# hold fewer wrong prices than new ones do. Wrong prices are weighted up to the rate measured on new sites.
-CONFIDENCE_SITE_WEIGHT, WRONG_ON_NEW_SITES = 30.0, 0.012
+# These pages shaped the features, so they hold fewer wrong prices than new ones do, and at only a handful of sites.
+# Their wrong prices are weighted up to the rate measured on new sites, and may move the priors only a little.
+CONFIDENCE_SITE_WEIGHT, CONFIDENCE_SPREAD, WRONG_ON_NEW_SITES = 30.0, 0.3, 0.012
+# A card that raises no doubt is never wrong here, but faults of kinds not yet met are, so its chance is held at 99.7%.
+BASE_SPREAD = 0.02
 SURE = 0.9
 IN_USE = {
     "price": pricing.WEIGHTS,
@@ -170,12 +172,16 @@ def collect(pages: Sequence[Page]) -> dict[str, list[Choice]]:
     return choices
 
 
+def _spread_of(name: str, usual: float) -> float:
+    return BASE_SPREAD if name == "base" else HINT_SPREAD if name.startswith("marked ") else usual
+
+
 class Table:
     """Choices as arrays: a row for each option."""
 
-    def __init__(self, choices: Sequence[Choice], prior: Weights, site_weight: float) -> None:
+    def __init__(self, choices: Sequence[Choice], prior: Weights, site_weight: float, spread: float) -> None:
         self.names, self.prior = list(prior), np.array(list(prior.values()))
-        self.firmness = np.array([HINT_SPREAD if name.startswith("marked ") else PRIOR_SPREAD for name in prior]) ** -2
+        self.firmness = np.array([_spread_of(name, spread) for name in prior]) ** -2
         options = [option for choice in choices for option in choice.options]
         self.evidence = np.array([[evidence.get(name, 0) for name in prior] for evidence, _ in options], dtype=float)
         self.is_right = np.array([is_right for _, is_right in options])
@@ -227,7 +233,8 @@ def read_left_out(pages: Sequence[Page], tables: dict[str, Table]) -> tuple[list
             if page.disguise != "words":
                 products = [product.to_dict() for product in findings.products]
                 figures[page.disguise].append(score.grade_products(products, page.labels)[0])
-            readings = findings.listing.main if findings.source == "listing" else ()
+            # Without classes, most former prices look like rivals, which they seldom do on real pages.
+            readings = findings.listing.main if findings.source == "listing" and page.disguise != "classes" else ()
             for at, label in labelled(page, readings):
                 if doubts := readings[at].doubts:
                     is_right = score.same_amount(readings[at].product.price, label["price"])
@@ -236,7 +243,7 @@ def read_left_out(pages: Sequence[Page], tables: dict[str, Table]) -> tuple[list
 
 
 def confidence_table(verdicts: Sequence[Choice]) -> Table:
-    table = Table(verdicts, PRIORS["confidence"], CONFIDENCE_SITE_WEIGHT)
+    table = Table(verdicts, PRIORS["confidence"], CONFIDENCE_SITE_WEIGHT, CONFIDENCE_SPREAD)
     is_wrong = ~table.is_right[table.starts]
     table.weight[is_wrong] *= max(WRONG_ON_NEW_SITES * table.weight.sum() / table.weight[is_wrong].sum(), 1)
     return table
@@ -269,7 +276,7 @@ def main() -> None:
     for role, prior in PRIORS.items():
         IN_USE[role].update(prior)  # so that the result does not depend on the last one
     pages = load(arguments.corpus)
-    tables = {role: Table(choices, PRIORS[role], SITE_WEIGHT) for role, choices in collect(pages).items()}
+    tables = {role: Table(choices, PRIORS[role], SITE_WEIGHT, PRIOR_SPREAD) for role, choices in collect(pages).items()}
     verdicts, figures = read_left_out(pages, tables)
     print(f"{len({page.site for page in pages})} sites, each left out of fitting once")
     for disguise, scores in figures.items():

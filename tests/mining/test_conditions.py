@@ -56,6 +56,9 @@ CONDITIONAL = [
     "<p>${lo} na assinatura</p><p>${p}</p>",
     "<p>${lo} Stammkundschaftsvorteil</p><p>${p}</p>",
     '<p class="club-price">${lo}</p><p>${p}</p>',
+    "<p>${lo} mit Nordmarkt Plus</p><p>${p}</p>",
+    "<p>La 2ª unidad sale a ${lo}</p><p>${p}</p>",
+    "<p>Member price <b>${lo}</b></p><p>Regular price <s>${p}</s></p>",
     "<p>${lo} / kg</p><p>${p}</p>",
     "<p>Precio por kg: ${lo}</p><p>${p}</p>",
     "<p>Kilopreis ${lo}</p><p>${p}</p>",
@@ -78,6 +81,8 @@ def test_a_conditional_amount_is_not_the_price(read, template):
 @pytest.mark.parametrize(
     "template",
     [
+        "<p>${hi}</p><p>Clearance ${p}</p>",
+        "<p>Worth ${hi}</p><p>${p} with free delivery</p>",
         "<p>${p}/each</p><p>${hi}</p>",
         "<p>Was ${hi}</p><p>${p}</p><p>Coupon available</p>",
         "<p>${hi}</p><p>${p}</p><p>Extra 5% off with code JAM</p>",
@@ -85,12 +90,28 @@ def test_a_conditional_amount_is_not_the_price(read, template):
         "<s>${hi}</s><b>${p}</b><p>Members earn double points</p>",
         "<p><s>${hi} inc VAT</s></p><p>${p} inc VAT</p>",
         "<p><s>${hi}</s> ${p} <small>(${net} ex VAT)</small></p>",
+        "<p>${hi}</p><p>${p} inc VAT</p><p>${net} ex VAT</p>",
         "<p><s>${hi} – ${hi}0</s> ${p} – ${p}0</p>",
     ],
 )
 def test_a_sale_is_still_a_sale(template):
     product = in_every_card(template)
     assert (product.price, product.regular_price) == (48, 60)
+
+
+@pytest.mark.parametrize(
+    ("template", "is_trusted"),
+    [
+        ("<p>${p}</p>", True),
+        ("<s>${hi}</s> ${p}", True),
+        ("<p>${p}</p><p>${lo} for members</p>", True),
+        ("<p>${p}</p><p>${hi}</p>", False),
+        ("<p>Member price ${p}</p>", False),
+        ("<p>With Prime</p><div><i>Deal</i><b>${p}</b><s>${hi}</s></div>", False),
+    ],
+)
+def test_a_price_that_may_hold_only_on_a_condition_is_doubted(template, is_trusted):
+    assert (in_some_cards(template).confidence >= 0.9) == is_trusted
 
 
 def test_a_name_is_no_condition():
@@ -172,6 +193,8 @@ def test_a_sale_or_a_quantity_menu_is_no_choice_of_options(template):
         "<p>£{p}.00</p><p>Ex Tax: £{net}.00</p>",
         "<p>Netto</p><p>{net},00 €</p><p>Brutto</p><p>{p},00 €</p>",
         "<p>{net},00 €</p><p>zzgl. 20 % MwSt.</p><p>{p},00 €</p><p>inkl. 20 % MwSt.</p>",
+        "{net},00 € HT soit {p},00 € TTC",
+        "<p>{net},00 € excl. 20% btw</p><p>{p},00 € incl. 20% btw</p>",
         "<p>{net},00 € HT</p><p>{p},00 € TTC</p>",
         "<p>{p} Kč s DPH</p><p>{net} Kč bez DPH</p>",
         "<p>{net}円(税込{p}円)</p>",
@@ -192,6 +215,8 @@ def test_two_unlabelled_amounts_that_always_differ_by_a_rate_of_tax():
     ("template", "note", "is_included"),
     [
         ("£{p}", "", None),
+        ("£{p} Net wt. 8 oz", "", None),
+        ("<p>Guitar SL HT Black</p><p>£{p}</p>", "", None),
         ("£{p} + VAT", "", False),
         ("{p} € HT", "", False),
         ("<p>{p} €</p><p>inkl. 19% MwSt., zzgl. Versand</p>", "", True),
@@ -253,6 +278,7 @@ def test_a_fee_or_a_saving_that_equals_the_price_does_not_remove_it(other):
         "{p}<sup>€</sup>,95",
         "{p}€95/pièce",
         "{p}$95",
+        "{p}<span>€95</span>",
         "<span>{p}</span><span>zł</span><sup>95</sup>",
         "{p} руб. 95 коп.",
     ],

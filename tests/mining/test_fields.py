@@ -34,6 +34,24 @@ def test_name_and_own_link(template):
     assert (product.name, product.url) == ("Basalt Mortar", f"{SHOP}/p/1")
 
 
+def test_every_card_of_a_long_list_is_named_alike():
+    cards = "".join(
+        f'<li><a href="/p/{at}"><img src="/i/{at}.jpg" alt="Maker{at} Garden Tool {at}"></a>'
+        f"<h3><div>Maker{at}</div>Garden Tool {at}</h3><p>${20 + at}.00</p></li>"
+        for at in range(20)
+    )
+    assert [one.name for one in mined(f"<ul>{cards}</ul>").products] == [
+        f"Maker{at} Garden Tool {at}" for at in range(20)
+    ]
+
+
+def test_a_card_of_another_shape_in_a_long_list_is_read_in_full():
+    cards = [card(at) for at in range(20)]
+    cards[9] = card(9, "<del>$99.00</del> <ins>$80.00</ins>").replace("h3>", "p>").replace("<p>", "<b>New</b><p>")
+    product = mined(f"<ul>{''.join(cards)}</ul>").products[9]
+    assert (product.name, product.price, product.regular_price) == ("Garden Tool No. 9", 80, 99)
+
+
 def test_highlighted_words_do_not_break_a_name():
     assert (
         second(PHOTO + '<a href="/p/{at}">The <mark>blue</mark> <b>{name}</b>s</a>').name == "The blue Basalt Mortars"

@@ -153,6 +153,8 @@ def test_cents_in_an_element_of_their_own(template):
         ("OMR 0.{p}5", "en", "com", "0.485", "OMR"),
         ("{p}.500 د.ك", "ar", "com", "48.500", "KWD"),
         ("١٢{p} ر.س", "ar", "sa", "1248", "SAR"),
+        ("ج.م.\u200f {p}", "ar", "com", "48", "EGP"),
+        ("{p},000 تومان", "fa", "ir", "48000", "IRT"),
         ("${p}.990", "es", "cl", "48990", "CLP"),
         ("$ {p}.990", "es-CO", "com", "48990", "COP"),
         ("${p}", "en", "com.au", "48", "AUD"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from webominer.document import facts
-from webominer.document.flow import BREAK, Flow
+from webominer.document.flow import BREAK, SEAM, Flow
 from webominer.document.tree import Tree
 from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, MAGNITUDES, MINOR_UNITS, SIGNS
 
@@ -45,8 +45,9 @@ NUMBER = (
 )
 _SPLIT_CENTS = r"(?:[.,]\s|\s[.,]\s?|[\x1f\x1e\n](?=\d\d))(?P<cents>\d{1,3})"
 _NO_CENTS = r"\s?[.,]\s?(?:--?|[–—])"
-_AFTER = re.compile(rf"(?P<gap>\s?)(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}(?=[\x1f\x1e\n*]|\s?[^\w\s%.,]))?")
-_BEFORE = re.compile(rf"(?<![\d{_LETTER}])(?<!\d[.,])(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}|{_NO_CENTS})?(?P<gap>\s?)\Z")
+_GAP = r"[\u200e\u200f]*(?P<gap>\s?)[\u200e\u200f]*"  # pages in Arabic and Hebrew put marks of direction here
+_AFTER = re.compile(rf"{_GAP}(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}(?=[\x1f\x1e\n*]|\s?[^\w\s%.,]))?")
+_BEFORE = re.compile(rf"(?<![\d{_LETTER}])(?<!\d[.,])(?P<digits>{NUMBER})(?:{_SPLIT_CENTS}|{_NO_CENTS})?{_GAP}\Z")
 _RANGE_START = re.compile(rf"(?<=[\x1f\x1e\n])(?P<digits>{NUMBER})\s?[-–~]\s?\Z")
 _CENTS_AFTER_SIGN = re.compile(r"(?P<gap>\s?)[.,]?(?P<cents>\d\d)(?!\d|[.,]\d|\s?%)(?: коп\.?)?")
 _MINOR = re.compile(rf"\d\s?({'|'.join(MINOR_UNITS)})(?![\w-])")
@@ -186,17 +187,22 @@ class _Spotter:
         """Whether the sign is the decimal mark, as in `19€95`, and does not lead or end another amount."""
         tree, node_at = self.tree, self.flow.node_at
         whole, part = node_at(number.start()), node_at(cents.start("cents"))
-        if _SIGN.match(self.text, cents.end() + 1) or _SIGN.match(self.text, cents.end()) or self.leading[sign] > 0:
+        is_joined = {number["gap"], cents["gap"]} <= {"", SEAM}
+        is_raised = bool(tree.facts[part] & ~tree.facts[whole] & (facts.RAISED | facts.SMALL))
+        is_sign_of_next = _SIGN.match(self.text, cents.end() + 1) or _SIGN.match(self.text, cents.end())
+        if is_sign_of_next or (tree.facts[whole] ^ tree.facts[part]) & facts.STRUCK:
             return False
-        is_whole_element = tree.text_length(tree.common_ancestor(whole, part)) <= cents.end() - number.start()
-        is_sign_of_cents = tree.value[part].startswith(sign) and not tree.facts[part] & (facts.RAISED | facts.SMALL)
-        if is_whole_element and not is_sign_of_cents:
-            return not (tree.facts[whole] ^ tree.facts[part]) & facts.STRUCK
-        if whole == part:
-            return not number["gap"] and not cents["gap"]
+        if whole == part and is_joined:
+            return True
+        holder = tree.common_ancestor(whole, part)
+        if tree.text_length(holder) <= cents.end() - number.start():  # the three parts have an element to themselves
+            if is_raised or (is_joined and tree.parent[whole] == holder):
+                return True
+            # Else the first number may be a quantity or a rating, on a page whose signs lead.
+            return self.leading[sign] <= 0 and not tree.value[part].startswith(sign)
+        is_close = BREAK not in (number["gap"], cents["gap"]) and whole != part and len(tree.value[part]) <= 4
         beside_number = node_at(cents.start() - 1) == whole
-        is_close = BREAK not in (number["gap"], cents["gap"]) and len(tree.value[part]) <= 4
-        return sign == "€" and is_close and (beside_number or bool(tree.facts[part] & facts.RAISED))
+        return sign == "€" and is_close and self.leading[sign] <= 0 and (beside_number or is_raised)
 
     def minor_amounts(self, marks: list[PriceMark]) -> Iterator[PriceMark]:
         """Amounts such as `79¢` and `85p`, in the page's currency. `1080p` and `4K 60p` are none."""

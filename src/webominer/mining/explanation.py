@@ -8,7 +8,7 @@ from webominer.mining import support
 from webominer.mining.detail import KIND
 from webominer.mining.evidence import Evidence, reasons, weigh
 from webominer.mining.findings import Findings, find_products
-from webominer.mining.products import CardReading, Context, links, names, photos, pricing
+from webominer.mining.products import CardReading, Context, confidence, links, names, photos, pricing
 from webominer.mining.products.amounts import Amount
 from webominer.mining.products.listing import Shelf
 
@@ -72,7 +72,7 @@ def _regions(tree: Tree, shelves: Sequence[Shelf]) -> Iterator[str]:
 
 
 def _columns(tree: Tree, readings: Sequence[CardReading]) -> Iterator[str]:
-    """The reasons are those of the card with the most amounts, where choosing was hardest."""
+    """Where each field stands, with the reasons in the card that has the most amounts."""
     sample = max(readings, key=lambda reading: len(reading.pricing.amounts))
     yield ""
     yield f"Columns, with the reasons in {sample.product.name[:60]!r}"
@@ -91,6 +91,8 @@ def _columns(tree: Tree, readings: Sequence[CardReading]) -> Iterator[str]:
     yield ""
     yield "Amounts in that card"
     yield from _amounts(sample.pricing)
+    if sample.doubts:
+        yield f"  confidence: {confidence.confidence(sample.doubts)} ({_because(sample.doubts, confidence.WEIGHTS)})"
 
 
 def _amounts(priced: pricing.Pricing) -> Iterator[str]:

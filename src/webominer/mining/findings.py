@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Literal
 
 from webominer.mining.detail import KIND, Detail, find_subject, kind_evidence, read_detail
@@ -9,6 +10,7 @@ from webominer.mining.embedded import Markup, StateList, merge_listing, read_mar
 from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.goods import priced_records
 from webominer.mining.products import CardReading, Context, Listing, Span, find_listing
+from webominer.mining.products.confidence import revised
 from webominer.mining.support import Support, measure_support
 from webominer.model import Product
 
@@ -63,7 +65,8 @@ def find_products(context: Context, listing: Listing | None = None, *, is_shop: 
         if not is_shop and (priced := priced_records(context.tree, [one.card.spans[0] for one in listing.main])):
             return Findings(None, (), (), listing, markup, kind, support, priced=priced)
         states = _states_of(context, listing)
-        products, related = _merged(listing.main, markup, states), _merged(listing.related, markup, states)
+        products = _merged(listing.main, markup, states, min(support.score, -odds))
+        related = _merged(listing.related, markup, states)
         return Findings("listing", products, related, listing, markup, kind, support)
     states = state_lists(context.document, context.money) if support.is_sparse else []
     teasers = _teasers(listing)
@@ -83,9 +86,16 @@ def _teasers(listing: Listing) -> list[CardReading]:
     return sorted([*main, *listing.related], key=lambda reading: reading.card)
 
 
-def _merged(readings: Sequence[CardReading], markup: Markup, states: Sequence[StateList]) -> list[Product]:
-    products = merge_listing([reading.product for reading in readings], (one.product for one in markup.products))
-    return merge_listing(products, (product for found in states[:3] for product in found.products))
+def _merged(
+    readings: Sequence[CardReading], markup: Markup, states: Sequence[StateList], kind_margin: float = inf
+) -> list[Product]:
+    """The cards' products, filled from embedded data and with the confidence that all the evidence gives."""
+    declared = merge_listing([reading.product for reading in readings], (one.product for one in markup.products))
+    stated = merge_listing([one for one, _ in declared], (one for found in states[:3] for one in found.products))
+    return [
+        revised(product, reading.doubts, of_markup or of_state, kind_margin)
+        for reading, (_, of_markup), (product, of_state) in zip(readings, declared, stated, strict=True)
+    ]
 
 
 def _embedded_listing(markup: Markup, states: Sequence[StateList], teasers: Sequence[Product]) -> list[Product]:

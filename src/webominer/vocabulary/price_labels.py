@@ -10,7 +10,10 @@ current price, new price, final price, offer price, deal price, today, only, jet
 aktueller preis, angebotspreis, maintenant, prix actuel, prix promo*, prix réduit, prix spécial, ahora, oferta,
 precio final, precio actual, precio especial, internet, online, preço promocional, preço especial, agora, à vista,
 a vista, prezzo speciale, prezzo scontato, nu, voor, teraz, nyní, špeciálna cena, akční cena, nå, nyt, сейчас,
-новая цена, 現在価格, 现价, 판매가, 할인가
+новая цена, 現在価格, 现价, 판매가, 할인가, clearance, outlet, deal, offer, special, promo price, yours for, you pay,
+reduced, aktion*, angebot, unser preis, reduziert, soldes, soldé, rebaja*, promoción, promoção, offerta, aanbieding,
+actieprijs, promocja, cena promocyjna, akce, akcia, akció*, rea, kampanjpris, tilbud, tarjous*, ofertă, акция, акція,
+со скидкой, indirimli, sepette, セール, 特価
 """
 
 # Words that leave an amount a plain price.
@@ -31,9 +34,13 @@ precio lista, precio de lista, pvp, pvpr, era, anziché, invece di, listino, pre
 i.p.v, van, adviesprijs, oude prijs, cena regularna, cena katalogowa, było, původně, původní cena, běžná cena,
 bežná cena, pôvodná cena, ord, ordinarie, tidigare, før, førpris, vejl, veil, ovh, eredeti ár, preț vechi, prp,
 старая цена, было, стара ціна, eski fiyat, piyasa fiyatı, giá gốc, giá niêm yết, 参考, 過去価格, 通常価格, 定価,
-希望小売価格, 原价, 原價, 市场价, 정가, بدلا من, قبل
+希望小売価格, 原价, 原價, 市场价, 정가, بدلا من, قبل, worth, ticket price, don't pay, pre-sale, wert, normalpreis,
+listenpreis, valeur, prix de base, prix normal, valor de, valorado en, valore, prezzo pieno, waarde, t.w.v,
+normale prijs, wartość, värde, normalpris, norm, normaalihinta, tavahind
 """
-REGULAR_AFTER = "value, msrp, rrp, uvp, retail, list price, reg, precio normal, normal, yerine"
+REGULAR_AFTER = """
+value, msrp, rrp, uvp, retail, list price, reg, precio normal, normal, yerine, worth, wert, valeur
+"""
 
 SAVING_BEFORE = """
 save, saves, saving*, you save, save up to, discount, discount of, rebate, reduced by, price drop, spare*, sparen,
@@ -121,9 +128,10 @@ UNIT_AFTER = _rates(_MEASURES)
 PIECE_AFTER = _rates(_PIECES) + ", each, ea, apiece, c/u, cada, l'unité, l'un, chacun*, cad, cadauno, stück"
 UNIT_BEFORE = """
 unit price, price per, per kg, per litre, per unit, grundpreis, kilopreis, literpreis, stückpreis, prix au,
-prix unitaire, soit, precio por, preço por, prezzo al, prijs per, kiloprijs, cena za, cena jednostkowa, měrná cena,
+prix unitaire, precio por, preço por, prezzo al, prijs per, kiloprijs, cena za, cena jednostkowa, měrná cena,
 jednotková cena, jmf*, jfr*, jämförpris, kilopris, literpris, enhedspris, enhetspris, kilohinta, vertailuhinta,
-yksikköhinta, egységár, цена за, ціна за, birim fiyat*, kg =, l =, g =, ml =, m =, m² =, あたり, 当たり, 당
+yksikköhinta, egységár, цена за, ціна за, birim fiyat*, kg =, l =, g =, ml =, m =, m² =, あたり, 当たり, 당, kg-preis,
+kg price, preis/kg, preis/l, prix/kg, price/kg
 """
 
 # A price that only some buyers get: with a shop's or a bank's card, a code, an app, a subscription or a trade-in.
@@ -131,23 +139,31 @@ SOME_BUYERS = """
 member*, vip, club, clubcard, nectar, more card, loyalty, rewards price, rewards card, with rewards, plus price,
 card price, cardholder*, card holder*, with card, w/ card, w/card, with * card, with * * card, with * * * card,
 with * cards, store card, credit card, debit card, visa, mastercard, amex, american express, with prime, prime price,
-prime exclusive, with plus, subscri*, autoship, auto-ship, auto delivery, auto-deliver*, auto-replenish*,
-auto-reorder, repeat delivery, repeat order, recurring, with code, w/ code, use code, using code, with coupon,
-after coupon, coupon, promo code, with voucher, after rebate, after cashback, student, trade price, business price,
-wholesale, dealer, in the app, app only, first order, first purchase, new customer*, new user*, in app, app price,
-with app, with exchange, with trade-in, after trade-in, with activation, with contract, bank offer, bank, signed in,
-logged in, when you join, mitglied*, kundenkarte, mit karte, mit * karte, bonuskarte, mit app, mit der app, app-preis,
-clubpreis, kartenpreis, treuepreis, mit code, mit gutschein, mit coupon, mit vertrag, abo, abopreis, spar-abo,
-sparabo, neukunde*, adhérent*, membre*, avec le code, avec la carte, avec carte, avec votre carte, prix carte,
-fidélité, abonn*, con tarjeta, tarjeta*, cmr, banco, socio*, miembro*, afiliad*, suscri*, cupón, con código,
-primera compra, cupom, clube, cartão, assinante*, assinatura, recorrente, fidelidade, con carta, con la carta,
-fedeltà, soci, abbona*, con codice, leden, ledenprijs, klantenkaart, bonuskaart, met kaart, met code, z kodem,
-z kartą, z aplikacją, w aplikacji, klub*, subskrypc*, s kódem, s kartou, s aplikací, věrnostn*, vernostn*, předplatn*,
-pro členy, medlem*, kundklubb*, stammis*, prenumer*, kanta-asiak*, jäsen*, kortilla, etukort*, plussa*, kliendikaar*,
-kaardiga, ar karti, su kortele, lojalumo, kártyá*, hűség*, törzsvásárló*, cu cardul, cu card, s karticom, s kartico,
-с картой, по карте, с карта, по промокоду, с промокодом, по подписке, клубн*, з карткою, за карткою, по картці,
-με κάρτα, μέλη, kupon*, üye*, kart ile, kartla, kart'a, karta özel, premium ile, plus'a özel, abonelik*, thành viên,
-anggota, สมาชิก, 会員, 会员, 會員, 定期, クーポン, カード, 券后, 회원, 쿠폰, 카드, 와우, 정기배송, للأعضاء, بطاقة, מועדון
+prime exclusive, with plus, subscri*, autoship, auto-ship, auto delivery, auto-deliver*, auto-replenish*, auto-reorder,
+repeat delivery, repeat order, recurring, with code, w/ code, use code, using code, with coupon, after coupon, coupon,
+promo code, with voucher, after rebate, after cashback, student, trade price, business price, wholesale, dealer,
+in the app, app only, first order, first purchase, new customer*, new user*, in app, app price, with app,
+with exchange, with trade-in, after trade-in, with activation, with contract, bank offer, bank, signed in, logged in,
+when you join, mitglied*, kundenkarte, mit karte, mit * karte, bonuskarte, mit app, mit der app, app-preis, clubpreis,
+kartenpreis, treuepreis, mit code, mit gutschein, mit coupon, mit vertrag, abo, abopreis, spar-abo, sparabo, neukunde*,
+adhérent*, membre*, avec le code, avec la carte, avec carte, avec votre carte, prix carte, fidélité, abonn*,
+con tarjeta, tarjeta*, cmr, banco, socio*, miembro*, afiliad*, suscri*, cupón, con código, primera compra, cupom,
+clube, cartão, assinante*, assinatura, recorrente, fidelidade, con carta, con la carta, fedeltà, soci, abbona*,
+con codice, leden, ledenprijs, klantenkaart, bonuskaart, met kaart, met code, z kodem, z kartą, z aplikacją,
+w aplikacji, klub*, subskrypc*, s kódem, s kartou, s aplikací, věrnostn*, vernostn*, předplatn*, pro členy, medlem*,
+kundklubb*, stammis*, prenumer*, kanta-asiak*, jäsen*, kortilla, etukort*, plussa*, kliendikaar*, kaardiga, ar karti,
+su kortele, lojalumo, kártyá*, hűség*, törzsvásárló*, cu cardul, cu card, s karticom, s kartico, с картой, по карте,
+с карта, по промокоду, с промокодом, по подписке, клубн*, з карткою, за карткою, по картці, με κάρτα, μέλη, kupon*,
+üye*, kart ile, kartla, kart'a, karta özel, premium ile, plus'a özel, abonelik*, thành viên, anggota, สมาชิก, 会員,
+会员, 會員, 定期, クーポン, カード, 券后, 회원, 쿠폰, 카드, 와우, 정기배송, للأعضاء, بطاقة, מועדון
+"""
+CODES = """
+code, coupon, voucher, gutschein, código, cupón, cupom, codice, kodem, kódem, kupon*, промокод*, クーポン, 券后, 쿠폰
+"""
+# After the lower of two prices, these open a condition, whatever card or club it names.
+CONDITION_OPENERS = """
+with, w/, when, if, using, mit, wenn, bei, beim, avec, si, en achetant, con, pagando, com, se, met, bij, als, z, s, med,
+vid, ved, cu, с, при, з, με
 """
 # These name the price beside a conditional one, though some hold a word of SOME_BUYERS.
 ALL_BUYERS = """
@@ -163,23 +179,24 @@ more buying choices, more options, used for, otra opción, outra opção, other 
 used offers, new & used, used & new, used from, new from, open box from, open-box from, open box as low as,
 open-box as low as, pre-owned from, refurbished from, buy used, marketplace from, andere angebote, weitere angebote,
 gebraucht ab, b-ware, b-stock, autres vendeurs, autres offres, d'occasion dès, otras opciones, otros vendedores,
-outras opções, інших продавців, других продавцов, innych sprzedawców, open box, open-box, in used,
+outras opções, інших продавців, других продавцов, innych sprzedawców, in used,
 altri venditori, 中古品, こちらからもご購入, 최저
 """
 MULTI_BUY_BEFORE = """
-# for, # or more, buy #, any #, #+, case of, case price, bulk, multibuy, ab # fl*, ab # pack*,
-ab # kart*, multi-buy, mix #, mix any #, # für, ab # st*,
-staffelpreis*, # pour, les #, # por, # voor, vanaf # *, leve #, levando #, a partir de # un*, lleva #, llevando #,
-comprando #, atacado, mayorista, por mayor, od # szt, od # ks, # za, # för, от # шт, від # шт, опт*, # al # öde
+# for, # or more, buy #, any #, #+, case of, case price, bulk, multibuy, ab # fl*, ab # pack*, ab # kart*, multi-buy,
+mix #, mix any #, # für, ab # st*, staffelpreis*, # pour, les #, # por, # voor, vanaf # *, leve #, levando #,
+a partir de # un*, lleva #, llevando #, comprando #, atacado, mayorista, por mayor, od # szt, od # ks, # za, # för,
+от # шт, від # шт, опт*, # al # öde, #ª un*, #da un*, segunda unidad, #nd item, second item, le #ème, le #e
 """
 MULTI_BUY_AFTER = """
 for #, when you buy, when buying, when you order, if you buy, with purchase of #, for # or more, # or more, #+ units,
 #+ items, min. #, min #, minimum #, in any #, in a mix*, in a case, by the case, ab # st*, ab # fl*, ab # pack*,
 ab # kart*, bei abnahme, beim kauf, bei kauf, bei # st*, dès # *, par #, par lot, pour # acheté*, pour l'achat de,
 à partir de # *, a partir de # *, desde # un*, comprando, llevando, al comprar, na compra de, levando, acima de # un*,
-acquistando, se acquisti, da # pezzi, vanaf # *, bij # stuks, bij aankoop, bij afname, przy zakupie, od # szt,
-od # ks, při koupi, při nákupu, pri kúpe, vid köp, ved køb, ved kjøp, kun ostat, ostes #, perkant, pērkot, # db-tól,
-от # шт, при покупке, від # шт, при купівлі, # adet ve üzeri, 個以上, 点以上, 件以上, 개 이상, まとめ買い
+acquistando, se acquisti, da # pezzi, vanaf # *, bij # stuks, bij aankoop, bij afname, przy zakupie, od # szt, od # ks,
+při koupi, při nákupu, pri kúpe, vid köp, ved køb, ved kjøp, kun ostat, ostes #, perkant, pērkot, # db-tól, от # шт,
+при покупке, від # шт, при купівлі, # adet ve üzeri, 個以上, 点以上, 件以上, 개 이상, まとめ買い, in any six, #ª un*,
+#º un*, #da un*, #nd item, #nd one, second item, #ème produit, #e artikel, für # st*, when buy*, kun ostat #
 """
 
 NET_OF_TAX = """
@@ -208,13 +225,15 @@ vrátane dph, z ddv, s pdv, sa pdv, cu tva, tva inclus*, áfával, bruttó, z va
 sis alv, verollinen, inkl. moms, inkl moms, med moms, inkl. mva, inkl mva, с ндс, вкл. ндс, з пдв, с ддс, με φπα,
 kdv dahil, 税込, 含税, 含稅, 부가세 포함, vat 포함, شامل الضريبة
 """
+# With these, "net" and "gross" are said of the contents.
+WEIGHT = "weight, wt, vol, content*, qty, peso, contenido, poids, gewicht, inhalt, waga, masa, vikt, vægt"
 PRICES = """
 prices, preise, preisangaben, les prix, nos prix, precios, preços, prezzi, prijzen, ceny, cene, cijene, priser*, hinnat,
 árak, áraink, prețuri*, preturi*, цены, ціни, цени, τιμές, fiyatlar*, 価格は, 表示価格
 """
 # How the names of taxes are spelt: a page's notes on tax are sought only around these.
 TAX_NAMES = """
-VAT tax Tax GST MwSt Mwst MWSt MWST USt Mehrwertsteuer TTC TVA HT IVA BTW btw DPH DDV PDV PVN PVM ALV alv moms mva ÁFA
+VAT tax Tax GST MwSt Mwst MWSt MWST USt Mehrwertsteuer TTC TVA IVA BTW btw DPH DDV PDV PVN PVM ALV alv moms mva ÁFA
 НДС ПДВ ДДС ΦΠΑ KDV brutto netto Brutto Netto 税 稅
 """
 
@@ -222,8 +241,8 @@ VAT tax Tax GST MwSt Mwst MWSt MWST USt Mehrwertsteuer TTC TVA HT IVA BTW btw DP
 TAX = "tax, sales tax, vat, gst, mwst, ust, tva, iva, btw, moms, dph, ндс, kdv, 消費税"
 
 RANGE_JOINS = """
--, –, —, ‒, ~, ～, 〜, …, ..., to, through, thru, up to, and, bis, bis zu, à, et, jusqu'à, a, al, y, hasta, até, fino a,
-tot, t/m, do, až, till, til, la, до, έως, ile, đến, إلى, עד
+-, –, —, ‒, ~, ～, 〜, …, ..., to, through, thru, up to, and, bis, bis zu, à, et, jusqu'à, a, al, y, hasta, até,
+fino a, tot, t/m, do, až, till, til, la, до, έως, ile, đến, إلى, עד, max, maximum, max.
 """
 # These make an amount the lowest of several prices.
 FROM_BEFORE = """

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
+from webominer.mining.evidence import Evidence
 from webominer.model import Product
 
 _CODES = ("sku", "mpn", "gtin")
@@ -28,14 +29,17 @@ def _keys(product: Product) -> list[str]:
     return [key for key in (address, address.partition("?")[0].rstrip("/"), product.name.casefold()) if key]
 
 
-def merge_listing(products: Sequence[Product], embedded: Iterable[Product]) -> list[Product]:
-    """Join each visible product with the embedded one that has its link or its name, when only one has."""
+def merge_listing(products: Sequence[Product], embedded: Iterable[Product]) -> list[tuple[Product, Evidence]]:
+    """Join each visible product with the embedded one that has its link or its name, when only one has.
+
+    With each comes what the embedded price says of the visible one.
+    """
     index: dict[str, Product | None] = {}
     for other in embedded:
         for key in set(_keys(other)):
             index[key] = other if index.get(key, other) == other else None
     if not index:
-        return list(products)
+        return [(product, {}) for product in products]
     keys = [_keys(product) for product in products]
     shown = Counter(key for own in keys for key in set(own))
     twins = [next(filter(None, (index.get(key) for key in own if shown[key] == 1)), None) for own in keys]
@@ -44,13 +48,15 @@ def merge_listing(products: Sequence[Product], embedded: Iterable[Product]) -> l
     ]
     # Data whose prices differ from the visible ones is stale, in cents, or for another country.
     trusted = sum(agree) >= 0.8 * len(agree) > 0
-    return [_merge(one, twin, trusted) if twin else one for one, twin in zip(products, twins, strict=True)]
+    return [_merge(one, twin, trusted) if twin else (one, {}) for one, twin in zip(products, twins, strict=True)]
 
 
-def _merge(product: Product, twin: Product, trusted: bool) -> Product:
+def _merge(product: Product, twin: Product, trusted: bool) -> tuple[Product, Evidence]:
     merged = fill_gaps(product, twin, price=trusted and product.availability != "OutOfStock")
-    if not (product.price and twin.price and product.confidence):
-        return merged
+    if not twin.price or not merged.price:
+        return merged, {}
+    if not product.price:
+        return merged, {"base": 1, "declared, but not shown": 1}
     if product.price == twin.price:
-        return replace(merged, confidence=round(product.confidence**0.25, 3))
-    return replace(merged, confidence=round(product.confidence * (0.6 if trusted else 0.95), 3))
+        return merged, {"declared data agrees": 1}
+    return merged, {"declared data disagrees on this card alone" if trusted else "declared data disagrees": 1}

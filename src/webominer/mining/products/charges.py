@@ -21,11 +21,10 @@ _REACH = 400  # characters from the price; an item's page goes on to other thing
 
 
 def tax_included(context: Context, card: Card, price: Amount) -> bool | None:
-    """What the price's own label or markup says, else a note in its card, else the page's note on all prices."""
-    for names in (("with tax", "net of tax"), ("marked gross", "marked net")):
-        gross, net = (name in price.evidence for name in names)
-        if gross != net:
-            return gross
+    """What the price's own label or its twin says, else a note in its card, else the page's note on all prices."""
+    gross, net = "with tax" in price.evidence, "net of tax" in price.evidence
+    if gross != net:
+        return gross
     start, stop = _around(context, card, price)
     said = {note.is_included for note in context.tax_notes.between(start, stop) if not note.is_of_an_amount}
     return said.pop() if len(said) == 1 else context.tax_notes.of_all_prices

@@ -59,7 +59,8 @@ def compare_cards(context: Context, rows: Rows) -> None:
     contested = [row for row in rows if len({amount.value for amount in _contenders(row)}) > 1]
     if not contested:
         return
-    lone = [row for row in map(_contenders, rows) if len({amount.value for amount in row}) == 1]
+    unconditional = (row for row in rows if all(CONDITIONAL.isdisjoint(amount.evidence) for amount in row))
+    lone = [row for row in map(_contenders, unconditional) if len({amount.value for amount in row}) == 1]
     usual = {style for row in lone for amount in row for style in _styles(context, amount)}
     for row in contested:
         likeness = [(len(usual.intersection(_styles(context, one))), one) for one in _contenders(row)]

@@ -9,6 +9,7 @@ from webominer.vocabulary import price_labels as words
 Roles = tuple[str, ...]
 
 _DIGITS = re.compile(r"\d+")
+_RATE = re.compile(r"1(?:[.,]1)? ?% ?")
 _PUNCTUATION = " :*()[]|,.-–"
 _PRICE_WORD = re.compile(words.PRICE_MARKUP + "|preço|pris|hinta|цена|ціна")
 
@@ -18,9 +19,10 @@ _NEUTRAL = Phrases(
     *(words.FROM_BEFORE, words.FROM_AFTER, words.RANGE_JOINS, words.WITH_TAX),
 )
 SHIPPING, NET, GROSS = Phrases(words.SHIPPING), Phrases(words.NET_OF_TAX), Phrases(words.WITH_TAX)
-_PRICES = Phrases(words.PRICES)
+_PRICES, _WEIGHT = Phrases(words.PRICES), Phrases(words.WEIGHT)
 _NOT_A_CHARGE, _PIECE = Phrases(words.NOT_A_CHARGE), Phrases(words.PIECE_AFTER)
 _SOME_BUYERS, _ALL_BUYERS = Phrases(words.SOME_BUYERS), Phrases(words.ALL_BUYERS)
+_CONDITION_OPENERS, _CODES = Phrases(words.CONDITION_OPENERS), Phrases(words.CODES)
 _OTHER_SELLERS, _EXTRA = Phrases(words.OTHER_SELLERS), Phrases(words.EXTRA)
 _MULTI_BUY = Phrases(words.MULTI_BUY_BEFORE, words.MULTI_BUY_AFTER.replace("for #,", ""))
 _FROM_BEFORE, _FROM_AFTER = Phrases(words.FROM_BEFORE), Phrases(words.FROM_AFTER)
@@ -34,7 +36,7 @@ _BEFORE = {
     "for some buyers": (_SOME_BUYERS, 16),
     "other sellers": (_OTHER_SELLERS, 20),
     "extra": (_EXTRA, 20),
-    "net of tax": (NET, 12),
+    "net of tax": (NET, 1),
     "with tax": (GROSS, 1),
     "shipping": (SHIPPING, 18),
 }
@@ -81,7 +83,11 @@ def roles_after(label: str) -> Roles:
     if label.endswith(":"):
         return ()
     bare = label.lstrip(_PUNCTUATION)
-    found = ((role, phrases.search(bare), slack) for role, (phrases, slack) in _AFTER.items())
+    unrated = _RATE.sub("", bare)  # "incl. 21% VAT"
+    found = (
+        (role, phrases.search(unrated if role.endswith("tax") else bare), slack)
+        for role, (phrases, slack) in _AFTER.items()
+    )
     roles = [role for role, match, slack in found if match and match.start() <= slack]
     if "shipping" in roles and (bare[0] in "+&" or _NOT_A_CHARGE.search(label)):
         roles.remove("shipping")
@@ -92,7 +98,7 @@ def _settled(roles: list[str], label: str) -> Roles:
     """Without the roles whose words are part of a longer phrase that says the opposite."""
     if "for some buyers" in roles and _ALL_BUYERS.search(label):
         roles.remove("for some buyers")
-    return tuple(roles)
+    return tuple(role for role in roles if role not in ("net of tax", "with tax") or not _WEIGHT.search(label))
 
 
 @lru_cache(maxsize=4096)
@@ -101,6 +107,19 @@ def condition_in(text: str) -> str | None:
     if _SOME_BUYERS.search(text) and not _ALL_BUYERS.search(text):
         return "for some buyers"
     return "multi-buy" if _MULTI_BUY.search(text) else None
+
+
+def names_a_membership(text: str) -> bool:
+    """Whether the text names some buyers by more than a code or coupon, which anyone may use."""
+    return condition_in(text) == "for some buyers" and not _CODES.search(text)
+
+
+@lru_cache(maxsize=4096)
+def opens_a_condition(after: str) -> bool:
+    """Whether the words after an amount begin as "with …" or "when …" do, and are not about tax, delivery or a sale."""
+    if not _CONDITION_OPENERS.starts(after.lstrip(_PUNCTUATION)) or " " not in after or tax_bases(after):
+        return False
+    return not any(phrases.search(after) for phrases in (SHIPPING, _BEFORE["saving"][0], _CURRENT, _TAX))
 
 
 @lru_cache(maxsize=4096)
@@ -147,6 +166,9 @@ def is_lowest(before: str, after: str) -> bool:
 @lru_cache(maxsize=4096)
 def tax_bases(text: str) -> tuple[bool, ...]:
     """True if the text speaks of a price with tax, and False if of one without: none, one or both."""
+    if _WEIGHT.search(text):
+        return ()
+    text = _RATE.sub("", text)
     return (True,) * bool(GROSS.search(NET.sub("", text))) + (False,) * bool(NET.search(text))
 
 

@@ -63,7 +63,7 @@ def _links(context: Context, card: Card) -> list[CardLink]:
             by_target.setdefault(url.partition("#")[0], CardLink(url, [])).anchors.append(anchor)
     links = list(by_target.values())
     for link in links:
-        link.evidence = _evidence(context, card, link)
+        link.evidence = _evidence(context, link)
     if all(link.is_action for link in links):
         links += _scripted_links(context, card)
     if links:
@@ -71,7 +71,7 @@ def _links(context: Context, card: Card) -> list[CardLink]:
     return links
 
 
-def _evidence(context: Context, card: Card, link: CardLink) -> Evidence:
+def _evidence(context: Context, link: CardLink) -> Evidence:
     tree, anchors = context.tree, link.anchors
     evidence = {"around a long text": min(max(map(tree.text_length, anchors)) / _LONG_TEXT, 1)}
     if any(tree.find("img", anchor) for anchor in anchors):
@@ -80,8 +80,6 @@ def _evidence(context: Context, card: Card, link: CardLink) -> Evidence:
         evidence["around a heading"] = 1
     if len(anchors) > 1:
         evidence["repeated in the card"] = 1
-    if all(tree.veil[anchor] > card.start for anchor in anchors):
-        evidence["hidden"] = 1
     local = link.url[link.url.find("/", 8) :][:160]
     if _ACTION.search(local) and not {"around a heading", "repeated in the card"} <= evidence.keys():
         evidence["leads to an action"] = 1

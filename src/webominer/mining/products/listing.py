@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from urllib.parse import urlsplit
 
 from webominer.document import NONE, Tree, facts
 from webominer.document.tree import within
@@ -35,6 +36,7 @@ _SAME_TEMPLATE = 0.6
 _FULL_SHELF, _WHOLE_CARDS = 4, 0.9
 _ROLE_ATTRIBUTES = ("aria-roledescription", "data-component-type", "data-section-type", "style")
 _CAROUSEL = re.compile(shop_words.CAROUSEL_MARKUP)
+_FRONT_PAGE = re.compile(r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?)?/?(?:index\.\w+)?")
 _OFF_SCREEN = re.compile(r"(?:^| )(?:[a-z]+-)?(?:clipped|sr-only|visually-?hidden|offscreen)(?: |$)")
 _RELATED = re.compile(shop_words.RELATED_MARKUP)
 _RECOMMENDATIONS = Phrases(shop_words.RECOMMENDATIONS)
@@ -150,7 +152,7 @@ def _choose_main(context: Context, shelves: list[Shelf]) -> None:
     for shelf in shelves:
         totals[id(shelf.region), *shelf.doubts] += shelf.worth
     lead = max(shelves, key=lambda shelf: (totals[id(shelf.region), *shelf.doubts], shelf.worth))
-    excused = lead.doubts.keys() | (PROMOTIONAL if _is_showcase(shelves, lead) else set())
+    excused = lead.doubts.keys() | (PROMOTIONAL if _is_showcase(context, shelves, lead) else set())
     template = template_of(tree, lead.cards)
     for shelf in shelves:
         if shelf.doubts.keys() - excused or shelf.region.completeness < 0.3 * lead.region.completeness:
@@ -178,11 +180,17 @@ def _is_second_template(context: Context, shelf: Shelf, lead: Shelf) -> bool:
     return is_telling and all(link and addressing.fits(link.url) for link in own)
 
 
-def _is_showcase(shelves: list[Shelf], lead: Shelf) -> bool:
-    """A front page is all shelves, none of them the one list; its carousels are then as much its listing as any."""
+def _is_front_page(context: Context) -> bool:
+    address = urlsplit(context.document.url or "")
+    return bool(address.netloc and not address.query and _FRONT_PAGE.fullmatch(address.path))
+
+
+def _is_showcase(context: Context, shelves: list[Shelf], lead: Shelf) -> bool:
+    """Whether the page is all shelves, none of them the one list. Its carousels are then part of its listing."""
     sizes = [len(s.cards) for s in shelves if len(s.cards) >= 4 and s.doubts.keys() <= PROMOTIONAL]
     plain = [s for s in shelves if len(s.cards) >= 4 and not s.doubts]
-    return len(sizes) >= 4 and 2 * len(lead.cards) < sum(sizes) and (len(plain) >= 3 or bool(lead.doubts))
+    has_many = len(sizes) >= 4 and (len(plain) >= 3 or bool(lead.doubts))
+    return 2 * len(lead.cards) < sum(sizes) and (has_many or _is_front_page(context))
 
 
 def without_twins(readings: list[CardReading]) -> list[CardReading]:

@@ -34,7 +34,6 @@ _SAMPLE = 6
 _CLEAR_LEAD = 1.5
 _NAME_MARKUP = re.compile(shop_words.NAME_MARKUP)
 _NOT_NAME_MARKUP = re.compile(shop_words.NOT_NAME_MARKUP)
-_DESCRIPTION_MARKUP = re.compile(shop_words.DESCRIPTION_MARKUP)
 _CUT_SHORT = re.compile(r"\s*(?:\.{2,}|…)\s*$")
 
 
@@ -58,16 +57,17 @@ def name_cards(
     context: Context, cards: Sequence[Card], links: Sequence[list[CardLink]], photos: Sequence[Photo | None]
 ) -> list[Naming]:
     parts = [_Parts(card, card_texts(context, card), links[at], photos[at]) for at, card in enumerate(cards)]
+    cards_with = Counter(words for one in parts for words in {text.text for text in one.texts})
     judged: dict[int, list[Text]] = {}
     followers: dict[int, Naming] = {}
     if len(parts) > _SAMPLE + 2:
         places = {at * (len(parts) - 1) // (_SAMPLE - 1) for at in range(_SAMPLE)}
-        judged = {at: _candidates(context, parts[at]) for at in sorted(places)}
+        judged = {at: _candidates(context, parts[at], cards_with) for at in sorted(places)}
         _judge(context, list(judged.values()), _SAMPLE)
-        sample = [_naming(row, ()) for row in judged.values()]
+        sample = [_naming(row, parts[at].texts) for at, row in judged.items()]
         followers = _named_alike(context, sample, {at: one for at, one in enumerate(parts) if at not in judged})
     if rest := [at for at in range(len(parts)) if at not in judged and at not in followers]:
-        judged |= {at: _candidates(context, parts[at]) for at in rest}
+        judged |= {at: _candidates(context, parts[at], cards_with) for at in rest}
         _judge(context, list(judged.values()), len({links[at][0].url if links[at] else at for at in judged}))
     return [followers.get(at) or _naming(judged[at], one.texts) for at, one in enumerate(parts)]
 
@@ -77,7 +77,7 @@ def _named_alike(context: Context, sample: list[Naming], others: dict[int, _Part
 
     Weighing every text of every card is slow. A card of another shape is left to be weighed in full.
     """
-    if not all(naming.name and naming.name.nodes and naming.margin >= _CLEAR_LEAD for naming in sample):
+    if not all(naming.margin >= _CLEAR_LEAD and _is_one_text(naming) for naming in sample):
         return {}
     winners = Counter(_place(context, naming.name) for naming in sample if naming.name)
     losers = {_place(context, text) for naming in sample for text in naming.candidates if text is not naming.name}
@@ -96,6 +96,12 @@ def _named_alike(context: Context, sample: list[Naming], others: dict[int, _Part
                 name.evidence, name.score = model.name.evidence, model.name.score
                 found[at] = Naming(name, parts.texts, model.margin)
     return found
+
+
+def _is_one_text(naming: Naming) -> bool:
+    """Whether the name is from one of the card's texts, and neither joined from several nor an attribute."""
+    nodes = naming.name.nodes if naming.name else ()
+    return bool(nodes) and any(nodes[0] in text.nodes and nodes[-1] in text.nodes for text in naming.texts)
 
 
 def _place(context: Context, text: Text) -> tuple[int, str]:
@@ -126,7 +132,8 @@ def _judge(context: Context, rows: list[list[Text]], products: int) -> None:
             text.score = common + (1 - COLUMN_SHARE) * score
 
 
-def _candidates(context: Context, parts: _Parts) -> list[Text]:
+def _candidates(context: Context, parts: _Parts, cards_with: Counter[str]) -> list[Text]:
+    """The card's possible names, with their evidence. `cards_with` counts the cards that show each text."""
     tree, card, photo, link = context.tree, parts.card, parts.photo, own_link(parts.links)
     actions = {anchor for other in parts.links if link and other.is_action for anchor in other.anchors}
     found = possible_names(context, card, parts.texts, link)
@@ -141,6 +148,7 @@ def _candidates(context: Context, parts: _Parts) -> list[Text]:
     for text in found:
         text.evidence = _text_evidence(text.text) | _place_evidence(context, card, text, link, actions)
         own = words(text.text)
+        text.evidence["also in other cards"] = 1 - 1 / (cards_with[text.text] or 1)
         text.evidence["early in the card"] = 1 / (1 + places.get(text.nodes[-1], 0) / 4)
         text.evidence["agrees with the photo's alt text"] = max(
             [overlap(own, alt) * share for alt, share in alts], default=0
@@ -149,7 +157,10 @@ def _candidates(context: Context, parts: _Parts) -> list[Text]:
     _compare_agreement(found)
     _mark_subtitles(context, found)
     for text in described:
-        text.evidence = _text_evidence(text.text) | {"an attribute": 1}
+        text.evidence = _text_evidence(text.text) | {
+            "an attribute": 1,
+            "also in other cards": 1 - 1 / (cards_with[text.text] or 1),
+        }
     return found + described
 
 
@@ -198,8 +209,6 @@ def _place_evidence(context: Context, card: Card, text: Text, link: CardLink | N
     anchor = tree.anchor[first]
     if link and anchor != NONE and (anchor in link.anchors or _same_page(context.document.href(anchor), link.url)):
         evidence["in the product's link"] = 1
-        if tree.text_length(anchor) <= len(text.text):
-            evidence["all of a link"] = 1
     elif link and anchor != NONE and context.document.href(anchor):
         evidence["in another link"] = 1
     if context.mark_range(first, text.nodes[-1] + 1):
@@ -219,8 +228,6 @@ def _markup_evidence(names: str) -> Evidence:
         evidence["marked as something else"] = 1.0
     elif _NAME_MARKUP.search(names):
         evidence["marked as a name"] = 1.0
-    elif _DESCRIPTION_MARKUP.search(names):
-        evidence["marked as a description"] = 1.0
     if SCREEN_READER.search(names):
         evidence["for screen readers"] = 1.0
     return evidence

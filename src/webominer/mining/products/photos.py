@@ -23,7 +23,6 @@ _SMALLEST_SIDE = 48  # pixels
 _ICON = re.compile(ICON_ADDRESS)
 _ICON_MARKUP = re.compile(r"icon|badge|logo|swatch|flag|sticker|rating")
 _SECOND_VIEW = re.compile(r"second|(?<![a-z:-])hover(?!:)|-hover(?![:a-z])|-alt(?![a-z])|alternat|-back(?![a-z])")
-_MAIN_VIEW = re.compile(r"primary|main|front")
 _MOST_PICTURES = 12
 
 
@@ -92,10 +91,6 @@ def _pictures(context: Context, card: Card, link: CardLink | None) -> list[Photo
             evidence["small"] = 1
         if _SECOND_VIEW.search(names):
             evidence["marked as a second view"] = 1
-        elif _MAIN_VIEW.search(names):
-            evidence["marked as the main one"] = 1
-        if tree.veil[node] > card.start:
-            evidence["hidden"] = 1
         rank += bool(url) and "small" not in evidence and "named like an icon" not in evidence
         photos.append(Photo(node, url, alt, evidence))
     return photos

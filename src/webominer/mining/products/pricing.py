@@ -16,12 +16,14 @@ from webominer.mining.products.columns import add_column_evidence, compare_cards
 from webominer.mining.products.context import Context
 from webominer.mining.products.relations import BLOCK_GAP, DEEPEST_CUT, relate
 from webominer.mining.products.weights import FITTED
+from webominer.vocabulary.price_labels import REGULAR_MARKUP
 
 # An item's page adds evidence of its own, which is not fitted here.
 WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0, "in another option": -6.0}
 # Where the other cards show a plain price, a card with only one of these has none.
 _NO_SUBSTITUTES = NEVER | {"instalment", "in a sentence", "struck through"}
 _UNRIVALLED = 6.0  # the margin of a card's only amount
+_REGULAR_MARKUP = re.compile(REGULAR_MARKUP)
 _BARE_NUMBER = re.compile(NUMBER)
 
 
@@ -133,25 +135,34 @@ def _regular_price(
         return _struck_number(context, card, price)
     asides = ASIDES - price.evidence.keys()
     shown = [one for one in higher if "hidden" not in one.evidence and "end of a range" not in one.evidence]
-    shown = [one for one in shown if one.block == price.block >= 0 or _is_beside(one, price)]
+    shown = [
+        one
+        for one in shown
+        if (one.block == price.block if min(one.block, price.block) >= 0 else _is_beside(one, price))
+        or ("labelled regular" in one.evidence and _is_beside(one, price))
+    ]
     plain = [one for one in shown if asides.isdisjoint(one.evidence)]
     struck = [one for one in shown if "struck through" in one.evidence and "per unit" not in one.evidence]
+    is_sale = "fits the discount shown" in price.evidence or "labelled current" in price.evidence
     unlabelled = [
         one
         for one in plain
         if one.value <= price.value * DEEPEST_CUT
         and one.block == price.block >= 0
         and "marked hidden" not in one.evidence
+        and ("amid unknown words" not in one.evidence or is_sale)
     ]
     ranked = sorted(struck, key=lambda one: one not in plain) or [one for one in plain if one.is_regular] or unlabelled
     return (ranked[0].value, ranked[0].mark.first) if ranked else (None, None)
 
 
 def _struck_number(context: Context, card: Card, price: Amount) -> tuple[Decimal | None, int | None]:
-    """A regular price that is written without a currency sign."""
-    tree = context.tree
-    for node in within(tree.texts, card.start, card.stop):
-        if tree.facts[node] & facts.STRUCK and _BARE_NUMBER.fullmatch(tree.value[node]) and card.holds(node):
+    """A regular price beside the price that is written without a currency sign."""
+    tree, mark = context.tree, price.mark
+    for node in within(tree.texts, card.start, mark.first)[-4:] + within(tree.texts, mark.last + 1, card.stop)[:4]:
+        if not (tree.value[node][0].isdigit() and _BARE_NUMBER.fullmatch(tree.value[node]) and card.holds(node)):
+            continue
+        if tree.facts[node] & facts.STRUCK or _REGULAR_MARKUP.search(context.markup(tree.parent[node])):
             value = context.money.amount(tree.value[node], price.currency)
             if price.value < value <= price.value * DEEPEST_CUT:
                 return value, node

@@ -66,7 +66,16 @@ def read_cards(context: Context, cards: Sequence[Card]) -> list[CardReading]:
         anchor = context.tree.anchor[naming.name.nodes[0]] if naming.name.nodes else NONE
         link = next((other for other in row if anchor in other.anchors and not _is_doubtful(other)), link)
         price = pricing.price
-        doubts = card_doubts(naming, pricing, has_link=bool(link), has_photo=bool(photo), cards=len(cards), usual=usual)
+        doubts = card_doubts(
+            context.document.flow,
+            card,
+            naming,
+            pricing,
+            has_link=bool(link),
+            has_photo=bool(photo),
+            cards=len(cards),
+            usual=usual,
+        )
         has_options = "options" in signs[at] or pricing.is_range or pricing.has_rows
         product = Product(
             name=naming.name.text,

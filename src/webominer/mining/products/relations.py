@@ -10,7 +10,7 @@ from webominer.document.flow import BREAK, as_shown
 from webominer.document.tree import within
 from webominer.mining.phrases import Phrases
 from webominer.mining.products import labels
-from webominer.mining.products.amounts import Amount
+from webominer.mining.products.amounts import ASIDES, NEVER, REGULAR, Amount
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
 from webominer.vocabulary.price_labels import RANGE_JOINS
@@ -34,6 +34,7 @@ _SHARED_BY_COPIES = ("saving", "instalment", "for some buyers", "shipping", "mul
 
 def relate(context: Context, card: Card, amounts: list[Amount], name: Collection[int] = ()) -> None:
     """Add the evidence to the amounts. `name` holds the text nodes of the product's name, which labels nothing."""
+    _drop_contradicted_hints(amounts)
     if len(amounts) > 1:
         _mark_ranges(context, amounts)
         _share_labels(amounts)
@@ -41,12 +42,28 @@ def relate(context: Context, card: Card, amounts: list[Amount], name: Collection
         _mark_net_and_gross(context, card, amounts)
         _mark_unit_prices(context, card, amounts)
         _mark_conditions(context, card, amounts, name)
+        _restore_open_price(context, amounts)
     for place, block in enumerate(_blocks(context, amounts, name)):
         _compare(context, card, block)
         for amount in block:
             amount.block = place
             amount.evidence["in a later block" if place else "in the first block"] = 1
         block[0].evidence["first of its block"] = 1
+
+
+def _drop_contradicted_hints(amounts: list[Amount]) -> None:
+    """Disbelieve a class that leaves the card with no current price, or calls its lowest amount the former one."""
+    hinted = [one for one in amounts if "marked as an aside" in one.evidence or "marked regular" in one.evidence]
+    if not hinted:
+        return
+    if not any(one.is_plain and not one.is_regular for one in amounts):
+        unlabelled = [one for one in hinted if ASIDES & one.evidence.keys() == {"marked as an aside"}]
+        if unlabelled:
+            del max(unlabelled, key=lambda one: (not one.is_regular, one.value)).evidence["marked as an aside"]
+    current = [one.value for one in amounts if one.is_plain and not one.is_regular and "stands alone" in one.evidence]
+    for amount in hinted:
+        if current and amount.value < min(current):
+            amount.evidence.pop("marked regular", None)
 
 
 def _mark_ranges(context: Context, amounts: list[Amount]) -> None:
@@ -58,7 +75,7 @@ def _mark_ranges(context: Context, amounts: list[Amount]) -> None:
         between = labels.normal(as_shown(flow[low.mark.stop : high.mark.start][: _COPY_GAP + 1]))
         # Both ends may carry one label, as in "€20 / m – €40 / m".
         join = between.removeprefix(high.after).strip()
-        is_joined = _RANGE_JOINS.is_only(between) or _RANGE_JOINS.is_only(join)
+        is_joined = _RANGE_JOINS.is_only(between.rstrip(":")) or _RANGE_JOINS.is_only(join)
         if is_joined or ("marked as the highest" in high.evidence and not high.is_regular):
             high.evidence.pop("saving", None)
             high.evidence["end of a range"] = low.evidence["start of a range"] = 1
@@ -97,12 +114,17 @@ def _mark_net_and_gross(context: Context, card: Card, amounts: list[Amount]) -> 
     names_both = len({note.is_included for note in notes}.union(*said)) == 2
     if not (names_both or any(said)):
         return
+    pairs = []
     for (net, of_net), (gross, of_gross) in permutations(zip(amounts, said, strict=True), 2):
         if net.value >= gross.value or (gross.is_regular and not net.is_regular) or "end of a range" in gross.evidence:
             continue
         is_named = names_both or (of_net != of_gross and (False in of_net or True in of_gross))
         are_the_two = names_both and len(amounts) == 2 and gross.value < 2 * net.value
         if are_the_two or (is_named and tax_rate(net.value, gross.value)):
+            pairs.append((net, gross))
+    grosses = {gross.value for _, gross in pairs}
+    for net, gross in pairs:
+        if net.value not in grosses:  # else it is the sale price, whose cut only happens to be a rate of tax
             net.evidence.pop("with tax", None)
             gross.evidence.pop("net of tax", None)
             net.evidence["net of tax"] = gross.evidence["with tax"] = 1
@@ -163,10 +185,34 @@ def _mark_conditions(context: Context, card: Card, amounts: list[Amount], name: 
             continue
         if role := labels.condition_in(amount.before) or labels.condition_in(amount.after.partition(":")[0]):
             amount.evidence[role] = 1
+        elif labels.opens_a_condition(amount.after):
+            amount.evidence["beside a condition"] = 1
         elif not all(other.is_regular for other in higher):
             notes = _notes_beside(context, card, amount, name)
             if any(labels.condition_in(labels.normal(note)) and _fits(note, amount, higher) for note in notes):
                 amount.evidence["beside a condition"] = 1
+
+
+def _restore_open_price(context: Context, amounts: list[Amount]) -> None:
+    """Where the only current amount is labelled for members on its own line, all others pay the struck one."""
+    if any(one.is_plain and not one.is_regular for one in amounts):
+        return
+    flow = context.document.flow.string
+    for amount in (one for one in amounts if "for some buyers" in one.evidence and NEVER.isdisjoint(one.evidence)):
+        start, stop = amount.mark.start, amount.mark.stop
+        line = (
+            flow[max(start - _COPY_GAP, 0) : start].rpartition(BREAK)[2]
+            + flow[stop : stop + _COPY_GAP].partition(BREAK)[0]
+        )
+        struck = [
+            one for one in amounts if one.is_plain and "struck through" in one.evidence and one.value > amount.value
+        ]
+        if struck and labels.names_a_membership(labels.normal(line)):
+            evidence = min(struck, key=lambda one: one.value).evidence
+            for name in REGULAR:
+                evidence.pop(name, None)
+            evidence["struck only for members"] = 1
+            return
 
 
 def _notes_beside(context: Context, card: Card, amount: Amount, name: Collection[int]) -> Iterator[str]:
@@ -236,7 +282,7 @@ def _starts_block(
     letters = len(_LETTERS.findall(between[:400]))
     # A promotion repeats the price just given, struck through, beside what some buyers would pay.
     restates = "struck through" in amount.evidence and block[-1] is current[-1] and block[-1].value == amount.value
-    is_next_row = letters > 3 and BREAK in between and len(block) > len(current) and amount.is_like(block[0])
+    is_next_row = letters > 3 and len(block) > len(current) and amount.is_like(block[0])
     return (
         letters > BLOCK_GAP
         or any(previous.mark.last < node < amount.mark.first for node in name)

@@ -41,6 +41,11 @@ def stock_signs(context: Context, cards: Sequence[Card], namings: Sequence[Namin
     if not any("buy button" in signs for signs in rows):
         for signs in rows:
             signs.discard("disabled buy button")
+    else:
+        # An item that is in stock, and yet cannot be bought from its card as the others can, needs a choice first.
+        for signs in rows:
+            if "buy button" not in signs and availability(signs) == "InStock":
+                signs.add("options")
     return rows
 
 
