@@ -111,7 +111,7 @@ def test_a_sale_is_still_a_sale(template):
     ],
 )
 def test_a_price_that_may_hold_only_on_a_condition_is_doubted(template, is_trusted):
-    assert (in_some_cards(template).confidence >= 0.9) == is_trusted
+    assert (in_every_card(template).confidence >= 0.9) == is_trusted
 
 
 def test_a_name_is_no_condition():

@@ -75,7 +75,7 @@ def test_agreement_makes_sure():
     "page",
     [
         {"head": declared({"price": 29})},
-        {"offer": f"{PRICE}<p>Turned and oiled by hand in our own workshop</p><p class=price>$26.00</p>{BUY}"},
+        {"offer": f"{PRICE}<p>Turned and oiled by hand in our own workshop</p><p class=sale-price>$26.00</p>{BUY}"},
         {"offer": PRICE, "rest": grid(40), "url": "https://shop.example.com/bowl"},
     ],
     ids=["the markup disagrees", "a rival amount", "doubt about the kind"],
