@@ -46,7 +46,9 @@ class Analyst:
         code = self.run("crawl", "--config", "shops.toml").code
         digests = [message for message in self.webhook.received[before:] if message["title"].startswith("Prices:")]
         assert len(digests) <= 1
-        return code, [line for message in digests for line in message["message"].splitlines() if line]
+        sections = [section for message in digests for section in message["message"].split("\n\n")]
+        news = [section for section in sections if not section.startswith(("Position of", "Undercut the most"))]
+        return code, [line for section in news for line in section.splitlines() if not line.startswith("  http")]
 
     def position(self):
         rows = {row["name"]: row for row in self.read("position")}
