@@ -71,7 +71,7 @@ form.addEventListener("submit", async (event) => {
   Object.assign(loadButton, { disabled: true, textContent: "Loading…" });
   try {
     const { run } = await send("/api/v1/range");
-    sessionStorage.setItem("toast", `Products loaded: ${run.offers.toLocaleString("en")}.`);
+    sessionStorage.setItem("toast", JSON.stringify([`Products loaded: ${run.offers.toLocaleString("en")}.`]));
     location.assign("/position");
   } catch (error) {
     say(error.message);
