@@ -5,12 +5,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import count as counter
 from itertools import repeat
 from typing import Any
 
 _CALLS_TO_COMPILE = 1500  # compiling takes as long as this many walks
+_TREES_A_PART = 100  # the compiler needs much memory for a long expression
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Forest:
 
     @cached_property
     def _compiled(self) -> Callable[[Any], float]:
-        """The sum of the leaves as one Python expression, which is four times as fast as walking the trees."""
+        """The sum of the leaves as Python expressions, which is faster than walking the trees."""
         names: dict[Any, str] = {}
 
         def written(node: Any) -> str:
@@ -46,9 +47,15 @@ class Forest:
             name = names.setdefault(node[0], f"x{len(names)}")
             return f"({written(node[2])} if {name} <= {float(node[1])!r} else {written(node[3])})"
 
-        leaves = ", ".join(map(written, self.trees))
-        total = eval(f"lambda {', '.join(names.values())}: sum([{leaves}])")  # nothing but numbers goes into it
-        return lambda row: total(*map(row.__getitem__, names))
+        def part(trees: list[Any]) -> Callable[[Any, float], float]:
+            names.clear()
+            leaves = ", ".join(map(written, trees))
+            add = eval(f"lambda total, {', '.join(names.values())}: sum([{leaves}], total)")  # only numbers go into it
+            features = list(names)
+            return lambda row, total: add(total, *map(row.__getitem__, features))
+
+        parts = [part(self.trees[start : start + _TREES_A_PART]) for start in range(0, len(self.trees), _TREES_A_PART)]
+        return lambda row: reduce(lambda total, add: add(row, total), parts, 0.0)
 
     def probabilities(self, columns: Mapping[str, Sequence[float]], count: int) -> list[float]:
         """`probability` of many rows at once, several times faster. The leaves must be whole numbers up to 255.

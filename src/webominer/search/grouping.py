@@ -34,7 +34,7 @@ DOUBT_FROM, DOUBT_TO = 0.3, 0.8
 BATCH = 200
 PAUSE = 0.02
 # A batch's candidates are mostly the newcomers of the batches just before it. A description takes about 6 kB.
-_described = lru_cache(maxsize=10_000)(Description.of)
+_described = lru_cache(maxsize=5000)(Description.of)
 
 
 def group_offers(warehouse: Warehouse) -> int:
