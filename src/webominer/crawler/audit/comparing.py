@@ -13,7 +13,8 @@ from webominer.values.links import link_identity
 from webominer.warehouse.runs.audits import AuditedField
 
 SAME_NAME = 0.8  # the likeness at which two texts are one name
-_BETTER_NAME = 0.25  # by this much must another text of the card be more like the item's name
+_WHOLE_NAME = 0.95  # and at which neither lacks a part of it
+_BETTER_NAME = 0.1  # by this much must another text of the card be more like the item's name
 _RELATED_NAME = 0.5  # the share of the shorter name's words that a rewording keeps
 # An item's page can be misread too. Below the first it proves nothing; below the second, nothing against an amount
 # that it shows as well.
@@ -103,12 +104,16 @@ def _numbers_conflict(one: set[str], other: set[str]) -> bool:
 def _compare_names(card: Card, page: ItemPage, card_texts: Callable[[], Iterable[str]]) -> list[Difference] | None:
     name = page.product.name
     own = max(likeness(card.name, offer.name) for offer in (page.product, *page.variants))
-    if own >= SAME_NAME:
+    if own >= _WHOLE_NAME:
         return []
     ours, theirs = set(_words(card.name)), set(_words(name))
     is_related = own > 0 and len(ours & theirs) >= _RELATED_NAME * min(len(ours), len(theirs))
-    if any(likeness(text, name) >= max(SAME_NAME, own + _BETTER_NAME) for text in card_texts()):
+    # One part of a name is not to be exchanged for another part.
+    needed = max(_WHOLE_NAME, own + _BETTER_NAME) if is_related else SAME_NAME
+    if any(likeness(text, name) >= needed for text in card_texts()):
         return [Difference("name", card.name, name, minor=is_related)]
+    if own >= SAME_NAME:
+        return []
     if page.redirected or _numbers_conflict(ours, theirs):
         return None
     if is_related or ours <= set(_words(page.title)):

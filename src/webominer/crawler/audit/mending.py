@@ -9,6 +9,7 @@ from webominer.crawler.cards import Card, is_link_of
 from webominer.crawler.fetcher import FetchedPage
 from webominer.crawler.visits import Visit
 from webominer.mining.products import CardReading
+from webominer.mining.products.texts import Text
 from webominer.wrappers import Wrapper
 from webominer.wrappers.corrections import correct, offers_of
 
@@ -30,7 +31,7 @@ class ListPage:
 
     def texts_of(self, card: Card) -> list[str]:
         reading = self.reading_of(card)
-        return [text.text for text in reading.naming.texts] if reading else []
+        return [text.text for text in _texts(reading)] if reading else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,7 @@ def _rivals(check: Check, field: str) -> Iterator[tuple[int, str]]:
         return
     if field == "name":
         ranked = sorted(
-            ((likeness(text.text, check.item.product.name), text) for text in reading.naming.texts),
+            ((likeness(text.text, check.item.product.name), text) for text in _texts(reading)),
             key=lambda pair: -pair[0],
         )
         yield from (
@@ -99,6 +100,11 @@ def _rivals(check: Check, field: str) -> Iterator[tuple[int, str]]:
         # An item's page that asks the price which its card strikes out is likelier out of date, or misread.
         if amount.value in stated and not (field == "price" and "struck through" in amount.evidence):
             yield amount.mark.first, flow[amount.mark.start : amount.mark.stop]
+
+
+def _texts(reading: CardReading) -> list[Text]:
+    """A card's texts, also those that stand in several elements."""
+    return list({text.text: text for text in (*reading.naming.candidates, *reading.naming.texts)}.values())
 
 
 def _checked_again(wrapper: Wrapper, checks: Sequence[Check]) -> list[Check] | None:

@@ -1,7 +1,7 @@
 """Which cards an audit checks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import chain, zip_longest
 
 from webominer.crawler.cards import Card
@@ -11,7 +11,7 @@ _SURE = 0.9  # a reading with less confidence is doubtful
 
 
 def in_order_of_interest(
-    cards: Iterable[Card], passed_shapes: Collection[str], changed_links: Collection[str], seed: int
+    cards: Collection[Card], passed_shapes: Collection[str], changed_links: Collection[str], seed: int
 ) -> list[Card]:
     """The cards, ordered so that the first few cover the most.
 
@@ -19,8 +19,9 @@ def in_order_of_interest(
     turns: new shapes first, then changed prices, then doubtful readings. `seed` varies the choice from run to run.
     """
     groups: defaultdict[tuple[bool, bool, bool, str], list[Card]] = defaultdict(list)
+    names = Counter(card.name for card in cards)  # a name that several cards share may be a label or a brand
     for card in sorted(cards, key=lambda card: digest(f"{seed} {card.name}")):
-        is_sure = card.confidence is None or card.confidence >= _SURE
+        is_sure = names[card.name] == 1 and (card.confidence is None or card.confidence >= _SURE)
         groups[card.shape in passed_shapes, card.url not in changed_links, is_sure, card.shape].append(card)
     of_shape: Counter[str] = Counter()
     turns = {}

@@ -35,6 +35,8 @@ class Disagreement:
 
     @property
     def description(self) -> str:
+        if self.field == "name":
+            return f'{self.stated} is read as "{self.listed}" on its list'
         field = _WORDS.get(self.field, self.field)
         return f"The {field} of {self.name} is {self.listed} on its list and {self.stated} on its own page"
 
