@@ -242,3 +242,15 @@ def test_fields_that_cannot_be_settled_are_shown_for_the_user_to_name(read):
 def test_a_catalogue_that_cannot_serve_says_why(read, content, complaint):
     with pytest.raises(InputError, match=complaint):
         read(content, "feed.xml")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"7": {"name": "Lamp", "price": 5}, "8": {"name": "Desk", "price": 6}, "meta": {"page": 1}},
+        {"range": {"lamps": [{"name": "Lamp", "price": 5}], "desks": [{"name": "Desk", "price": 6}]}},
+        '<products><p7 name="Lamp" price="5" sale_price="EUR"/><p8 name="Desk" price="6" sale_price="EUR"/></products>',
+    ],
+)
+def test_items_under_keys_of_their_own_are_all_read(read, content):
+    assert brief(read(content, currency="EUR")) == [("Lamp", 5), ("Desk", 6)]

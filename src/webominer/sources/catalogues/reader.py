@@ -6,8 +6,8 @@ from functools import partial
 
 from webominer.model import InputError
 from webominer.sources.catalogues import shopify, woocommerce
-from webominer.sources.catalogues.records import find_records, rows_of, stated_currency
-from webominer.sources.catalogues.trees import JsonTree, Node, Tree, XmlTree
+from webominer.sources.catalogues.records import find_records, records_in, rows_of, stated_currency
+from webominer.sources.catalogues.trees import JsonTree, Tree, XmlTree
 from webominer.sources.price_tables import PriceTable, Records, price_table
 from webominer.sources.price_tables.columns import PRICES, Headings, is_header, keys
 from webominer.sources.price_tables.rows import OVERFLOW, Cells
@@ -54,7 +54,7 @@ def _tree_records(source: Source, tree: Tree) -> Records:
     sample = tree.sample(lambda key: not headings.fields([key]).isdisjoint(PRICES))
     if not (found := find_records(sample, headings, isinstance(tree, JsonTree))):
         raise InputError(f"{source.name} lists no items; give a catalogue in which each has a name and a price.")
-    nodes: Iterable[Node] = Repeatable(lambda: (node for node in tree.nodes(found.path) if isinstance(node, dict)))
+    nodes = Repeatable(lambda: (each for node in tree.nodes(found.path) for each in records_in(node, found, headings)))
     if any(map(woocommerce.is_product, found.nodes)):
         rows = (_placed(number, [row]) for number, row in enumerate(woocommerce.product_rows(nodes), 1))
     elif any(map(shopify.is_product, found.nodes)):

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
 
 from webominer.sources.catalogues.trees import ITEM, Node, Path, listed
@@ -24,11 +24,15 @@ _MAX_DEPTH = 6  # of a field within its record
 
 @dataclass(frozen=True, slots=True)
 class Repeated:
-    """The nodes of a sample that lie at one path. `outside` holds the plain values of the nodes above them."""
+    """The nodes of a sample that lie at one path. `outside` holds the plain values of the nodes above them.
+
+    If `is_keyed`, the records lie under keys of their own, such as ids or categories, in the nodes at the path.
+    """
 
     path: Path
     nodes: Sequence[Node]
     outside: Node
+    is_keyed: bool = False
 
 
 def find_records(roots: Sequence[Any], headings: Headings, is_json: bool) -> Repeated | None:
@@ -36,9 +40,31 @@ def find_records(roots: Sequence[Any], headings: Headings, is_json: bool) -> Rep
     groups = list(_groups(roots, (), {}, is_json))
     items = {group.path: group for group in groups if _is_item(group, headings)}
     outermost = [items[path] for path in items if not any(path[:end] in items for end in range(len(path)))]
-    if outermost:
-        return max(outermost, key=lambda group: (len(group.nodes), len(headings.fields(flatten(group.nodes[0])))))
-    return max(groups, key=lambda group: sum(map(_plain_values, group.nodes)) - len(group.path), default=None)
+    if not outermost:
+        return max(groups, key=lambda group: sum(map(_plain_values, group.nodes)) - len(group.path), default=None)
+
+    def fields(group: Repeated) -> set[str]:
+        return headings.fields(flatten(group.nodes[0]))
+
+    def holder(group: Repeated) -> Path:
+        return group.path[: -2 if is_json and group.path[-1:] == (ITEM,) else -1]
+
+    best = max(outermost, key=lambda group: (len(group.nodes), len(fields(group))))
+    alike = [group for group in outermost if holder(group) == holder(best) and fields(group) == fields(best)]
+    return replace(best, path=holder(best), is_keyed=True) if len(alike) > 1 else best
+
+
+def records_in(node: Any, found: Repeated, headings: Headings) -> list[Node]:
+    """The records of one of the nodes at the path that was found."""
+    if not isinstance(node, dict) or not found.is_keyed:
+        return [node] if isinstance(node, dict) else []
+    children = (child for value in node.values() for child in listed(value) if isinstance(child, dict))
+    return [child for child in children if _is_priced(child, headings)]
+
+
+def _is_priced(node: Node, headings: Headings) -> bool:
+    found = [headings.fields(row) for row in rows_of(node, headings)]
+    return any("name" in fields and not fields.isdisjoint(PRICES) for fields in found)
 
 
 def _plain_values(node: Node) -> int:
@@ -64,9 +90,7 @@ def _groups(values: Sequence[Any], path: Path, outside: Node, is_json: bool) -> 
 def _is_item(group: Repeated, headings: Headings) -> bool:
     """Whether a node has a name and a price of its own, and not only those of an item within it."""
 
-    def is_priced(node: Node) -> bool:
-        found = [headings.fields(row) for row in rows_of(node, headings)]
-        return any("name" in fields and not fields.isdisjoint(PRICES) for fields in found)
+    is_priced = partial(_is_priced, headings=headings)
 
     def holds_item(value: Any) -> bool:
         nodes = [node for node in listed(value) if isinstance(node, dict)]

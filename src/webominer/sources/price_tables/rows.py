@@ -23,6 +23,7 @@ from webominer.values.amounts import currency_named, precision, read_amount, sho
 from webominer.values.dates import DateOrder, read_date, shown_date_order
 from webominer.values.links import shop_name
 from webominer.vocabulary.catalogue_fields import FORMER_CURRENCIES, OPTION_FIELDS
+from webominer.vocabulary.currencies import SIGNS
 
 T = TypeVar("T")
 Cells = Mapping[str, Any]  # by heading, and without the empty ones
@@ -213,7 +214,7 @@ class RowReader:
         shown = {
             field: (*found, *_split(found[1]))
             for field in PRICES
-            if (found := self._cell(cells, field)) and not is_unknown(cell_text(found[1]))
+            if (found := self._cell(cells, field)) and self._is_stated(field, cell_text(found[1]))
         }
         signs = [sign for column, _, _, sign in shown.values() if sign]
         currency = self._currency(row.get("currency", ""), signs)
@@ -234,6 +235,10 @@ class RowReader:
         if "price" in shown and "tax_included" not in row and (basis := shown["price"][0].notes & {"gross", "net"}):
             found_prices["tax_included"] = "gross" in basis
         return found_prices
+
+    def _is_stated(self, field: str, text: str) -> bool:
+        """A feed's template may leave the bare currency where an item has no sale."""
+        return not is_unknown(text) and not (self._is_catalogue and field != "price" and text in SIGNS)
 
     def _currency(self, cell: str, signs: Sequence[str]) -> str | None:
         """The currency column, else the sign beside the amount, else the heading's, else the file's or the user's."""
