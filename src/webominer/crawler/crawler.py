@@ -16,10 +16,11 @@ from webominer.crawler.audit.auditor import FIRST_SAMPLE, Auditor
 from webominer.crawler.catalogue import CatalogueReader, catalogue_task, may_use_catalogue
 from webominer.crawler.delisting import Delisting, MissedOffers
 from webominer.crawler.error_counts import Ending, ErrorCounts
+from webominer.crawler.extra_requests import ExtraRequests
 from webominer.crawler.fetcher import FetchedPage, PageFetcher
 from webominer.crawler.files import Mirror, photo_folder, save_image
 from webominer.crawler.frontier import SITEMAP_DEPTH, Frontier
-from webominer.crawler.item_pages import child_pages, hides_variants, pages_to_open, unlinked_variants, with_child
+from webominer.crawler.item_pages import hides_variants, pages_to_open
 from webominer.crawler.parameters import dropped_by_canonical, ignorable_parameters
 from webominer.crawler.report import Progress, SiteReport
 from webominer.crawler.scope import Scope
@@ -36,7 +37,6 @@ from webominer.fetching.politeness import PoliteClient
 from webominer.fetching.throttle import Throttle
 from webominer.fetching.warc_writer import SHOP_FIELD, WarcWriter
 from webominer.model import WebOMinerError
-from webominer.model.page import amended
 from webominer.values.links import link_identity, without_parameters
 from webominer.warehouse import Warehouse, WarehouseError
 from webominer.warehouse.offers.photos import photos_of
@@ -147,9 +147,8 @@ class _SiteCrawl:
         self._analyzer = PageAnalyzer(self._scope, self._frontier, client, store)
         self._mirror = Mirror(shared.options.mirror, client.fetch) if shared.options.mirror else None
         self._counts = ErrorCounts()
+        self._extra = ExtraRequests(site, self._scope, self._fetcher, store, worker, self._counts, self._keep_copies)
         self._visits: list[Visit] = []
-        self._audited: dict[str, FetchedPage] = {}  # by address, so that no page is asked for twice
-        self._dropped_by_canonical: set[str] = set()
         self._missed: MissedOffers | None = None
         self._warnings: dict[str, None] = {}
 
@@ -206,7 +205,7 @@ class _SiteCrawl:
         ending = await self._read_lists()
         if self._site.audit != 0:
             parts = (self._site, self._store, self._worker, self._fetcher, self._analyzer)
-            await Auditor(*parts, self._open_for_audit).run(self._visits)
+            await Auditor(*parts, self._extra.open_for_audit).run(self._visits)
         if not ending:
             items = await self._worker.call(self._store.of_run, frontier.listed_items)
             ending = await self._read_items(pages_to_open(self._visits, items, self._site.details), "detail")
@@ -250,7 +249,7 @@ class _SiteCrawl:
                 if ending := self._counts.forced_ending() or self._limit_reached():
                     return ending
                 read.add(key(url))
-                if url in self._audited:
+                if url in self._extra.kept:
                     self._counts.uncount_audit()
                 await self._do(Task(url, purpose, optional=optional))
         return None
@@ -269,9 +268,6 @@ class _SiteCrawl:
             return Ending("limited", f"Reached the limit of {site.max_products} products.")
         return None
 
-    def _must_end(self) -> bool:
-        return bool(self._counts.forced_ending()) or self._counts.requested >= self._site.max_pages
-
     async def _visit(self, task: Task) -> tuple[Visit, PendingPage | None]:
         if task.purpose == "catalogue":
             return await self._visit_catalogue(task), None
@@ -281,19 +277,19 @@ class _SiteCrawl:
                 response.raise_for_status()
                 known = (self._scope, self._frontier.products, self._analyzer.is_lead)
                 return await self._worker.call(sitemap_visit, task, response, *known), None
-            fetched = self._audited.pop(task.url, None) or await self._fetcher.read(task)
+            fetched = self._extra.kept.pop(task.url, None) or await self._fetcher.read(task)
         except FetchError as error:
             return Visit(task, task.url, error=error.cause, message=str(error)), None
         if task.purpose in ("start", "form"):
             self._scope.enter(fetched.response.url)
         if catalogue := self._catalogue_shown(task, fetched):
-            self._audited[task.url] = fetched  # for when the pages have to be read after all
+            self._extra.kept[task.url] = fetched  # for when the pages have to be read after all
             return Visit(task, fetched.response.url, follow_ups=(catalogue,)), None
         visit, pending = await self._worker.call(self._analyzer.of_page, task, fetched)
         await self._keep_copies(task, fetched)
         if pending and visit.kind == "product":
-            self._dropped_by_canonical |= dropped_by_canonical(visit.url, fetched.page)
-            pending = await self._with_child_pages(pending)
+            self._extra.dropped_by_canonical |= dropped_by_canonical(visit.url, fetched.page)
+            pending = await self._extra.with_child_pages(pending)
         if task.purpose in ("start", "tracked", "query") or visit.items:
             self._warnings |= dict.fromkeys(fetched.page.warnings)
         if visit.message and not visit.error:
@@ -311,57 +307,15 @@ class _SiteCrawl:
 
     async def _visit_catalogue(self, task: Task) -> Visit:
         parts = (self._site, self._scope, self._fetcher, self._store, self._worker, self._counts)
-        visit = await CatalogueReader(*parts, self._open_for_audit).visit(task)
+        visit = await CatalogueReader(*parts, self._extra.open_for_audit).visit(task)
         if visit.message and not visit.error:
             self._warnings.setdefault(visit.message)
-        if any(start.url in self._audited for start in visit.follow_ups):
+        if any(start.url in self._extra.kept for start in visit.follow_ups):
             self._counts.uncount_audit()  # the start page is read once more, but not fetched
         return visit
 
-    async def _with_child_pages(self, pending: PendingPage) -> PendingPage:
-        """An item's page, with those of its variants completed that only their own pages price."""
-        page, asked = pending.mined.page, pending.capture.asked_url or pending.capture.url
-        known = (
-            await self._worker.call(self._store.variants_at, asked)
-            if page.variants or not page.products[0].price
-            else []
-        )
-        unlinked = unlinked_variants(page, known)
-        page = amended(page, variants=(*page.variants, *unlinked))
-        for url in filter(self._scope.holds, child_pages(page)):
-            if self._must_end():
-                break
-            task = Task(url, "check" if any(one.url == url for one in unlinked) else "detail")
-            try:
-                child = await self._fetcher.read(task)
-            except FetchError as error:
-                self._counts.count(Visit(task, url, error=error.cause, message=str(error)))
-                if error.cause == "not found":
-                    page = amended(page, variants=tuple(one for one in page.variants if one.url != url))
-                continue
-            self._counts.count(Visit(task, url))
-            await self._keep_copies(task, child)
-            await self._worker.call(self._store.cache, child.plain)
-            page = amended(page, variants=with_child(page.variants, url, child.page))
-            if task.purpose == "check":  # a page that no longer prices it leaves it gone
-                page = amended(page, variants=tuple(one for one in page.variants if one.url != url or one.price))
-        return replace(pending, mined=replace(pending.mined, page=page))
-
-    async def _open_for_audit(self, url: str) -> FetchedPage | None:
-        if url in self._audited or self._counts.optional_refused or self._must_end() or not self._scope.holds(url):
-            return self._audited.get(url)
-        task = Task(url, "detail", optional=True)
-        try:
-            self._audited[url] = fetched = await self._fetcher.read(task)
-        except FetchError as error:
-            self._counts.count_audit(Visit(task, url, error=error.cause, message=str(error)))
-            return None
-        self._counts.count_audit(Visit(task, url))
-        self._dropped_by_canonical |= dropped_by_canonical(fetched.response.url, fetched.page)
-        return fetched
-
     async def _learn_parameters(self) -> None:
-        evidence = (self._visits, self._dropped_by_canonical, self._store.ignored_parameters)
+        evidence = (self._visits, self._extra.dropped_by_canonical, self._store.ignored_parameters)
         if names := await self._worker.call(ignorable_parameters, *evidence):
             await self._worker.call(self._store.ignore_parameters, names)
 
@@ -426,7 +380,7 @@ class _SiteCrawl:
         warnings += report.audit.findings
         if refusal := self._counts.optional_refused:
             warnings.append(f"The items' own pages were refused, so prices and variants went unchecked. {refusal}")
-        if hidden := not self._has_catalogue() and hides_variants(self._audited.values()):
+        if hidden := not self._has_catalogue() and hides_variants(self._extra.kept.values()):
             warnings.append(f"{hidden} has variants that its card does not show; crawl with --details to store each.")
         if self._mirror and self._mirror.missing_images:
             warnings.append(f"The mirror lacks {self._mirror.missing_images} images that could not be fetched.")
