@@ -69,6 +69,12 @@ def test_what_cannot_be_bought_or_known_is_said(ask):
     assert "Delivery from West is unknown" in result.err
 
 
+def test_nobody_buys_from_their_own_shop(ask):
+    ask("position", "--own", "North")
+
+    assert list(orders(ask.json("basket", "desk lamp", "stool"))) == ["South"]
+
+
 def test_words_that_fit_several_products_list_them(ask):
     result = ask("basket", "lamp")
 

@@ -89,3 +89,13 @@ def test_reading_a_file_loads_no_network_or_database_library(tmp_path):
         "print({'aiohttp', 'playwright', 'sqlalchemy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "set()\n"
+
+
+def test_a_feed_is_not_mined_as_a_page_but_xhtml_is(run, tmp_path):
+    (tmp_path / "feed.xml").write_text(
+        '<?xml version="1.0"?><offers><offer><name>Lamp</name><price>$10</price></offer></offers>'
+    )
+    (tmp_path / "page.xhtml").write_text('<?xml version="1.0"?><html><body><p>Hello</p></body></html>')
+
+    assert "give it to load" in run("extract", "feed.xml").err
+    assert run("extract", "page.xhtml").code == 0

@@ -14,6 +14,7 @@ from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import offers_by_product, pasts
 from webominer.warehouse.products.grouping import current_product
 from webominer.warehouse.products.shopping_lists import ListItem
+from webominer.warehouse.shops import all_shops
 
 PLAN_COLUMNS = ("shop", "name", "quantity", "price", "total", "currency", "url", "product_id", "offer_id")
 
@@ -92,17 +93,18 @@ def current_items(connection: Connection, items: Iterable[ListItem]) -> list[Lis
 def plan_basket(
     connection: Connection, items: Sequence[ListItem], currency: str | None = None, max_shops: int | None = None
 ) -> Basket:
-    """Plan the purchase of some products, from offers that are in stock, comparable and not held."""
+    """Plan the purchase of some products, from other shops' offers that are in stock, comparable and not held."""
     items = current_items(connection, items)
     stored = offers_by_product(connection, (item.product_id for item in items))
     everything = [offer for offers in stored.values() for offer in offers]
     past, in_use = pasts(connection, (offer.id for offer in everything)), {offer.currency for offer in everything}
     currency = in_use.pop() if len(in_use) == 1 and not currency else display_currency(connection, currency)
+    own_shops = {shop.id for shop in all_shops(connection) if shop.own}
     needs, waits = [], []
     for item in items:
-        prices = Prices.of(stored[item.product_id], past, currency)
-        if own := stored[item.product_id]:
-            item = ListItem(item.product_id, product_name(own, currency), item.quantity)
+        prices = Prices.of([each for each in stored[item.product_id] if each.shop_id not in own_shops], past, currency)
+        if offers := stored[item.product_id]:
+            item = ListItem(item.product_id, product_name(offers, currency), item.quantity)
         needs.append(_need(item, prices.offers, currency))
         if prices.advice.verdict == "wait":
             waits.append(Wait(item.product_id, item.name, prices.advice.reasons))
@@ -115,7 +117,7 @@ def plan_basket(
 
 def _need(item: ListItem, offers: list[ShopOffer], currency: str | None) -> _Need:
     tests: dict[str, Callable[[ShopOffer], bool]] = {
-        "no shop lists it any more": lambda offer: True,
+        "no shop offers it": lambda offer: True,
         "it is sold out": lambda offer: offer.in_stock,
         f"its price cannot be converted to {currency}": lambda offer: offer.currency == currency,
         "its newest price is held for review": lambda offer: not offer.held,

@@ -17,6 +17,8 @@ from webominer.model import InputError
 
 STANDARD_INPUT = "-"
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_XML_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s*<\?xml\b")
+_HTML_TAG = re.compile(rb"\A.{0,2000}?<(?:!doctype html|html|head|body|div)\b", re.IGNORECASE | re.DOTALL)
 _BARE_HOST = re.compile(r"www\.|[\w-]+(\.[\w-]+)*(\.[a-z]{2,}/|:\d+(/|$))")
 
 
@@ -80,6 +82,8 @@ def read_text(path: Path) -> str:
 
 def parse_named(name: str, content: bytes, url: str | None, content_type: str | None = None) -> Document:
     """Parse, and have a complaint say which of several sources it is about."""
+    if _XML_DECLARATION.match(content) and not _HTML_TAG.search(content):
+        raise InputError(f"{name} is XML, not a web page; if it is a shop's catalogue, give it to load.")
     try:
         return parse(content, url, content_type)
     except InputError as error:
