@@ -150,3 +150,14 @@ def test_where_item_pages_are_refused_the_lists_decide_and_the_shop_is_not_block
         shop.lists[path] = dict(list(shop.lists[path].items())[2:])
     report = shop.crawl()
     assert (report.status, report.gone, len(item_requests(shop.server))) == ("finished", 4, 3)
+
+
+def test_an_item_that_moves_to_a_list_which_shows_only_a_notice_is_not_gone(serve, crawler):
+    shop = Storefront({"/lamps": LAMPS, "/chairs": CHAIRS | STOOL})
+    server = serve(shop)
+    crawler(server.url, audit=0)
+    shop.lists = {"/lamps": LAMPS | STOOL, "/chairs": CHAIRS}
+    shop.special["/lamps"] = html_page("Lamps", "<p>We are rearranging our shelves, and will be back tomorrow.</p>")
+    crawler(server.url, audit=0)
+
+    assert crawler.prices() == LAMPS | CHAIRS | STOOL

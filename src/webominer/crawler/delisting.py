@@ -56,6 +56,8 @@ class MissedOffers:
             self._unmet = _List.LOST
         else:
             self._unmet = _List.UNLINKED
+        # A list can also be lost without an error: its address may show a notice, or another list.
+        self._lost_pages |= any(_List.LOST in self._fates(offer) for offer in missed)
 
     def pages_to_ask(self) -> list[str]:
         return list(dict.fromkeys(offer.url for offer in self._missed if offer.url and self._is_in_doubt(offer)))
