@@ -74,8 +74,7 @@ def test_a_shared_dashboard_is_not_aimed_at_private_addresses(shared, serve):
         assert shared.ask("POST", "/api/v1/previews", {"url": url}, BEARER).status == 403
     watch = {"product_id": 1, "new_low": True, "notify": [f"json://{site.host}/"]}
     assert shared.ask("POST", "/api/v1/watches", watch, BEARER).status == 403
-    shared.ask("POST", "/api/v1/crawls", {"url": site.url}, BEARER)
-    assert [crawl.status for crawl in shared.ended_crawls()] == ["failed"]
+    assert shared.ask("POST", "/api/v1/crawls", {"url": site.url}, BEARER).status == 403
     assert not site.log
 
 
