@@ -27,7 +27,7 @@ _NOT_SOLD = {"S49G955", "27GR860", "K8-V4", "AG-220"}
 _SOLD_OUT, _WITHOUT_COST = "KC-1150", "LV-32G"
 _WITH_MAP = {"S17P450": 170, "S27G525": 259, "S32U805": 399}
 _TOO_CHEAP = {"VA279HQ", "34WR650"}
-_LISTS = (360, 270, 180, 120, 60, 30, 0)  # days before today
+_REPRICED = (360, 270, 180, 120, 60, 30, 0)  # days before today; the list itself is saved every week
 
 
 def add_seller(warehouse: Warehouse, today: datetime) -> None:
@@ -49,7 +49,8 @@ def _rows(item: Item, today: datetime) -> Iterator[tuple[object, ...]]:
     cost = "" if item.model == _WITHOUT_COST else f"{item.dollars * chance.uniform(0.68, 0.8):.2f}"
     category = item.category.replace("-", " ").capitalize()
     about = (f"CO-{item.model}", item.gtin, f"{item.brand} {item.model} {item.features} {category[:-1]}", item.brand)
-    for days_ago in _LISTS:
-        price = round(item.dollars * level * (1 + days_ago / 3000)) - Decimal("0.01")
+    for days_ago in range(357, -1, -7):
+        set_on = min(day for day in _REPRICED if day >= days_ago)
+        price = round(item.dollars * level * (1 + set_on / 3000)) - Decimal("0.01")
         day, in_stock = today - timedelta(days=days_ago), "no" if item.model == _SOLD_OUT else "yes"
         yield day.isoformat(timespec="seconds"), *about, category, in_stock, price, cost, _WITH_MAP.get(item.model, "")

@@ -223,7 +223,7 @@ for (const image of document.querySelectorAll(".photo img")) {
 const [name, value] = JSON.parse(sessionStorage.getItem("focus")) ?? [];
 const lastChanged = [...document.getElementsByName(name)].find((field) => field.value === value);
 for (const panel of document.querySelectorAll("[data-folds-when-narrow]")) {
-  panel.open = !matchMedia("(max-width: 820px)").matches || panel.contains(lastChanged ?? null);
+  panel.open = !matchMedia("(max-width: 820px)").matches || panel.contains(lastChanged ?? document.querySelector("[aria-invalid]"));
 }
 lastChanged?.focus();
 if (sessionStorage.getItem("toast")) toast(...JSON.parse(sessionStorage.getItem("toast")));
