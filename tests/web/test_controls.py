@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.support import lists
 from tests.support.server import Reply
 from tests.support.stocking import item, stored_offers, visit
+from webominer.api.loading import load_prices
 from webominer.api.runs import match_and_alert
 from webominer.model.times import now
 from webominer.warehouse.products.rulings import Doubt, replace_doubts
@@ -67,6 +68,19 @@ def test_searching(dashboard, tab):
         expect(tab.get_by_label("Highest price")).to_have_value(high)
     tab.goto(f"{dashboard.url}/search?q=$100-$200")
     expect(tab.locator(".result h2")).to_have_text([NAMES[0]])
+
+
+def test_the_advice_is_on_an_offer_that_the_filters_show(dashboard, tab):
+    usual = {now() - timedelta(days_ago): goods(100) for days_ago in range(90, 0, -3)}
+    load_prices(dashboard.warehouse, "one.example", "test", usual)
+    seen(dashboard, 0, "one.example", *goods(75))
+    seen(dashboard, 0, "two.example", *goods(130))
+
+    tab.goto(f"{dashboard.url}/search")
+    expect(tab.get_by_text("Good time to buy")).to_be_visible()
+    tab.goto(f"{dashboard.url}/search?min_price=120")
+    expect(tab.locator(".prices li")).to_contain_text(["two.example"])
+    expect(tab.get_by_text("Good time to buy")).to_have_count(0)
 
 
 def test_a_products_figures_follow_the_period_and_its_watches_can_be_put_back(dashboard, tab, serve):
