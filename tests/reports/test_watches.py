@@ -141,6 +141,18 @@ def test_an_offer_that_was_split_off_silences_nothing(warehouse, condition):
 
 
 @sqlite_only
+def test_an_offer_that_leaves_a_product_and_comes_back_is_not_told_twice(warehouse):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "b", kettle(20))
+    watch(warehouse, below=Decimal(90))
+    assert len(check_watches(warehouse)) == 1
+    split(warehouse, 2)
+    assert check_watches(warehouse) == []
+    merge(warehouse, 1, 2)
+    assert check_watches(warehouse) == []
+
+
+@sqlite_only
 @pytest.mark.parametrize("condition", [{"new_low": True}, {"drop": Decimal(10)}, {"below": Decimal(90)}])
 def test_the_watches_of_merged_products_send_one_message(warehouse, webhook, condition):
     crawled(warehouse, 0, "a", kettle(100))

@@ -26,7 +26,7 @@ from webominer.warehouse.history.changes import changes_between
 from webominer.warehouse.products.grouping import current_product
 from webominer.warehouse.schema.history import intervals
 from webominer.warehouse.schema.offers import offers
-from webominer.warehouse.schema.shops import shops
+from webominer.warehouse.schema.shops import runs, shops
 from webominer.warehouse.schema.watches import alerts
 
 MODES = ("lists", "details", "tracked")
@@ -112,6 +112,7 @@ class Simulation:
 
     async def _crawl_until_killed(self, requests):
         """Cancelling leaves the warehouse as a kill does: whole pages stored, and the runs open."""
+        started = now()
         task, loop = (
             asyncio.create_task(crawl_sites(self.warehouse, self.sites, CrawlOptions())),
             asyncio.get_running_loop(),
@@ -122,6 +123,11 @@ class Simulation:
             await task
         self._on_request = None
         self.tally["kill"] += task.cancelled()
+        # A misprint lasts for one crawl of its shop. One that two crawls read is taken for real, as the manual says.
+        unfinished = {row.name for row in self._rows(select(shops.c.name).join(runs).where(runs.c.status == "running"))}
+        begun = {row.name for row in self._rows(select(shops.c.name).join(runs).where(runs.c.started_at >= started))}
+        for name in begun - unfinished:
+            self.shops[name].misprint = None
 
     def _rows(self, query):
         with self.warehouse.read() as connection:

@@ -164,7 +164,9 @@ def _check(connection: Connection, twins: Sequence[Watch], product: WatchedProdu
         raise_alert(connection, twins[0].kind, title, _body(best, history), targets, product_id=history.product_id)
     seen, checked_at = seen_until(product.stored), last_read(connection) or product.at
     for watch in twins:
-        checked = replace(watch, checked_at=checked_at, price=best.price if best else None, seen_until=seen)
+        # An offer that was told of is remembered when it leaves the product, so that its way back is no news.
+        known = {id: watch.seen_until[id] for id in watch.told_of} | seen
+        checked = replace(watch, checked_at=checked_at, price=best.price if best else None, seen_until=known)
         since = max(seen.values()) if news and set(watch.targets) <= set(targets) else watch.since
         update_watch(connection, replace(checked, since=since, told_of=still_told_of(watch, product, best)))
     return title
