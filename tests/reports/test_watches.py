@@ -145,11 +145,11 @@ def test_an_offer_that_leaves_a_product_and_comes_back_is_not_told_twice(warehou
     crawled(warehouse, 0, "a", kettle(100))
     crawled(warehouse, 0, "b", kettle(20))
     watch(warehouse, below=Decimal(90))
-    assert len(check_watches(warehouse)) == 1
+    assert len(crawled(warehouse, 1, "a", kettle(100))) == 1
     split(warehouse, 2)
-    assert check_watches(warehouse) == []
-    merge(warehouse, 1, 2)
-    assert check_watches(warehouse) == []
+    assert crawled(warehouse, 2, "a", kettle(100)) == []
+    merge(warehouse, *(product.product_id for product in found(warehouse)))
+    assert crawled(warehouse, 3, "a", kettle(100)) == []
 
 
 @sqlite_only
