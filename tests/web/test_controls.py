@@ -38,6 +38,7 @@ def button(tab, name):
 
 def slow_double_click(tab, target, gone):
     """The second click comes when the first has had its effect."""
+    expect(target).to_be_enabled()
     target.scroll_into_view_if_needed()
     box = target.bounding_box()
     tab.clock.install()
