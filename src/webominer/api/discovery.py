@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from webominer.api import products
 from webominer.api.loading import load_prices
+from webominer.api.shops import shop_at
 from webominer.crawler import Site, sites_of
 from webominer.crawler.config import read_addresses
 from webominer.crawler.discovery.searxng import search_results
@@ -26,7 +27,7 @@ from webominer.search.query import Query
 from webominer.values.links import shop_name
 from webominer.warehouse import Warehouse
 from webominer.warehouse.offers.exports import offer_rows
-from webominer.warehouse.shops import ensure_shop, find_shop, shop_called, shop_for
+from webominer.warehouse.shops import ensure_shop, find_shop, shop_for
 
 MOST_RESULTS = 30  # sites of a search; each costs up to eight pages
 _SAMPLE, _EXAMPLES, _MOST_JUDGED = 6, 3, 10
@@ -153,16 +154,11 @@ def _ranked(
                 matches=len(matches),
                 examples=tuple(SeenOffer(each.name, each.price, each.currency, each.url) for each in shown[:_EXAMPLES]),
                 pages=survey.pages,
-                known=bool(warehouse and _is_known(warehouse, survey.url)),
+                known=bool(warehouse and shop_at(warehouse, survey.url)),
                 note=None if seen else survey.problem,
             )
         )
     return sorted(found, key=lambda each: (-each.matches, -each.products, each.is_shop is None, each.url))
-
-
-def _is_known(warehouse: Warehouse, url: str) -> bool:
-    with warehouse.read() as connection:
-        return shop_called(connection, url) is not None
 
 
 def _answers(surveys: Sequence[Survey], query: str) -> dict[str, set[str]]:
@@ -185,8 +181,10 @@ def _range_test(own_range: Sequence[Product]) -> Callable[[Product], bool]:
             index[key].append(place)
 
     def is_mine(product: Product) -> bool:
+        if not index:
+            return False
         other, shared = Description.of(product), defaultdict[int, float](float)
-        for key, weight in candidate_keys(other).items() if index else ():
+        for key, weight in candidate_keys(other).items():
             for place in index.get(key, ()):
                 shared[place] += weight
         likeliest = sorted(shared, key=shared.__getitem__, reverse=True)[:_MOST_JUDGED]

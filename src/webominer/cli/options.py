@@ -17,6 +17,10 @@ DbOption = Annotated[
 ]
 UrlOption = Annotated[str | None, typer.Option(help="The address of a saved page, to make its links absolute.")]
 RenderOption = Annotated[bool, typer.Option("--render", help="Run the page's scripts in Chromium first.")]
+NotifyOption = Annotated[
+    list[str] | None,
+    typer.Option(envvar="WEBOMINER_NOTIFY", metavar="URL", help="An Apprise address; may be repeated."),
+]
 OwnOption = Annotated[str | None, typer.Option(metavar="SHOP", help="Mark this shop as yours; it is remembered.")]
 OwnQueryArgument = Annotated[list[str] | None, typer.Argument(metavar="QUERY", help="Only your products like this.")]
 ProductArgument = Annotated[list[str], typer.Argument(help="Its number from `compare`, or words that find only it.")]

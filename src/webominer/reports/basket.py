@@ -9,7 +9,7 @@ from typing import Any
 from webominer.reports.basket_solver import Choice, cheapest_plan
 from webominer.reports.history import Prices, product_name
 from webominer.reports.offers import ShopOffer
-from webominer.search.query import display_currency
+from webominer.search.query import product_currency
 from webominer.warehouse import Connection
 from webominer.warehouse.history.prices import offers_by_product, pasts
 from webominer.warehouse.products.grouping import current_product
@@ -98,7 +98,7 @@ def plan_basket(
     stored = offers_by_product(connection, (item.product_id for item in items))
     everything = [offer for offers in stored.values() for offer in offers]
     past, in_use = pasts(connection, (offer.id for offer in everything)), {offer.currency for offer in everything}
-    currency = in_use.pop() if len(in_use) == 1 and not currency else display_currency(connection, currency)
+    currency = product_currency(connection, in_use, currency)
     own_shops = {shop.id for shop in all_shops(connection) if shop.own}
     needs, waits = [], []
     for item in items:

@@ -11,7 +11,7 @@ from webominer.model.times import now
 from webominer.reports.history import product_image, product_name
 from webominer.reports.offers import ShopOffer, cheapest_first, shop_offer
 from webominer.search.companions import Companion, companions
-from webominer.search.query import Query, display_currency, select_offers
+from webominer.search.query import Query, product_currency, select_offers
 from webominer.search.rates import money
 from webominer.search.terms import offer_terms, stem
 from webominer.warehouse import Connection
@@ -53,8 +53,7 @@ class Similar:
 
 def similar(connection: Connection, product_id: int, currency: str | None = None, limit: int = 6) -> Similar:
     stored = offers_by_product(connection, [product_id])[product_id]
-    own = {offer.currency for offer in stored}
-    currency = own.pop() if len(own) == 1 and not currency else display_currency(connection, currency)
+    currency = product_currency(connection, {offer.currency for offer in stored}, currency)
     return Similar(
         product_id,
         product_name(stored, currency),

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -74,6 +75,11 @@ def display_currency(connection: Connection, typed: str | None = None) -> str | 
     """The currency that was asked for, else the warehouse's commonest; None when no offer names one."""
     in_use = currencies_by_use(connection)
     return currency_code(typed, in_use) if typed else next(iter(in_use), None)
+
+
+def product_currency(connection: Connection, offered_in: Set[str | None], typed: str | None = None) -> str | None:
+    """The currency that was asked for, else the one that all of some offers share, else the warehouse's commonest."""
+    return next(iter(offered_in)) if len(offered_in) == 1 and not typed else display_currency(connection, typed)
 
 
 def select_offers(connection: Connection, query: Query, *, include_gone: bool = False) -> Selection:

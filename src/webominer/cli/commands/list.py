@@ -10,7 +10,7 @@ from webominer.api.connections import Warehouse
 from webominer.cli.commands.basket import FileOption, ItemsArgument
 from webominer.cli.console import counted, say
 from webominer.cli.filters import CurrencyOption, amount_option
-from webominer.cli.options import DEFAULT_DB, DbOption
+from webominer.cli.options import DEFAULT_DB, DbOption, NotifyOption
 from webominer.cli.output import FormatOption, Output, OutputOption, columns_of, row_of
 from webominer.model import UsageError
 from webominer.search.rates import money
@@ -63,10 +63,7 @@ def watch(
     name: _Name,
     below: Annotated[Decimal | None, amount_option("--below", "When its basket costs this or less.")] = None,
     off: Annotated[bool, typer.Option("--off", help="End the watch.")] = False,
-    notify: Annotated[
-        list[str] | None,
-        typer.Option(envvar="WEBOMINER_NOTIFY", metavar="URL", help="An Apprise address; may be repeated."),
-    ] = None,
+    notify: NotifyOption = None,
     currency: CurrencyOption = None,
     db: DbOption = DEFAULT_DB,
 ) -> None:

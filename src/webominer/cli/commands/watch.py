@@ -14,7 +14,7 @@ from webominer.api import alerts as service
 from webominer.api.connections import Warehouse
 from webominer.cli.console import PARTLY_FAILED, say
 from webominer.cli.filters import CurrencyOption, amount_option
-from webominer.cli.options import DEFAULT_DB, DbOption, percent_option, time_option
+from webominer.cli.options import DEFAULT_DB, DbOption, NotifyOption, percent_option, time_option
 from webominer.cli.output import FormatOption, Output, OutputOption
 from webominer.model import UsageError
 
@@ -41,10 +41,7 @@ def add(
     drop: _Drop = None,
     new_low: _NewLow = False,
     back_in_stock: _BackInStock = False,
-    notify: Annotated[
-        list[str] | None,
-        typer.Option(envvar="WEBOMINER_NOTIFY", metavar="URL", help="An Apprise address; may be repeated."),
-    ] = None,
+    notify: NotifyOption = None,
     currency: CurrencyOption = None,
     undercut: _Undercut = False,
     under_map: _UnderMap = False,

@@ -58,7 +58,8 @@ def table_summaries(connection: Connection) -> list[TableSummary]:
 
 def rows_of_site(connection: Connection, site: str) -> dict[str, int]:
     """A site's rows in each table that has any."""
-    tables = {name: typed_tables(connection)[PREFIX + name] for name in table_schemas(connection)}
+    typed = typed_tables(connection)
+    tables = {name: typed[PREFIX + name] for name in table_schemas(connection)}
     counts = {
         name: connection.scalar(select(func.count()).where(table.c.site == site)) for name, table in tables.items()
     }

@@ -1,6 +1,5 @@
 """Finding more shops."""
 
-import secrets
 from dataclasses import dataclass
 
 from fastapi import APIRouter, HTTPException
@@ -11,7 +10,7 @@ from webominer.api.discovery import Candidate, Wanted
 from webominer.api.shops import list_shops
 from webominer.model import UsageError
 from webominer.web.api.shapes import Body
-from webominer.web.dashboard import Board
+from webominer.web.dashboard import Board, remember
 
 router = APIRouter(prefix="/discoveries", tags=["Shops"])
 _KEPT = 16
@@ -49,10 +48,7 @@ def discover_shops(board: Board, body: NewDiscovery) -> Discovery:
         raise UsageError("No shop is marked as yours; choose it under Position.")
     wanted = Wanted(body.query, own, addresses, searxng=searxng, delay=body.delay)
     found = discovery.discover(board.warehouse, wanted, allow_private=board.access.is_local)
-    board.discoveries[id := secrets.token_hex(8)] = (wanted, found)
-    for old in list(board.discoveries)[:-_KEPT]:
-        board.discoveries.pop(old, None)
-    return Discovery(id, found)
+    return Discovery(remember(board.discoveries, (wanted, found), _KEPT), found)
 
 
 @router.post("/{id}/add", status_code=204)

@@ -1,12 +1,11 @@
 """Taking back a removal or a ruling, and signing out."""
 
-import secrets
 from collections.abc import Callable
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from webominer.web.access import cookie_name
-from webominer.web.dashboard import Board, Dashboard
+from webominer.web.dashboard import Board, Dashboard, remember
 
 router = APIRouter(tags=["Session"])
 _KEPT = 100
@@ -14,10 +13,7 @@ _KEPT = 100
 
 def offer_undo(board: Dashboard, response: Response, undo: Callable[[], object]) -> None:
     """Name, in the answer's `Undo` header, an address that takes this request back."""
-    board.undos[id := secrets.token_hex(8)] = undo
-    for old in list(board.undos)[:-_KEPT]:
-        board.undos.pop(old, None)
-    response.headers["Undo"] = f"/api/v1/undos/{id}"
+    response.headers["Undo"] = f"/api/v1/undos/{remember(board.undos, undo, _KEPT)}"
 
 
 @router.post("/undos/{id}", status_code=204)
