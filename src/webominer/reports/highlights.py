@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from webominer.reports.changes import ChangesSince, by_importance, changes
 from webominer.warehouse import Connection
@@ -34,12 +35,12 @@ class Highlights:
 
 
 def highlights(connection: Connection, since: ChangesSince, most: int) -> Highlights:
-    found = changes(connection, since, kinds=("price_drop", "price_rise", "new", "gone"))
+    found = changes(connection, since, kinds=("price_drop", "price_rise", "returned", "new", "gone"))
     offers = offers_by_id(connection, {change.offer_id for change in found if change.kind != "new"})
     listed_at = {id: offer.price for id, offer in offers.items() if not offer.gone_at}
     moves = defaultdict(list)
     for change in sorted(found, key=lambda change: change.at):
-        if change.kind in ("price_drop", "price_rise"):
+        if change.kind in ("price_drop", "price_rise") or (change.kind == "returned" and (change.percent or 0) > 0):
             moves[change.offer_id].append(change)
     falls = (_whole_fall(steps) for id, steps in moves.items() if listed_at.get(id) == steps[-1].price)
     drops = by_importance(filter(None, falls))
@@ -59,8 +60,12 @@ def highlights(connection: Connection, since: ChangesSince, most: int) -> Highli
 
 
 def _whole_fall(steps: Sequence[Change]) -> Change | None:
-    """An offer's moves as one drop; None if they add up to none."""
-    old, new = steps[0].old_price, steps[-1].price
+    """An offer's moves as one drop; None if they add up to none.
+
+    Where a move does not begin at the price of the last, a step of our own lies between, and the count starts anew.
+    """
+    restarts = [step for last, step in pairwise(steps) if step.old_price != last.price]
+    old, new = (restarts[-1] if restarts else steps[0]).old_price, steps[-1].price
     if not (old and new and new < old):
         return None
     return replace(steps[-1], kind="price_drop", old_price=old, percent=round(float(100 * (new - old) / old), 1))
