@@ -78,6 +78,24 @@ def test_a_shared_dashboard_is_not_aimed_at_private_addresses(shared, serve):
     assert not site.log
 
 
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("POST", "/watches", {"product_id": 1, "new_low": True}),
+        ("POST", "/watches/range", {"undercut": True}),
+        ("PATCH", "/watches/1", {}),
+        ("PUT", "/lists/1/watch", {"below": 5}),
+        ("POST", "/subscriptions", {}),
+        ("POST", "/reports/mail", {}),
+    ],
+)
+def test_an_address_given_over_http_cannot_name_a_variable(local, webhook, monkeypatch, method, path, body):
+    monkeypatch.setenv("HOOK_PASSWORD", "made up")
+    notify = [webhook.url, webhook.url.replace("secret", "${HOOK_PASSWORD}")]
+    answer = local.ask(method, f"/api/v1{path}", body | {"notify": notify})
+    assert (answer.status, "cannot name a variable" in answer.json["detail"], webhook.received) == (422, True, [])
+
+
 def test_a_preview_reads_no_file(local, tmp_path):
     (page := tmp_path / "page.html").write_text("<h1>Private</h1>")
     for url in (str(page), page.as_uri(), "-", "", " "):

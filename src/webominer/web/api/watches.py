@@ -13,6 +13,7 @@ from webominer.alerts.delivery import deliver_alerts
 from webominer.alerts.watches import Conditions
 from webominer.api import alerts
 from webominer.api.alerts import Alert, ShownRangeWatch, ShownWatch, Subscription
+from webominer.model.secrets import SECRET
 from webominer.model.times import now
 from webominer.web.api.shapes import Body, Items, within
 from webominer.web.api.undos import offer_undo
@@ -21,7 +22,7 @@ from webominer.web.parameters import Amount, Id, Paging, Window, amount
 
 router = APIRouter(tags=["Watches"])
 _BETWEEN_ADDRESSES = re.compile(r"[,;\s]+(?=[a-zA-Z]\w*://)")  # a comma may also stand inside one
-_NOTIFY = "Apprise addresses; refused where the dashboard has a token."
+_NOTIFY = "Apprise addresses, without `${NAME}`; refused where the dashboard has a token."
 
 
 class NewWatch(Body):
@@ -63,6 +64,9 @@ class Recipients(Body):
 def alert_targets(board: Dashboard, given: Sequence[str]) -> Sequence[str]:
     if given and not board.access.is_local:
         raise HTTPException(403, "Alerts of a shared dashboard go where its WEBOMINER_NOTIFY says; leave out notify.")
+    # Whoever can reach the dashboard need not be the user whose environment it runs in.
+    if any(map(SECRET.search, given)):
+        raise HTTPException(422, "An address given here cannot name a variable; add it with the command line.")
     return [target for typed in given for target in _BETWEEN_ADDRESSES.split(typed)] or board.notify
 
 
