@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
@@ -34,6 +35,7 @@ def clean_link(url: str) -> str:
     return _PATH_TRACKING.sub("", path) + ("?" + kept if kept else "") + mark + fragment
 
 
+@lru_cache(maxsize=4096)  # each of a page's links is asked for several times
 def link_identity(url: str) -> str:
     """The same text for every spelling of one link. A fragment counts only where it is a route, as in `#/item/7`."""
     address, _, fragment = clean_link(url).partition("#")

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 from webominer.model import Capture, Product
 from webominer.values.links import digest
 from webominer.warehouse.database.batches import update_rows
+from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import MISREAD, factor
 from webominer.warehouse.history.timeline import Sighting, contradict, history_values
@@ -20,7 +21,7 @@ from webominer.warehouse.schema.history import fetches, sightings
 _SAME_BYTES = select(fetches.c.id).where(
     *(column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "digest"])
 )
-_LAST_OF_SAME_BYTES = _SAME_BYTES.order_by(fetches.c.fetched_at.desc()).limit(1)
+_LAST_OF_SAME_BYTES = Prepared(_SAME_BYTES.order_by(fetches.c.fetched_at.desc()).limit(1))
 
 
 def _bytes_of(shop_id: int, capture: Capture) -> dict[str, object]:
@@ -29,7 +30,7 @@ def _bytes_of(shop_id: int, capture: Capture) -> dict[str, object]:
 
 def earlier_reading(connection: Connection, shop_id: int, capture: Capture) -> dict[int, Sighting]:
     """What the same bytes at the same address gave when they were last read, by offer."""
-    if not (fetch_id := capture.digest and connection.scalar(_LAST_OF_SAME_BYTES, _bytes_of(shop_id, capture))):
+    if not (fetch_id := capture.digest and _LAST_OF_SAME_BYTES.scalar(connection, **_bytes_of(shop_id, capture))):
         return {}
     return {seen.offer_id: seen for seen in history.sightings_of_fetch(connection, fetch_id) if not seen.gone}
 

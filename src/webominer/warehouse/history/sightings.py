@@ -1,58 +1,102 @@
 """Storing sightings, and keeping the intervals and each offer's current state true to them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import fields
 from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, Connection, Row, bindparam, delete, exists, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, exists, select
 
+from webominer.model import Product
 from webominer.model.fields import HISTORY_FIELDS
-from webominer.warehouse.database.batches import batches, insert_rows, update_rows
+from webominer.warehouse.database.batches import (
+    batches,
+    columns_of,
+    insert_columns,
+    insert_rows,
+    update_rows,
+    without_empty,
+)
+from webominer.warehouse.database.prepared import Prepared, among
 from webominer.warehouse.history.suspicion import ONE_VISIT, REJECTED, SETTLED, holds, suspicion
 from webominer.warehouse.history.timeline import Interval, Sighting, contradict, extend, history_values, intervals_of
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
 
 _SIGHTING = tuple(field.name for field in fields(Sighting))
+_STORED = tuple(name for name in _SIGHTING if name != "id")
 _INTERVAL = tuple(field.name for field in fields(Interval))
 _STATE = ("id", *HISTORY_FIELDS, "price_since", "confirmed_at", "first_seen", "last_seen", "gone_at", "held")
-_IDS: BindParameter[int] = bindparam("ids", expanding=True)
 IS_OPEN = exists().where(
     intervals.c.offer_id == offers.c.id, intervals.c.valid_from == offers.c.price_since, intervals.c.valid_to.is_(None)
 )
-_STATES = select(*offers.c[_STATE], IS_OPEN.label("is_open")).where(offers.c.id.in_(_IDS))
-_EVER_HELD = select(sightings.c.offer_id).where(sightings.c.offer_id.in_(_IDS), sightings.c.held.is_not(None))
-_SIGHTINGS = select(*sightings.c[_SIGHTING]).order_by(*sightings.c["offer_id", "seen_at", "id"])
-_SIGHTINGS_AROUND = _SIGHTINGS.where(
-    sightings.c.offer_id.in_(_IDS),
-    sightings.c.seen_at.between(bindparam("start"), bindparam("stop")),
+_STATES = Prepared(select(*offers.c[_STATE], IS_OPEN.label("is_open")).where(among(offers.c.id, "ids")))
+_EVER_HELD = Prepared(
+    select(sightings.c.offer_id).where(among(sightings.c.offer_id, "ids"), sightings.c.held.is_not(None))
 )
-_SIGHTINGS_OF_FETCH = _SIGHTINGS.where(sightings.c.fetch_id == bindparam("fetch"))
+_SIGHTINGS = select(*sightings.c[_SIGHTING]).order_by(*sightings.c["offer_id", "seen_at", "id"])
+_SIGHTINGS_OF_OFFERS = Prepared(_SIGHTINGS.where(among(sightings.c.offer_id, "ids")))
+_SIGHTINGS_OF_VISIT = Prepared(
+    _SIGHTINGS.where(
+        among(sightings.c.offer_id, "ids"),
+        sightings.c.seen_at.between(bindparam("start"), bindparam("stop")),
+        sightings.c.run_id + 0 == bindparam("run"),  # by its index, SQLite would go through the whole run for each page
+    )
+)
+_SIGHTINGS_OF_FETCH = Prepared(_SIGHTINGS.where(sightings.c.fetch_id == bindparam("fetch")))
 _OFFERS_PER_REBUILD = 100  # each may bring years of daily sightings
 
 
-def insert_sightings(connection: Connection, seen: Iterable[Sighting]) -> None:
+def insert_sightings(connection: Connection, seen: Sequence[Sighting]) -> None:
     """Store sightings without deriving anything; `rebuild` their offers afterwards."""
-    columns = [name for name in _SIGHTING if name != "id"]
-    insert_rows(connection, sightings, [{name: getattr(sighting, name) for name in columns} for sighting in seen])
+    insert_columns(connection, sightings, without_empty(columns_of(seen, _STORED)), {})
 
 
-def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Collection[int] = ()) -> None:
-    """Store one sighting each of some offers.
+def first_states(cards: Sequence[Product], at: datetime) -> dict[str, list[Any]]:
+    """The columns of `offers` that follow from a first sighting of each card, unless it is held."""
+    since = [at if card.price or card.availability else None for card in cards]
+    read = {
+        name: [value if begins else None for value, begins in zip(values, since, strict=True)]
+        for name, values in columns_of(cards, HISTORY_FIELDS).items()
+    }
+    return {**read, "price_since": since, "confirmed_at": since}
+
+
+def record(
+    connection: Connection, seen: Sequence[Sighting], *, begun: Container[int] = (), also_rebuild: Collection[int] = ()
+) -> None:
+    """Store one sighting each of some offers. Those that are `begun` were just made, with their `first_states`.
 
     Nearly every sighting is its offer's newest and arouses no suspicion, and then only the open interval is touched.
     Any other makes its offer's history be derived afresh.
     """
     insert_sightings(connection, seen)
-    states: dict[int, Row[*tuple[Any, ...]]] = {}
-    for ids in batches(sighting.offer_id for sighting in seen):
-        states |= {state.id: state for state in connection.execute(_STATES, {"ids": ids}).all()}
-    afresh = set(also_rebuild)
+    doubted = _begin_histories(connection, [each for each in seen if each.offer_id in begun])
+    afresh = _extend_histories(connection, [each for each in seen if each.offer_id not in begun], also_rebuild)
+    rebuild(connection, doubted | afresh)
+
+
+def _begin_histories(connection: Connection, first: Sequence[Sighting]) -> set[int]:
+    """Open each offer's first interval. Returns the offers that need rebuilding instead."""
+    doubted = {each.offer_id for each in first if suspicion(None, None, each)}
+    read = [each for each in first if (each.price or each.availability) and each.offer_id not in doubted]
+    times = [each.seen_at for each in read]
+    columns = {**columns_of(read, ("offer_id", *HISTORY_FIELDS)), "valid_from": times, "last_seen": times}
+    insert_columns(connection, intervals, without_empty(columns), {})
+    return doubted
+
+
+def _extend_histories(connection: Connection, seen: Sequence[Sighting], passed_over: Collection[int]) -> set[int]:
+    """Lengthen or close each offer's open interval. Returns the offers that need rebuilding instead."""
+    afresh = set(passed_over)
+    if not seen:
+        return afresh
+    states = {state.id: state for state in _STATES.run(connection, ids=[each.offer_id for each in seen])}
     # A new price may be one that was rejected, or may confirm one that was held.
-    moved = (each.offer_id for each in seen if each.price and states[each.offer_id].price not in (None, each.price))
-    afresh.update(id for ids in batches(moved) for id in connection.scalars(_EVER_HELD, {"ids": ids}))
+    moved = [each.offer_id for each in seen if each.price and states[each.offer_id].price not in (None, each.price)]
+    if moved:
+        afresh.update(_EVER_HELD.scalars(connection, ids=moved))
     kept, opened, updated = [], [], []
     for sighting in seen:
         id, state = sighting.offer_id, states[sighting.offer_id]
@@ -67,15 +111,15 @@ def record(connection: Connection, seen: Sequence[Sighting], *, also_rebuild: Co
     update_rows(connection, intervals, kept)
     insert_rows(connection, intervals, opened)
     update_rows(connection, offers, updated)
-    rebuild(connection, afresh)
+    return afresh
 
 
 def sightings_of_visit(connection: Connection, offer_ids: Iterable[int], run_id: int, at: datetime) -> list[Sighting]:
     """The run's sightings of these offers around this time. A run may span days, as an archive or a resumed crawl."""
-    span = {"start": at - ONE_VISIT, "stop": at + ONE_VISIT}
-    found = (connection.execute(_SIGHTINGS_AROUND, {"ids": ids, **span}) for ids in batches(offer_ids))
-    # Given the run in SQL, SQLite would go through all of that run's sightings for every page.
-    return [Sighting(*row) for batch in found for row in batch if row.run_id == run_id]
+    if not (ids := list(offer_ids)):
+        return []
+    rows = _SIGHTINGS_OF_VISIT.run(connection, ids=ids, run=run_id, start=at - ONE_VISIT, stop=at + ONE_VISIT)
+    return [Sighting(*row) for row in rows]
 
 
 def supersede(connection: Connection, seen: Sequence[Sighting], run_id: int, at: datetime) -> set[int]:
@@ -123,7 +167,7 @@ def sightings_where(connection: Connection, condition: ColumnElement[bool]) -> l
 
 
 def sightings_of_fetch(connection: Connection, fetch_id: int) -> list[Sighting]:
-    return [Sighting(*row) for row in connection.execute(_SIGHTINGS_OF_FETCH, {"fetch": fetch_id})]
+    return [Sighting(*row) for row in _SIGHTINGS_OF_FETCH.run(connection, fetch=fetch_id)]
 
 
 def is_news_of(connection: Connection, offer_id: int, run_id: int | None) -> bool:
@@ -134,7 +178,7 @@ def is_news_of(connection: Connection, offer_id: int, run_id: int | None) -> boo
 
 
 def sightings_of(connection: Connection, offer_ids: Sequence[int]) -> dict[int, list[Sighting]]:
-    found = sightings_where(connection, sightings.c.offer_id.in_(offer_ids))
+    found = (Sighting(*row) for row in _SIGHTINGS_OF_OFFERS.run(connection, ids=offer_ids))
     return {id: list(own) for id, own in groupby(found, key=lambda sighting: sighting.offer_id)}
 
 

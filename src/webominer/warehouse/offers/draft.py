@@ -1,19 +1,20 @@
 """Writing what a page says of offers: new ones, changed descriptions, keys and joins."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection
 
 from webominer.model import MAX_AMOUNT, Product
 from webominer.model.fields import DESCRIPTION_FIELDS, OFFER_FIELDS
 from webominer.values.links import clean_link
-from webominer.warehouse.database.batches import update_rows
-from webominer.warehouse.database.engines import is_sqlite, upsert
+from webominer.warehouse.database.batches import columns_of, insert_columns, insert_numbered, update_rows, without_empty
+from webominer.warehouse.database.prepared import Columns
+from webominer.warehouse.history.sightings import first_states
 from webominer.warehouse.offers.candidates import Candidates
 from webominer.warehouse.offers.identity import Card
 from webominer.warehouse.offers.joining import join_offers
@@ -29,11 +30,18 @@ _MAX_COUNT = 2**31 - 1
 
 def storable(product: Product) -> Product:
     """The product as the warehouse will give it back. Zero is no price, and neither is an endless run of digits."""
-    amounts: dict[str, Any] = {name: _amount(getattr(product, name)) for name in _AMOUNTS}
-    amounts |= {name: amounts[name] or None for name in ("price", "regular_price")}
-    count = product.review_count
-    count = count if count is None or count <= _MAX_COUNT else None
-    return replace(product, url=product.url and clean_link(product.url), review_count=count, **amounts)
+    changes: dict[str, Any] = {}
+    for name in _AMOUNTS:
+        if (amount := getattr(product, name)) is not None:
+            stored = _amount(amount)
+            stored = stored or None if name in ("price", "regular_price") else stored
+            if stored is None or stored != amount:
+                changes[name] = stored
+    if (product.review_count or 0) > _MAX_COUNT:
+        changes["review_count"] = None
+    if product.url and (url := clean_link(product.url)) != product.url:
+        changes["url"] = url
+    return replace(product, **changes) if changes else product
 
 
 def _amount(amount: Decimal | None) -> Decimal | None:
@@ -47,7 +55,7 @@ class Source:
     `categories` is by product name. `detail` says that it is an item's own page, which was `fetched` at one address
     after another was `asked` for. With `run_id`, cards are also told apart from those of the run's other pages.
     `read_before` are the offers that an earlier reading of this very page gave, and `taken` those that an earlier
-    part of the same file has had.
+    part of the same file has had. With `defers_history`, the offers' states are derived later, from many lists at once.
     """
 
     shop_id: int
@@ -59,6 +67,7 @@ class Source:
     asked: str | None = None
     read_before: Collection[int] = ()
     taken: Container[int] = ()
+    defers_history: bool = False
 
     def card(self, product: Product) -> Card:
         return Card.of(self.shop_id, storable(product), self.fetched, self.asked)
@@ -68,21 +77,21 @@ class Source:
 class Found:
     """The `offers` that a page showed, of which some were `created`, and the variants that it no longer has (`gone`).
 
-    The sightings of the `quiet` ones are no news.
+    The sightings of the `quiet` ones are no news. The `begun` ones were created with their `first_states`.
     """
 
     offers: dict[int, Product] = field(default_factory=dict)
     created: set[int] = field(default_factory=set)
     gone: set[int] = field(default_factory=set)
     quiet: set[int] = field(default_factory=set)
+    begun: set[int] = field(default_factory=set)
 
 
-@dataclass(frozen=True, slots=True)
-class NewOffer:
+class NewOffer(NamedTuple):
     """An offer to be made. A variant is on the lists of the offer that it is `like`: its parent or a sibling."""
 
     card: Card
-    keys: set[str]
+    keys: Set[str]
     columns: Mapping[str, Any]
     like: int | None = None
     quiet: bool = False
@@ -125,15 +134,18 @@ class Draft:
                 alike[tuple(changes)].append({"id": id, **changes})
         for rows in alike.values():
             update_rows(connection, offers, rows)
+        filed = [(key, id) for id, own in self.keys.items() for key in own - self.stored.keys[id]]
         for id, new in zip(self._create(), self.new, strict=True):
-            found.offers[id], self.keys[id] = new.card.product, new.keys
+            found.offers[id] = new.card.product
             found.created.add(id)
-            found.quiet.update([id] if new.quiet else [])
+            filed += [(key, id) for key in new.keys]
+            if new.quiet:
+                found.quiet.add(id)
             if new.like:
                 copy_listings(connection, new.like, id)
-        filed = [{"key": key, "offer_id": id} for id, own in self.keys.items() for key in own - self.stored.keys[id]]
-        if filed:
-            connection.execute(upsert(connection, offer_keys).on_conflict_do_nothing(), filed)
+        filed.sort()  # in a long list, neighbours in the index then follow each other
+        keys: Columns = {"key": [key for key, _ in filed], "offer_id": [id for _, id in filed]}
+        insert_columns(connection, offer_keys, keys, {}, on_conflict="ignore")
         self._join()
         found.gone -= found.offers.keys()
         return found
@@ -152,17 +164,18 @@ class Draft:
     def _create(self) -> Sequence[int]:
         if not self.new:
             return []
-        source, at = self.source, self.source.at
-        times = {"described_at": at, "detailed_at": at if source.detail else None, "first_seen": at, "last_seen": at}
-        common = {"shop_id": source.shop_id, "needs_matching": True, **times, **dict.fromkeys(ITEM_COLUMNS)}
-        rows = [
-            {**common, **{name: getattr(new.card.product, name) for name in DESCRIPTION_FIELDS}, **new.columns}
-            for new in self.new
-        ]
-        # SQLite numbers rows in the order given. Asked to promise that, SQLAlchemy would insert them one by one.
-        in_order = is_sqlite(self.connection)
-        ids = self.connection.scalars(insert(offers).returning(offers.c.id, sort_by_parameter_order=not in_order), rows)
-        return sorted(ids) if in_order else ids.all()
+        source, cards = self.source, [new.card.product for new in self.new]
+        columns = columns_of(cards, DESCRIPTION_FIELDS)
+        columns |= {name: [new.columns.get(name) for new in self.new] for name in ("category", *ITEM_COLUMNS)}
+        # A variant joins lists whose past may change what its card says of its stock.
+        begins = not source.defers_history and not any(new.like for new in self.new)
+        if begins:
+            columns |= first_states(cards, source.at)
+        times = ("described_at", "first_seen", "last_seen", *(["detailed_at"] if source.detail else []))
+        shared = {"shop_id": source.shop_id, "needs_matching": True, "held": False, **dict.fromkeys(times, source.at)}
+        ids = insert_numbered(self.connection, offers, without_empty(columns), shared)
+        self.found.begun.update(ids if begins else ())
+        return ids
 
 
 def revision(

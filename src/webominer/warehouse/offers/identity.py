@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from webominer.model import Product
@@ -29,56 +30,44 @@ def link_key(shop_id: int, url: str | None) -> str | None:
     return digest(f"{shop_id} link {link_identity(url)}") if url else None
 
 
-@dataclass(frozen=True, slots=True)
-class Card:
+class Card(NamedTuple):
     """A product with its keys.
 
-    `bare` is the name's key among offers that have no link. `look` joins name, photo and the path of the link's `core`,
-    for the many shops that give one item another link in each category or at each place in a list. An item's own page
-    may have two more links: where it was `fetched`, and the address that was `asked` for and led there. A card
-    in a Shopify collection counts as fetched at the item's address outside it.
+    `look` joins name, photo and the path of the link's `core`, for the many shops that give one item another link in
+    each category or at each place in a list. An item's own page may have two more `links`: where it was `fetched`, and
+    the address that was `asked` for and led there. A card in a Shopify collection counts as fetched at the item's
+    address outside it.
+
+    Its offer is filed under `keys` and looked up by `clues`: two different links are never joined by a name alone.
     """
 
     product: Product
     link: str | None
     sku: str | None
     name: str
-    bare: str
     look: str | None
     core: str
-    fetched: str | None = None
-    asked: str | None = None
+    fetched: str | None
+    asked: str | None
+    links: frozenset[str]
+    keys: frozenset[str]
+    clues: frozenset[str]
 
     @classmethod
     def of(cls, shop_id: int, product: Product, fetched: str | None = None, asked: str | None = None) -> "Card":
-        name = plain_name(product.name)
+        plain = plain_name(product.name)
         photo = product.url and photo_identity(product.image)
         core = link_core(product.url or "") if photo else ""
-        return cls(
-            product,
-            link=link_key(shop_id, product.url),
-            sku=digest(f"{shop_id} sku {plain_name(product.sku)}") if product.sku else None,
-            name=digest(f"{shop_id} name {name}"),
-            bare=digest(f"{shop_id} bare {name}"),
-            look=digest(f"{shop_id} look {name} {photo} {_path(core)}") if photo else None,
-            core=core,
-            fetched=link_key(shop_id, fetched or outside_collection(product.url)),
-            asked=link_key(shop_id, asked),
-        )
-
-    @property
-    def links(self) -> set[str]:
-        return {key for key in (self.link, self.fetched, self.asked) if key}
-
-    @property
-    def keys(self) -> set[str]:
-        """What its offer is filed under."""
-        return {self.link or self.bare, self.sku or self.name, self.look or self.name, self.name, *self.links}
-
-    @property
-    def clues(self) -> set[str]:
-        """What it is looked up by. Two different links are never joined by a name alone."""
-        return self.links | {key for key in (self.sku, self.look, self.bare if self.link else self.name) if key}
+        link = link_key(shop_id, product.url)
+        sku = digest(f"{shop_id} sku {plain_name(product.sku)}") if product.sku else None
+        name = digest(f"{shop_id} name {plain}")
+        bare = digest(f"{shop_id} bare {plain}")  # the name's key among offers that have no link
+        look = digest(f"{shop_id} look {plain} {photo} {_path(core)}") if photo else None
+        fetched, asked = link_key(shop_id, fetched or outside_collection(product.url)), link_key(shop_id, asked)
+        links = frozenset(filter(None, (link, fetched, asked)))
+        telling = links.union(filter(None, (sku, look)))
+        keys, clues = telling | {name, link or bare}, telling | {bare if link else name}
+        return cls(product, link, sku, name, look, core, fetched, asked, links, keys, clues)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,17 +114,19 @@ def assign(cards: Sequence[Card], candidates: Iterable[Candidate], *, detail: bo
         by_name[plain_name(offer.product.name)].append(offer)
         for key in offer.keys:
             by_key[key].append(offer)
+    chosen: list[Candidate | None] = [None] * len(cards)
+    if not by_key:
+        return chosen
     uses = Counter(key for card in cards for key in card.clues)
     pairs = []
     for place, card in enumerate(cards):
         fitting: dict[int, Candidate] = {}
-        for key in card.clues:
+        for key in filter(by_key.__contains__, card.clues):
             shared = uses[key] > 1 or len(by_key[key]) > 1
             for offer in by_key[key] if len(by_key[key]) <= _CROWD else by_name[plain_name(card.product.name)]:
                 if offer.id not in fitting and key in offer.keys and _may_be(card, offer, shared=shared, detail=detail):
                     fitting[offer.id] = offer
         pairs += [((_agreement(card, offer), -offer.id, -place), place, offer) for offer in fitting.values()]
-    chosen: list[Candidate | None] = [None] * len(cards)
     taken = set()
     for _, place, offer in sorted(pairs, key=lambda pair: pair[0], reverse=True):
         if chosen[place] is None and (offer.with_variants or offer.id not in taken):

@@ -19,19 +19,21 @@ from sqlalchemy import (
 
 from webominer.model import Product
 from webominer.values.links import digest, link_identity
-from webominer.warehouse.database.batches import batches
+from webominer.warehouse.database.batches import insert_columns, insert_numbered
 from webominer.warehouse.database.engines import upsert
+from webominer.warehouse.database.prepared import Columns, Prepared, among
 from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.offers import list_reads, listings, lists, offers
 
 # A yield is judged against the median of this many before it, so a fall that lasts becomes the new normal.
 RECENT_YIELDS = 3
 _FEW = 2  # so few offers can leave a short list together by chance
-_LIST_BY_KEY = select(lists.c.id).where(lists.c.shop_id == bindparam("shop"), lists.c.url_key == bindparam("key"))
-_SOLD_OUT = select(listings.c.offer_id).where(
-    listings.c.list_id == bindparam("list"),
-    listings.c.offer_id.in_(bindparam("offers", expanding=True)),
-    listings.c.sold_out,
+LIST_BY_KEY = select(lists.c.id).where(lists.c.shop_id == bindparam("shop"), lists.c.url_key == bindparam("key"))
+_FIND_LIST = Prepared(LIST_BY_KEY)
+_SOLD_OUT = Prepared(
+    select(listings.c.offer_id).where(
+        listings.c.list_id == bindparam("list"), among(listings.c.offer_id, "offers"), listings.c.sold_out
+    )
 )
 
 
@@ -42,7 +44,8 @@ def has_fallen(count: int, recent: Collection[int]) -> bool:
 
 
 def _find_list(connection: Connection, shop_id: int, url: str) -> int | None:
-    return connection.scalars(_LIST_BY_KEY, {"shop": shop_id, "key": digest(link_identity(url))}).first()
+    id: int | None = _FIND_LIST.scalar(connection, shop=shop_id, key=digest(link_identity(url)))
+    return id
 
 
 def note_listed(
@@ -56,20 +59,14 @@ def note_listed(
     if not cards:
         return {}
     if not (list_id := _find_list(connection, shop_id, url)):
-        new_list = insert(lists).values(shop_id=shop_id, url=url, url_key=digest(link_identity(url)))
-        list_id = connection.scalar(new_list.returning(lists.c.id))
-    unmarked = (id for id, card in cards.items() if card.availability is None)
-    was_sold_out = {
-        id for ids in batches(unmarked) for id in connection.scalars(_SOLD_OUT, {"list": list_id, "offers": ids})
-    }
+        new_list = {"url": [url], "url_key": [digest(link_identity(url))]}
+        (list_id,) = insert_numbered(connection, lists, new_list, {"shop_id": shop_id})
+    unmarked = [id for id, card in cards.items() if card.availability is None]
+    was_sold_out = set(_SOLD_OUT.scalars(connection, list=list_id, offers=unmarked))
     back = {id: replace(cards[id], availability="InStock") for id in was_sold_out if cards[id].price}
     sold_out = {id for id, card in cards.items() if card.availability == "OutOfStock"} | (was_sold_out - back.keys())
-    noting = upsert(connection, listings).on_conflict_do_update(
-        index_elements=["list_id", "offer_id"],
-        set_={name: literal_column(f"excluded.{name}") for name in ("last_run_id", "sold_out")},
-    )
-    on_list = {"list_id": list_id, "last_run_id": run_id}
-    connection.execute(noting, [{**on_list, "offer_id": id, "sold_out": id in sold_out} for id in cards])
+    noted: Columns = {"offer_id": list(cards), "sold_out": [id in sold_out for id in cards]}
+    insert_columns(connection, listings, noted, {"list_id": list_id, "last_run_id": run_id}, on_conflict="update")
     return {**cards, **back}
 
 

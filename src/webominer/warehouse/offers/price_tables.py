@@ -1,6 +1,7 @@
 """Storing the price lists of tables and catalogues, which may be too long to hold in memory."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 
@@ -67,23 +68,24 @@ def store_price_lists(connection: Connection, run: Run, lists: Sequence[PriceLis
         replaced = forget_capture(connection, run.shop, capture) if capture.at in stored else {}
         fetch_ids.add(fetch_id := add_fetch(connection, run, capture, _KIND))
         taken: set[int] = set()
+        source = Source(run.shop.id, capture.at, {}, taken=taken, defers_history=len(fresh) > 1 or bool(replaced))
         for entries in _batches(prices.entries):
             # Most days list the same items as the day before. The last is always looked up, to leave its description.
             ids = [] if is_last else [known.get(hash(_description(entry.product)), 0) for entry in entries]
             if ids and all(ids):
                 found = Found({id: storable(entry.product) for id, entry in zip(ids, entries, strict=True)})
             else:
-                found = _identify(connection, run, capture.at, entries, taken)
+                found = _identify(connection, source, entries)
                 known |= {} if is_last else {hash(_description(item)): id for id, item in found.offers.items()}
             taken.update(found.offers)
             if capture.list_url:
                 found.offers = note_listed(connection, run.shop.id, run.id, capture.list_url, found.offers)
             seen = sightings_at(run, fetch_id, capture.at, found.offers, replaced, found.quiet)
-            if len(fresh) == 1 and not replaced:
-                history.record(connection, seen)
-            else:
+            if source.defers_history:
                 history.insert_sightings(connection, seen)
                 touched.update(found.offers)
+            else:
+                history.record(connection, seen, begun=found.begun)
         touched.update(replaced)
     history.rebuild(connection, touched)
     return fetch_ids
@@ -105,15 +107,15 @@ def _item(product: Product) -> str:
     return (product.url or "").partition("?")[0] or product.name.removesuffix(product.variant or "")
 
 
-def _identify(connection: Connection, run: Run, at: datetime, entries: Sequence[PriceEntry], taken: set[int]) -> Found:
+def _identify(connection: Connection, source: Source, entries: Sequence[PriceEntry]) -> Found:
     """Find or make the entries' offers, and give them the owner's pricing unless a later list has."""
     categories = {entry.product.name: entry.category for entry in entries if entry.category}
-    source = Source(run.shop.id, at, categories, taken=taken)
+    source = replace(source, categories=categories)
     found = store_offers(connection, source, *items_among(entry.product for entry in entries))
     if entries[0].pricing:
         terms = attrgetter("name", "sku", "gtin", "mpn", "price")
         pricing = {terms(storable(entry.product)): entry.pricing for entry in entries}
-        current = select(offers.c.id).where(offers.c.described_at <= at)
+        current = select(offers.c.id).where(offers.c.described_at <= source.at)
         ids = (
             id for batch in batches(found.offers) for id in connection.scalars(current.where(offers.c.id.in_(batch)))
         )

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, select
 
 from webominer.model import Product
 from webominer.values.links import link_identity, outside_collection
-from webominer.warehouse.database.engines import upsert
+from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.database.prepared import Prepared, among
 from webominer.warehouse.offers.candidates import Candidates, as_item
 from webominer.warehouse.offers.draft import Draft, Found, Source, storable
 from webominer.warehouse.offers.identity import Card, assign, distinct, duplicates, link_key, pair_off
@@ -22,6 +23,7 @@ _SAME_CARD = (
     lambda card: photo_identity(card.image),
     lambda card: card.price,
 )
+_FILED_UNDER = Prepared(select(offer_keys.c.offer_id).where(among(offer_keys.c.key, "keys")))
 
 
 def store_offers(connection: Connection, source: Source, simple: Iterable[Product], items: Sequence[Item]) -> Found:
@@ -32,7 +34,7 @@ def store_offers(connection: Connection, source: Source, simple: Iterable[Produc
         for item in items
     ]
     every_card = [*cards, *(card for item, variants in own_cards for card in (item, *variants))]
-    stored = Candidates(connection, (clue for card in every_card for clue in card.clues), source.read_before)
+    stored = _candidates(connection, every_card, source.read_before)
     draft = Draft(connection, source, stored)
     if items:
         take_items(draft, items, own_cards)
@@ -43,9 +45,14 @@ def store_offers(connection: Connection, source: Source, simple: Iterable[Produc
 def known_offers(connection: Connection, source: Source, products: Iterable[Product]) -> dict[int, Product]:
     """The simple offers that these products are, if any. Nothing is stored."""
     cards = distinct(map(source.card, products))
-    stored = Candidates(connection, (clue for card in cards for clue in card.clues))
+    stored = _candidates(connection, cards)
     chosen = assign(cards, stored.simple(None, source.at, detail=source.detail), detail=source.detail)
     return {offer.id: card.product for card, offer in zip(cards, chosen, strict=True) if offer}
+
+
+def _candidates(connection: Connection, cards: Sequence[Card], ids: Iterable[int] = ()) -> Candidates:
+    clues = {clue for card in cards for clue in card.clues}
+    return Candidates(connection, (), [*_FILED_UNDER.scalars(connection, keys=clues), *ids])
 
 
 def overlooked(found: Found, misread: Sequence[Product]) -> set[int]:
@@ -63,8 +70,7 @@ def offers_at(connection: Connection, shop_id: int, url: str) -> dict[int, Produ
 
 def file_link(connection: Connection, shop_id: int, offer_id: int, url: str) -> None:
     """Have one more address lead to an offer."""
-    filing = upsert(connection, offer_keys).on_conflict_do_nothing()
-    connection.execute(filing, {"key": link_key(shop_id, url), "offer_id": offer_id})
+    insert_rows(connection, offer_keys, [{"key": link_key(shop_id, url), "offer_id": offer_id}], on_conflict="ignore")
 
 
 def file_links_outside_collections(connection: Connection, shop_id: int) -> None:

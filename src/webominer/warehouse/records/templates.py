@@ -1,14 +1,15 @@
 """A site's templates, and the versions of each one's wrapper."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Result, bindparam, delete, func, insert, select, true, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, true, update
 
 from webominer.model.times import now
+from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.schema.records import templates, wrappers
 from webominer.warehouse.schema.shops import runs, shops
 
@@ -48,15 +49,14 @@ _TEMPLATES = (
     .join(wrappers, (wrappers.c.template_id == templates.c.id) & (wrappers.c.version == templates.c.version))
     .order_by(templates.c.id)
 )
-# Built once, since it runs for every page.
-_BY_KEY = _TEMPLATES.where(templates.c.shop_id == bindparam("shop"), templates.c.key == bindparam("key"))
+_BY_KEY = Prepared(_TEMPLATES.where(templates.c.shop_id == bindparam("shop"), templates.c.key == bindparam("key")))
 
 
-def _stored(rows: Result[*tuple[Any, ...]]) -> list[StoredTemplate]:
+def _stored(rows: Iterable[Any]) -> list[StoredTemplate]:
     found = []
-    for row in rows.mappings():
-        lists = {name: tuple(json.loads(row[name])) for name in ("addresses", "identity")}
-        found.append(StoredTemplate(**{**row, **lists}))
+    for row in rows:
+        lists = {name: tuple(json.loads(getattr(row, name))) for name in ("addresses", "identity")}
+        found.append(StoredTemplate(**{**row._asdict(), **lists}))
     return found
 
 
@@ -85,7 +85,7 @@ def table_templates(connection: Connection, table_name: str) -> list[StoredTempl
 
 
 def template_by_key(connection: Connection, shop_id: int, key: str) -> StoredTemplate | None:
-    return next(iter(_stored(connection.execute(_BY_KEY, {"shop": shop_id, "key": key}))), None)
+    return next(iter(_stored(_BY_KEY.run(connection, shop=shop_id, key=key))), None)
 
 
 def table_names(connection: Connection) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, delete, select
 
 from webominer.values.links import digest
-from webominer.warehouse.database.engines import upsert
+from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.schema.crawls import cached_pages
 from webominer.warehouse.shops import Shop
 
@@ -35,14 +35,15 @@ def cached_page(connection: Connection, shop: Shop, url: str) -> tuple[str | Non
 def cache_page(
     connection: Connection, shop: Shop, url: str, validators: Validators, content_type: str | None, body: bytes
 ) -> None:
-    fresh = {
+    row = {
+        "shop_id": shop.id,
+        "url_key": digest(url),
         "etag": validators.etag,
         "last_modified": validators.last_modified,
         "content_type": content_type,
         "body": zlib.compress(body, _FASTEST),
     }
-    statement = upsert(connection, cached_pages).values(shop_id=shop.id, url_key=digest(url), **fresh)
-    connection.execute(statement.on_conflict_do_update(index_elements=["shop_id", "url_key"], set_=fresh))
+    insert_rows(connection, cached_pages, [row], on_conflict="update")
 
 
 def forget_unvalidated(connection: Connection, shop: Shop) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, select
 
 from webominer.model import Product
 from webominer.warehouse.database.batches import batches, insert_rows
@@ -16,11 +16,9 @@ from webominer.warehouse.schema.history import sightings
 from webominer.warehouse.schema.offers import list_reads, listings, lists, offers
 from webominer.warehouse.schema.shops import runs
 
-_ADD_VISIT = insert(frontier)
-
 
 def add_visit(connection: Connection, run: Run, position: int, plan: str, visit: dict[str, Any]) -> None:
-    connection.execute(_ADD_VISIT, {"run_id": run.id, "position": position, "plan": plan, "visit": visit})
+    insert_rows(connection, frontier, [{"run_id": run.id, "position": position, "plan": plan, "visit": visit}])
 
 
 def stored_visits(connection: Connection, run: Run, plan: str) -> list[dict[str, Any]] | None:

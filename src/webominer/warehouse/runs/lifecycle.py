@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, exist
 
 from webominer.model.times import now
 from webominer.warehouse.database.batches import batches
+from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.changes import is_quiet
 from webominer.warehouse.history.shifts import hold_shop_shift
@@ -31,7 +32,8 @@ _LAST_FINISHED = select(func.max(runs.c.ended_at)).where(
     runs.c.shop_id == bindparam("shop"), runs.c.kind == "crawl", runs.c.status == "finished"
 )
 _OWN_SCOPE = select(runs.c.scope).where(runs.c.id == bindparam("run")).correlate(None).scalar_subquery()
-_LAST_OF_SCOPE = _LAST_FINISHED.where(runs.c.scope.is_not_distinct_from(_OWN_SCOPE))
+_LAST_OF_SHOP = Prepared(_LAST_FINISHED)
+_LAST_OF_SCOPE = Prepared(_LAST_FINISHED.where(runs.c.scope.is_not_distinct_from(_OWN_SCOPE)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,8 +172,8 @@ def _check_for_shift(connection: Connection, run: Run) -> None:
 
 def last_finished_crawl(connection: Connection, run: Run, *, same_scope: bool = False) -> datetime | None:
     """When the shop's last finished crawl ended; with `same_scope`, the last with this run's addresses and limits."""
-    query = _LAST_OF_SCOPE if same_scope else _LAST_FINISHED
-    at: datetime | None = connection.scalar(query, {"shop": run.shop.id, "run": run.id})
+    query = _LAST_OF_SCOPE if same_scope else _LAST_OF_SHOP
+    at: datetime | None = query.scalar(connection, shop=run.shop.id, run=run.id)
     return at
 
 

@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
 from webominer.model import Capture, Page, Product
 from webominer.values.links import digest
+from webominer.warehouse.database.batches import insert_numbered
+from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.corrections import correct, earlier_reading
 from webominer.warehouse.history.timeline import Sighting, history_values
@@ -25,22 +27,21 @@ from webominer.warehouse.schema.shops import runs
 from webominer.warehouse.shops import Shop, lock_shop
 
 CATEGORY_SEPARATOR = " > "
-_FETCH_OF_CAPTURE = select(fetches.c.id).where(
-    *(column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "fetched_at", "digest"])
-)
-
-_ADD_FETCH = insert(fetches).returning(fetches.c.id)
-_READ_BY_OTHER_RUN = select(
-    exists().where(
-        fetches.c.shop_id == bindparam("shop"),
-        fetches.c.url_key == bindparam("key"),
-        fetches.c.run_id != bindparam("run"),
+_OF_CAPTURE = [column == bindparam(column.name) for column in fetches.c["shop_id", "url_key", "fetched_at", "digest"]]
+_FETCH_OF_CAPTURE = Prepared(select(fetches.c.id).where(*_OF_CAPTURE))
+_READ_BY_OTHER_RUN = Prepared(
+    select(
+        exists().where(
+            fetches.c.shop_id == bindparam("shop"),
+            fetches.c.url_key == bindparam("key"),
+            fetches.c.run_id != bindparam("run"),
+        )
     )
 )
-_UNFINISHED_LOAD_OF_CAPTURE = (
-    _FETCH_OF_CAPTURE.with_only_columns(runs.c.id, runs.c.started_at)
+_UNFINISHED_LOAD_OF_CAPTURE = Prepared(
+    select(runs.c.id, runs.c.started_at)
     .join_from(fetches, runs)
-    .where(runs.c.kind == "load", runs.c.status.in_(("running", "limited")))
+    .where(*_OF_CAPTURE, runs.c.kind == "load", (runs.c.status == "running") | (runs.c.status == "limited"))
 )
 
 
@@ -85,9 +86,10 @@ def _store_products(
     corrected = correct(connection, shop_id, capture, page.kind, before, found.offers, by_user=bool(misread))
     fetch_id = add_fetch(connection, run, capture, page.kind, cards and f"{cards} {len(found.offers)}")
     seen = sightings_at(run, fetch_id, capture.at, found.offers, replaced, found.quiet | corrected)
-    disputed = history.supersede(connection, seen, run.id, capture.at) if run.kind == "crawl" else set()
+    known = [each for each in seen if each.offer_id not in found.created]
+    disputed = history.supersede(connection, known, run.id, capture.at) if run.kind == "crawl" else set()
     seen += [Sighting(id, run.id, fetch_id, capture.at, gone=True) for id in sorted(found.gone)]
-    history.record(connection, seen, also_rebuild=disputed | corrected | replaced.keys())
+    history.record(connection, seen, begun=found.begun, also_rebuild=disputed | corrected | replaced.keys())
     if not detail:
         _drop_misread(connection, run, fetch_id, capture.at, before.keys() - found.offers.keys(), len(found.offers))
     if detail and products:
@@ -108,7 +110,7 @@ def _is_newly_reached(connection: Connection, run: Run, capture: Capture) -> boo
     """
     if run.kind != "crawl" or last_finished_crawl(connection, run, same_scope=True):
         return False
-    return not connection.scalar(_READ_BY_OTHER_RUN, {"shop": run.shop.id, "key": digest(capture.url), "run": run.id})
+    return not _READ_BY_OTHER_RUN.scalar(connection, shop=run.shop.id, key=digest(capture.url), run=run.id)
 
 
 def _drop_misread(
@@ -127,13 +129,13 @@ def _identity(shop: Shop, capture: Capture) -> dict[str, object]:
 
 def unfinished_load_of(connection: Connection, shop: Shop, capture: Capture) -> Run | None:
     """The load that stored this capture, if that has not come to its end."""
-    row = connection.execute(_UNFINISHED_LOAD_OF_CAPTURE, _identity(shop, capture)).first()
-    return Run(row.id, shop, "load", row.started_at, resumed=True) if row else None
+    rows = _UNFINISHED_LOAD_OF_CAPTURE.run(connection, **_identity(shop, capture))
+    return Run(rows[0].id, shop, "load", rows[0].started_at, resumed=True) if rows else None
 
 
 def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict[int, Sighting]:
     """Delete an earlier mining of the same capture, and return its sightings by offer. Rebuild those offers."""
-    if not (fetch_id := connection.scalar(_FETCH_OF_CAPTURE, _identity(shop, capture))):
+    if not (fetch_id := _FETCH_OF_CAPTURE.scalar(connection, **_identity(shop, capture))):
         return {}
     before = history.sightings_of_fetch(connection, fetch_id)
     connection.execute(delete(fetches).where(fetches.c.id == fetch_id))
@@ -141,8 +143,8 @@ def forget_capture(connection: Connection, shop: Shop, capture: Capture) -> dict
 
 
 def add_fetch(connection: Connection, run: Run, capture: Capture, kind: str, cards: str | None = None) -> int:
-    row = _identity(run.shop, capture) | {"run_id": run.id, "url": capture.url, "kind": kind, "cards": cards}
-    return int(connection.execute(_ADD_FETCH, row).scalar_one())
+    row = _identity(run.shop, capture) | {"run_id": run.id, "kind": kind, "cards": cards}
+    return insert_numbered(connection, fetches, {"url": [capture.url]}, row)[0]
 
 
 def sightings_at(

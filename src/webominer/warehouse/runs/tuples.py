@@ -6,16 +6,18 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from webominer.model import Form, Page
 from webominer.model.plain import plain
 from webominer.values.links import clean_link, digest
-from webominer.warehouse.database.batches import batches, insert_rows
+from webominer.warehouse.database.batches import insert_rows
+from webominer.warehouse.database.prepared import Prepared, among
 from webominer.warehouse.schema.history import tuples
 
 # The field of `Page` that holds each type.
 _TYPES = {type: f"{type}s" for type in ("list", "form", "text", "ad", "singleton", "review")} | {"media": "media"}
+_KNOWN = Prepared(select(tuples.c.digest).where(tuples.c.shop_id == bindparam("shop"), among(tuples.c.digest, "keys")))
 
 
 def _steady(value: Any, key: str = "") -> Any:
@@ -40,8 +42,6 @@ def store_tuples(connection: Connection, shop_id: int, page: Page, url: str, at:
     for type, attribute in _TYPES.items():
         for key, content in map(_content, getattr(page, attribute)):
             met[key] = {"digest": key, "type": type, "zone": content.get("zone"), "content": content}
-    for keys in batches(list(met)):
-        known = select(tuples.c.digest).where(tuples.c.shop_id == shop_id, tuples.c.digest.in_(keys))
-        for key in connection.scalars(known):
-            del met[key]
+    for key in _KNOWN.scalars(connection, shop=shop_id, keys=met) if met else ():
+        del met[key]
     insert_rows(connection, tuples, [{"shop_id": shop_id, "url": url, "first_seen": at, **row} for row in met.values()])

@@ -8,14 +8,16 @@ from sqlalchemy import BindParameter, Connection, and_, bindparam, false, func, 
 from webominer.model import Capture, Product
 from webominer.model.fields import HISTORY_FIELDS
 from webominer.values.links import digest, link_identity
+from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.history.sightings import IS_OPEN
+from webominer.warehouse.offers.lists import LIST_BY_KEY
 from webominer.warehouse.schema.base import Id, Moment
 from webominer.warehouse.schema.history import fetches, intervals, sightings
-from webominer.warehouse.schema.offers import listings, lists, offers
+from webominer.warehouse.schema.offers import listings, offers
 
 _AT: BindParameter[Any] = bindparam("at", type_=Moment)
 _RUN: BindParameter[int] = bindparam("run", type_=Id)
-_LAST_FETCH = (
+_LAST_FETCH = Prepared(
     select(*fetches.c["id", "fetched_at", "cards"])
     .where(fetches.c.shop_id == bindparam("shop"), fetches.c.url_key == bindparam("key"))
     .order_by(fetches.c.fetched_at.desc(), fetches.c.id.desc())
@@ -30,21 +32,24 @@ _IS_CALM = and_(
     *(sightings.c[name].is_(None) | (sightings.c[name] == offers.c[name]) for name in HISTORY_FIELDS),
     sightings.c.availability.is_not(None) | offers.c.availability.is_distinct_from("OutOfStock"),
 )
-_CALM = select(func.count()).join_from(sightings, offers).where(_OF_LAST, _IS_CALM)
+_CALM = Prepared(select(func.count()).join_from(sightings, offers).where(_OF_LAST, _IS_CALM))
 _READ = sightings.c[("offer_id", *HISTORY_FIELDS, "confidence")]
 _SINCE = select(offers.c.price_since).where(offers.c.id == intervals.c.offer_id).scalar_subquery()
-_SEEN_AGAIN = insert(sightings).from_select(
-    [*_READ.keys(), "run_id", "fetch_id", "seen_at", "gone"],
-    select(*_READ, _RUN, bindparam("fetch", type_=Id), _AT, false()).where(_OF_LAST),
+_SEEN_AGAIN = Prepared(
+    insert(sightings).from_select(
+        [*_READ.keys(), "run_id", "fetch_id", "seen_at", "gone"],
+        select(*_READ, _RUN, bindparam("fetch", type_=Id), _AT, false()).where(_OF_LAST),
+    )
 )
-_LENGTHENED = (
+_LENGTHENED = Prepared(
     update(intervals).where(intervals.c.offer_id.in_(_SHOWN), intervals.c.valid_from == _SINCE).values(last_seen=_AT)
 )
-_CONFIRMED = update(offers).where(offers.c.id.in_(_SHOWN)).values(last_seen=_AT, confirmed_at=_AT, described_at=_AT)
-_LIST = select(lists.c.id).where(lists.c.shop_id == bindparam("shop"), lists.c.url_key == bindparam("key"))
-_STILL_LISTED = (
+_CONFIRMED = Prepared(
+    update(offers).where(offers.c.id.in_(_SHOWN)).values(last_seen=_AT, confirmed_at=_AT, described_at=_AT)
+)
+_STILL_LISTED = Prepared(
     update(listings)
-    .where(listings.c.list_id == _LIST.scalar_subquery(), listings.c.offer_id.in_(_SHOWN))
+    .where(listings.c.list_id == LIST_BY_KEY.scalar_subquery(), listings.c.offer_id.in_(_SHOWN))
     .values(last_run_id=_RUN)
 )
 
@@ -59,10 +64,10 @@ def unchanged_since(connection: Connection, shop_id: int, capture: Capture, card
 
     A fetch's `cards` are their digest and the number of offers that they gave, some of which may have been thinned out.
     """
-    last = connection.execute(_LAST_FETCH, {"shop": shop_id, "key": digest(capture.url)}).first()
+    last = next(iter(_LAST_FETCH.run(connection, shop=shop_id, key=digest(capture.url))), None)
     if not last or not (last.cards or "").startswith(cards) or last.fetched_at >= capture.at:
         return None
-    calm = connection.scalar(_CALM, {"last": last.id, "at": capture.at})
+    calm = _CALM.scalar(connection, last=last.id, at=capture.at)
     return (last.id, last.cards) if last.cards == f"{cards} {calm}" else None
 
 
@@ -70,10 +75,9 @@ def confirm_offers(
     connection: Connection, shop_id: int, run_id: int, capture: Capture, last_fetch_id: int, fetch_id: int
 ) -> None:
     """Give a fetch the sightings of the last one, and bring their offers up to date."""
-    values = {"last": last_fetch_id, "at": capture.at}
-    connection.execute(_SEEN_AGAIN, values | {"run": run_id, "fetch": fetch_id})
-    connection.execute(_LENGTHENED, values)
-    connection.execute(_CONFIRMED, values)
+    _SEEN_AGAIN.run(connection, last=last_fetch_id, at=capture.at, run=run_id, fetch=fetch_id)
+    _LENGTHENED.run(connection, last=last_fetch_id, at=capture.at)
+    _CONFIRMED.run(connection, last=last_fetch_id, at=capture.at)
     if capture.list_url:
-        on_list = {"shop": shop_id, "key": digest(link_identity(capture.list_url))}
-        connection.execute(_STILL_LISTED, {"last": last_fetch_id, "run": run_id, **on_list})
+        key = digest(link_identity(capture.list_url))
+        _STILL_LISTED.run(connection, last=last_fetch_id, run=run_id, shop=shop_id, key=key)
