@@ -3,7 +3,8 @@
     python benchmarks/dashboard.py [--offers N] [--requests N] [--db NEW_OR_EARLIER_FILE]   (needs psutil)
 
 The offers are those of benchmarks/matching.py, at ten shops of which one prices in euros, with ten weekly prices
-each. `webominer serve` runs as a user starts it. The crawl is started through it, with no delay, on an endless shop.
+each. Some are sold out, on sale or rated, and eight shops state their delivery. `webominer serve` runs as a user
+starts it. The crawl is started through it, with no delay, on an endless shop.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import re
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -33,17 +34,20 @@ from sqlalchemy import func, insert, literal, select, update
 
 from webominer.search.terms import offer_terms
 from webominer.warehouse import Warehouse
+from webominer.warehouse.database.batches import update_rows
 from webominer.warehouse.products.grouping import assign_products, new_product, unmatched
 from webominer.warehouse.products.search import index_offers, index_products
 from webominer.warehouse.schema.base import Moment
 from webominer.warehouse.schema.history import intervals, sightings
 from webominer.warehouse.schema.offers import offers
+from webominer.warehouse.shops import all_shops, ensure_shop
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support.server import Asked, serving
 
 WEEKS = 10
 CARDS_A_PAGE = 48
+SOLD_OUT, ON_SALE, RATED = 0.1, 0.1, 0.5  # shares of the offers
 
 
 def group(warehouse: Warehouse) -> None:
@@ -61,10 +65,31 @@ def group(warehouse: Warehouse) -> None:
         index_products(connection, product_of.values())
 
 
+def vary(warehouse: Warehouse) -> None:
+    """Give every filter and order something to tell apart."""
+    chance = random.Random(0)
+    with warehouse.write() as connection:
+        states = [
+            {
+                "id": id,
+                "availability": "OutOfStock" if chance.random() < SOLD_OUT else "InStock",
+                "regular_price": 2 * price if chance.random() < ON_SALE else None,
+                "rating": round(chance.triangular(1, 5, 4.6), 1) if chance.random() < RATED else None,
+                "review_count": chance.randrange(1, 200),
+            }
+            for id, price in connection.execute(select(offers.c["id", "price"]).order_by(offers.c.id))
+        ]
+        update_rows(connection, offers, states)
+        for shop in all_shops(connection)[2:]:
+            free_from = chance.choice((None, 50, 100))
+            ensure_shop(connection, shop.name, shipping=chance.randrange(3, 10), free_shipping_from=free_from)
+
+
 def stock(warehouse: Warehouse, count: int) -> None:
     generated = islice(generated_offers(random.Random(0)), count)
     load(warehouse, [(shop, replace(one, currency="EUR") if shop == SHOPS - 1 else one) for shop, one in generated])
     group(warehouse)
+    vary(warehouse)
     # The earlier weeks are written as a crawl would have left them, which is much quicker than crawling.
     with warehouse.write() as connection:
         today, last = connection.execute(select(func.min(sightings.c.seen_at), func.max(sightings.c.id))).one()
@@ -82,22 +107,36 @@ def stock(warehouse: Warehouse, count: int) -> None:
 
 
 def addresses(warehouse: Warehouse, chance: random.Random, count: int) -> Iterator[tuple[str, str]]:
-    """Pages of each kind in turn. The broad searches match a sixth of all offers, or every one."""
+    """Pages of each kind in turn. A kind matches a sixth of all offers, and the searches without words every one."""
     with warehouse.read() as connection:
         known = connection.execute(select(offers.c.product_id, offers.c.name).where(offers.c.shop_id == 1)).all()
+        shops = [shop.name for shop in all_shops(connection)[:SHOPS]]
     for turn in range(count):
         product_id, name = chance.choice(known)
         kind, words = chance.choice(list(KINDS)), name.split()
         sort = chance.choice(("relevance", "price", "price-desc", "rating", "shops"))
+        broad = {"q": chance.choice(("", kind)), "sort": sort, "page": chance.randint(1, 5)}
+        filters = {
+            "chosen shops": {"shop": chance.sample(shops, chance.randint(1, SHOPS - 1))},
+            "another currency": {"currency": chance.choice(("EUR", "GBP"))},
+            "with delivery": {"with_shipping": "true"},
+            "in stock": {"in_stock": "true"},
+            "on sale": {"on_sale": "true"},
+            "well rated": {"min_rating": 4},
+            "a price range": {"min_price": (least := chance.randrange(20, 300)), "max_price": 2 * least},
+        }
         searches = {
-            "search: a model": {"q": " ".join(words[:3])},
-            "search: a brand": {"q": words[0], "sort": sort, "in_stock": "true"},
-            "search: a kind": {"q": kind, "sort": sort, "page": chance.randint(1, 5)},
-            "search: a kind, with a limit": {"q": f"{kind} under ${chance.randrange(50, 400)}"},
-            "search: everything": {"sort": sort, "page": chance.randint(1, 5)},
+            "a model": {"q": " ".join(words[:3])},
+            "a brand": {"q": words[0], "sort": sort, "in_stock": "true"},
+            "a kind": broad | {"q": kind},
+            "a kind, with a limit": {"q": f"{kind} under ${chance.randrange(50, 400)}"},
+            "everything": broad | {"q": ""},
+            "a late page": broad | {"page": chance.randint(20, 200)},
+            **{label: broad | asked for label, asked in filters.items()},
+            "three filters": broad | dict(ChainMap(*chance.sample(list(filters.values()), 3))),
         }
         label = list(searches)[turn % len(searches)]
-        yield label, f"/search?{urlencode(searches[label])}"
+        yield f"search: {label}", f"/search?{urlencode(searches[label], doseq=True)}"
         yield "product", f"/products/{product_id}"
 
 
@@ -139,7 +178,7 @@ def measure(url: str, server: psutil.Process, pages: list[tuple[str, str]]) -> d
         with urlopen(url + address) as response:
             response.read()
         times[label].append((1000 * (time.perf_counter() - start), 1000 * (sum(server.cpu_times()[:2]) - spent)))
-    times["search: all five"] = [both for label, some in times.items() if label.startswith("search") for both in some]
+    times["search: all kinds"] = [both for label, some in times.items() if label.startswith("search") for both in some]
     return times
 
 
@@ -150,7 +189,7 @@ def p95(times: Sequence[float]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the dashboard's pages.")
     parser.add_argument("--offers", type=int, default=100_000)
-    parser.add_argument("--requests", type=int, default=200, help="Searches, and as many product pages.")
+    parser.add_argument("--requests", type=int, default=390, help="Searches, and as many product pages.")
     parser.add_argument("--db", type=Path, help="Kept, and filled only if it is new.")
     arguments = parser.parse_args()
     os.environ["no_proxy"] = "127.0.0.1"
@@ -164,7 +203,7 @@ def main() -> None:
                 sizes = [connection.scalar(select(func.count()).select_from(table)) for table in (offers, intervals)]
             warm, first, second = (
                 list(addresses(warehouse, random.Random(seed), count))
-                for seed, count in enumerate((5, arguments.requests, arguments.requests))
+                for seed, count in enumerate((13, arguments.requests, arguments.requests))
             )
         print("{:,} offers, {:,} intervals".format(*sizes), flush=True)
         with dashboard(db) as (url, server), serving(endless_shop) as shop:

@@ -12,6 +12,7 @@ from webominer.crawler.schedule import due_at
 from webominer.loading.records.tables import rebuild
 from webominer.model import MAX_AMOUNT, NotFoundError, UsageError
 from webominer.reports.health import ShopHealth, shop_health
+from webominer.search.summaries import refresh_summaries
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.database.leases import is_leased
 from webominer.warehouse.history import housekeeping
@@ -156,6 +157,7 @@ def change_shop(
             planner.schedule(connection, changed, settings.get("recrawl_seconds"))
     if changed.own and not known.own:
         tie_offers(warehouse)
+    refresh_summaries(warehouse)  # they rest on the shops' tax and delivery
     return changed
 
 

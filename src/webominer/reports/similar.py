@@ -1,9 +1,10 @@
 """What else to look at beside a product: alternatives to it, and what is often chosen with it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice, pairwise
 
 from webominer.matching.quantities import Quantity, split_quantities
 from webominer.matching.words import fold
@@ -13,11 +14,12 @@ from webominer.reports.offers import ShopOffer, cheapest_first, shop_offer
 from webominer.search.companions import Companion, companions
 from webominer.search.query import Query, product_currency, select_offers
 from webominer.search.rates import money
-from webominer.search.terms import offer_terms, stem
+from webominer.search.terms import stem
 from webominer.warehouse import Connection
+from webominer.warehouse.database.batches import batches
 from webominer.warehouse.history.prices import StoredOffer, offers_by_product
-from webominer.warehouse.products.grouping import Member, members_by_product
-from webominer.warehouse.products.ranking import ranked_products
+from webominer.warehouse.products.ranking import first_products
+from webominer.warehouse.products.search import Subject, subjects
 from webominer.warehouse.shops import all_shops
 
 _MOST_WEIGHED = 60  # of the cheapest products that have the kind's word
@@ -86,30 +88,30 @@ def _suggestion(stored: Sequence[StoredOffer], best: ShopOffer, reasons: Iterabl
     )
 
 
-def _kinds(members: Iterable[Member]) -> list[str]:
+def _kinds(stored: Iterable[StoredOffer], subject_of: Mapping[int, Subject]) -> list[str]:
     """What a product is, the most agreed word first: its category if its name has that, else its last noun."""
     found: list[str] = []
-    for terms in map(offer_terms, members):
-        noun, shelf = (terms.kind[0], terms.kind[-1]) if terms.kind else ("", "")
+    for words, kind, accessory in (subject_of[offer.id] for offer in stored if offer.id in subject_of):
+        noun, shelf = (kind[0], kind[-1]) if kind else ("", "")
         # In "lamp shade", the category's word only describes the noun.
-        describes = (shelf, noun) in zip(terms.subject, terms.subject[1:], strict=False)
-        found += terms.accessory[-1:] or [shelf if shelf in terms.subject and not describes else noun]
+        describes = (shelf, noun) in pairwise(words)
+        found += accessory[-1:] or [shelf if shelf in words and not describes else noun]
     return sorted(dict.fromkeys(filter(None, found)), key=found.count, reverse=True)
 
 
-def _quantities(members: Iterable[Member]) -> list[Quantity]:
-    return [quantity for member in members for quantity in split_quantities(fold(member.item.name))[0]]
+def _quantities(stored: Iterable[StoredOffer]) -> Iterator[Quantity]:
+    return (quantity for offer in stored for quantity in split_quantities(fold(offer.name))[0])
 
 
 def _is_same_size(size: Quantity, others: Iterable[Quantity], by_unit_price: bool) -> bool:
-    alike = [other for other in others if other.dimension == size.dimension]
+    alike = (other for other in others if other.dimension == size.dimension)
     if by_unit_price:
         return any(size.size / _PACK_RATIO <= other.size <= size.size * _PACK_RATIO for other in alike)
     return any(map(size.agrees_with, alike))
 
 
-def _clothing_sizes(members: Iterable[Member]) -> set[str]:
-    return {size for member in members for size in _CLOTHING_SIZE.findall(member.item.variant or "")}
+def _clothing_sizes(stored: Iterable[StoredOffer]) -> set[str]:
+    return {size for offer in stored for size in _CLOTHING_SIZE.findall(offer.variant or "")}
 
 
 def _alternatives(
@@ -117,45 +119,42 @@ def _alternatives(
 ) -> list[Suggestion]:
     id = stored[0].product_id
     name = product_name(stored, currency)  # its words and units are the reader's
-    ours = sorted(members_by_product(connection, [id])[id], key=lambda member: member.item.name != name)
+    ours = sorted(stored, key=lambda offer: offer.name != name)
     mine = _best(stored, currency) or next(iter(_offers(stored, currency)), None)
-    kind, size = next(iter(_kinds(ours)), None), next(iter(_quantities(ours)), None)
+    kind, size = next(iter(_kinds(ours, subjects(connection, [id]))), None), next(_quantities(ours), None)
     if not kind:
         return []
     word = next(
-        (word for word in re.findall(r"\w+", fold(" ".join(each.item.name for each in ours))) if stem(word) == kind),
-        kind,
+        (word for word in re.findall(r"\w+", fold(" ".join(each.name for each in ours))) if stem(word) == kind), kind
     )
     by_unit = bool(mine and mine.unit in ("kg", "l"))
     written = f"{size.amount:g} {size.unit}" if size else ""
     selection = select_offers(
         connection, Query(f"{word} {'' if by_unit else written}", currency=currency, in_stock=True)
     )
-    ids = [hit.product_id for hit in ranked_products(connection, selection, "price", _MOST_WEIGHED, 0)[0]]
+    ids = [hit.product_id for hit in first_products(connection, selection, "price", _MOST_WEIGHED)]
+    # They come by price. Unless a unit price orders them otherwise, the first few that fit will do.
+    wanted = _MOST_WEIGHED if mine and mine.unit else limit
+    clothing = _clothing_sizes(ours)
+    fitting = (
+        (offers, best)
+        for offers in _of_kind(connection, (other for other in ids if other != id), kind, wanted + 1)
+        if (not size or _is_same_size(size, _quantities(offers), by_unit))
+        and clothing <= _clothing_sizes(offers)
+        and (best := _best(offers, currency))
+    )
+    found = list(islice(fitting, wanted))
+    has_units = len({best.unit for _, best in found}) == 1 or by_unit
+    found.sort(key=lambda each: ((has_units and each[1].unit_price) or each[1].price, each[0][0].product_id))
     reasons = [f"same kind: {word}", *([f"same size: {written}"] if size and not by_unit else ())]
-    clothing, found = _clothing_sizes(ours), list[Suggestion]()
-    for other, members, offers in _described(connection, ids, limit + 1):
-        fits = other != id and (not size or _is_same_size(size, _quantities(members), by_unit))
-        if (
-            fits
-            and kind in _kinds(members)
-            and clothing <= _clothing_sizes(members)
-            and (best := _best(offers, currency))
-        ):
-            found.append(_suggestion(offers, best, [*reasons, *_price_reason(mine, best)]))
-        if len(found) == limit and not (mine and mine.unit):  # they come by price, which is then their order too
-            break
-    has_units = len({each.unit for each in found}) == 1 or by_unit
-    return sorted(found, key=lambda each: ((has_units and each.unit_price) or each.price, each.product_id))[:limit]
+    return [_suggestion(offers, best, [*reasons, *_price_reason(mine, best)]) for offers, best in found[:limit]]
 
 
-def _described(
-    connection: Connection, ids: Sequence[int], step: int
-) -> Iterator[tuple[int, list[Member], list[StoredOffer]]]:
-    """Each product with its offers, read a few at a time since the first few often suffice."""
-    for some in (ids[start : start + step] for start in range(0, len(ids), step)):
-        members, offers = members_by_product(connection, some), offers_by_product(connection, some)
-        yield from ((id, members[id], offers[id]) for id in some)
+def _of_kind(connection: Connection, ids: Iterable[int], kind: str, step: int) -> Iterator[list[StoredOffer]]:
+    """The offers of each of these products that is of a kind, read `step` products at a time."""
+    for some in batches(ids, step):
+        offers, subject_of = offers_by_product(connection, some), subjects(connection, some)
+        yield from (offers[id] for id in some if kind in _kinds(offers[id], subject_of))
 
 
 def _price_reason(mine: ShopOffer | None, other: ShopOffer) -> Iterator[str]:

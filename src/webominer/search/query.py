@@ -8,6 +8,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
+from babel.numbers import is_currency
+
 from webominer.matching.quantities import split_quantities
 from webominer.matching.words import chunks, fold
 from webominer.model import MAX_AMOUNT, UsageError
@@ -73,6 +75,8 @@ class Query:
 
 def display_currency(connection: Connection, typed: str | None = None) -> str | None:
     """The currency that was asked for, else the warehouse's commonest; None when no offer names one."""
+    if typed and is_currency(typed) and len(SIGNS.get(typed, ())) < 2:  # only a sign's meaning depends on their use
+        return currency_code(typed, [])
     in_use = currencies_by_use(connection)
     return currency_code(typed, in_use) if typed else next(iter(in_use), None)
 
@@ -85,7 +89,7 @@ def product_currency(connection: Connection, offered_in: Set[str | None], typed:
 def select_offers(connection: Connection, query: Query, *, include_gone: bool = False) -> Selection:
     in_use = currencies_by_use(connection)
     shops = all_shops(connection)
-    query = _parse_filters(query, in_use, shops)
+    query, usual = _parse_filters(query, in_use, shops), next(iter(in_use), None)
     quantities, rest = split_quantities(fold(query.text))
     asked = [chunk for chunk in chunks(rest) if chunk not in questions.PADDING]
     asked = asked if asked or quantities else chunks(rest)
@@ -106,6 +110,7 @@ def select_offers(connection: Connection, query: Query, *, include_gone: bool = 
         in_stock=query.in_stock,
         on_sale=query.on_sale,
         include_gone=include_gone,
+        usual_basis=None if query.currency == usual else price_basis(connection, usual, in_use, shops),
     )
 
 

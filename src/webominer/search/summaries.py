@@ -6,8 +6,8 @@ from webominer.search.query import price_basis
 from webominer.warehouse import Connection, Warehouse
 from webominer.warehouse.products.amounts import Basis
 from webominer.warehouse.products.grouping import lock_grouping
-from webominer.warehouse.products.ranking import needs_summaries, update_summaries
 from webominer.warehouse.products.search import currencies_by_use
+from webominer.warehouse.products.summaries import needs_summaries, update_summaries
 from webominer.warehouse.shops import all_shops
 
 # SQLite has one writer at a time, so each batch is brief and a waiting crawl gets its turn after it.

@@ -42,5 +42,6 @@ def command(
 def run_dashboard(warehouse: Warehouse, settings: Settings) -> None:
     with listening(warehouse, settings) as server:
         gc.freeze()  # or a full collection would walk every imported module in the middle of a page
+        gc.set_threshold(50_000)  # more objects than a page makes, so that they are gone before a collection ages them
         say(f"The dashboard is at {server.invitation} (Ctrl+C ends it).")
         server.run()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cache
 from importlib.metadata import version
+from itertools import repeat
 from typing import Any
 from zlib import crc32
 
@@ -32,6 +33,8 @@ from webominer.warehouse.database.engines import is_sqlite
 from webominer.warehouse.schema.offers import offers
 from webominer.warehouse.shops import Shop, stale_after
 
+ROUNDING = 1e-12  # more than the relative error of a few sums in floating point
+
 
 @dataclass(frozen=True, slots=True)
 class DailyRates:
@@ -53,9 +56,31 @@ class Basis:
 
     def digest(self) -> int:
         """A number that changes with the currency, the shops' settings or the edition of the exchange rates."""
-        settings = [(s.id, s.tax_included, s.tax_rate, stale_after(s.recrawl_seconds)) for s in self.shops]
-        special = sorted(each for each in settings if each[1:] != (None, None, stale_after(None)))
+        special = sorted((shop.id, _settings(shop)) for shop in self.shops if _settings(shop) != _settings(Shop(0, "")))
         return crc32(repr((self.currency, special, self.rates and _rates_edition())).encode())
+
+    def ratios_to(self, other: "Basis") -> tuple[float, float] | None:
+        """The least and the most that an amount on this basis is, as a multiple of itself in the `other`'s currency.
+
+        None if some amount can be converted to only one of the two.
+        """
+        if self.currency == other.currency:
+            return 1, 1
+        ratios = []
+        for currency in {*self.rates, *other.rates}:
+            ours, theirs = (
+                basis.rates[currency].factors if currency in basis.rates else None for basis in (self, other)
+            )
+            for factor, other_factor in zip(ours or repeat(1.0), theirs or repeat(1.0), strict=False):
+                if factor and other_factor:
+                    ratios.append(factor / other_factor)
+                elif factor or other_factor:
+                    return None
+        return (min(ratios) * (1 - ROUNDING), max(ratios) * (1 + ROUNDING)) if ratios else None
+
+
+def _settings(shop: Shop) -> tuple[object, ...]:
+    return shop.tax_included, shop.tax_rate, shop.shipping, shop.free_shipping_from, stale_after(shop.recrawl_seconds)
 
 
 @cache

@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     FromClause,
+    Integer,
     Select,
+    Subquery,
+    bindparam,
     case,
     cast,
     column,
@@ -24,7 +27,8 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 
 from webominer.warehouse.database.batches import batches, insert_rows
 from webominer.warehouse.database.engines import is_sqlite
-from webominer.warehouse.history.prices import currencies
+from webominer.warehouse.database.prepared import Prepared, among
+from webominer.warehouse.history.prices import IN_CURRENCY, currencies
 from webominer.warehouse.products import amounts
 from webominer.warehouse.products.amounts import Basis
 from webominer.warehouse.schema.offers import offers
@@ -35,9 +39,16 @@ Spellings = tuple[tuple[str, ...], ...]
 
 HALF_A_CENT = 0.005  # converted amounts are shown rounded, and a limit holds for what is shown
 _FIRST_COUNTED, _COUNTED_FURTHER = 1000, 16  # offers, and times as many in each later round
-_INDEX = table("product_search", column("rowid"), column("terms"), column("product_search"))
+_INDEX = table("product_search", column("rowid", Integer), column("terms"), column("product_search"))
 IN_STOCK = offers.c.availability.is_distinct_from("OutOfStock")
 ON_SALE = offers.c.regular_price > offers.c.price
+_COUNT = Prepared(select(func.count()).where(IN_CURRENCY))
+_HAS_MORE = Prepared(select(offers.c.currency).where(IN_CURRENCY).offset(bindparam("than", type_=Integer)).limit(1))
+_SUBJECTS = Prepared(
+    select(*offer_terms.c["offer_id", "subject", "kind", "accessory"])
+    .join_from(offers, offer_terms)
+    .where(among(offers.c.product_id, "ids"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +64,20 @@ class OfferTerms:
     terms: Sequence[str]
 
 
+class Subject(NamedTuple):
+    """What an offer is, as the `OfferTerms` of its index entry say."""
+
+    words: list[str]
+    kind: list[str]
+    accessory: list[str]
+
+
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """A query in the warehouse's terms. Its limits are on the `basis`."""
+    """A query in the warehouse's terms. Its limits are on the `basis`.
+
+    `usual_basis` is that of the products' summaries, where it is another.
+    """
 
     required: tuple[Spellings, ...] = ()
     words: tuple[str, ...] = ()
@@ -70,6 +92,7 @@ class Selection:
     in_stock: bool = False
     on_sale: bool = False
     include_gone: bool = False
+    usual_basis: Basis | None = None
 
     @property
     def currency(self) -> str | None:
@@ -101,17 +124,22 @@ def index_products(connection: Connection, product_ids: Iterable[int]) -> None:
         )
 
 
+def subjects(connection: Connection, product_ids: Sequence[int]) -> dict[int, Subject]:
+    """The subject of each indexed offer of a few products, by the offer's id."""
+    rows = _SUBJECTS.run(connection, ids=product_ids)
+    return {id: Subject(words.split(), kind.split(), accessory.split()) for id, words, kind, accessory in rows}
+
+
 def currencies_by_use(connection: Connection) -> list[str]:
     """The offers' currencies, commonest first. Counting stops once their order is sure."""
-    counts: dict[str, int] = {}
+    rarer: list[str] = []
     unsure, most = currencies(connection), _FIRST_COUNTED
     while len(unsure) > 1:
-        for currency in unsure:
-            some = select(offers.c.currency).where(offers.c.currency == currency).limit(most).subquery()
-            counts[currency] = connection.execute(select(func.count()).select_from(some)).scalar_one()
-        unsure = [currency for currency in unsure if counts[currency] == most]
-        most *= _COUNTED_FURTHER
-    return sorted(counts, key=lambda currency: -counts[currency]) or unsure
+        few = [each for each in unsure if not _HAS_MORE.run(connection, currency=each, than=most)]
+        if len(few) > 1:
+            few.sort(key=lambda each: -_COUNT.scalar(connection, currency=each))
+        unsure, rarer, most = [each for each in unsure if each not in few], few + rarer, most * _COUNTED_FURTHER
+    return unsure + rarer
 
 
 def _has(words: ColumnElement[str], word: str) -> ColumnElement[bool]:
@@ -154,7 +182,8 @@ def offer_conditions(connection: Connection, selection: Selection) -> list[Colum
     if not selection.include_gone:
         found += [_is_listed(offers), offers.c.price.is_not(None)]
     if selection.shop_ids is not None:
-        found.append(offers.c.shop_id.in_(selection.shop_ids))
+        # The sum keeps SQLite from starting at all of the shops' offers, where a few products' are asked for.
+        found.append((offers.c.shop_id + 0).in_(selection.shop_ids))
     if selection.min_price is not None:
         found.append(_cost(connection, selection.basis) >= float(selection.min_price) - HALF_A_CENT)
     if selection.max_price is not None:
@@ -166,20 +195,29 @@ def offer_conditions(connection: Connection, selection: Selection) -> list[Colum
     return found
 
 
-def described_products(connection: Connection, selection: Selection) -> Select[int, int, int]:
-    """The products whose offers have the words asked for, whether each is an accessory, and its relevance."""
+def described_products(connection: Connection, selection: Selection, *columns: ColumnElement[int]) -> Subquery:
+    """The `product_id` of each product whose offers have the words asked for, and any `columns` over those words."""
     words = product_terms.c
     found = [_has(words.category, word) for word in selection.category]
     found += [_has(words.subject, word) for word in selection.brand]
-    accessory = (func.trim(words.accessory) != "") & literal(bool(selection.required) and not selection.wants_accessory)
-    hits = [case((_has(words.subject, word), 2), else_=0) for word in selection.words]
-    hits += [case((_has(words.kind, word), 1), else_=0) for word in selection.words]
-    fit = (case((accessory, 1), else_=0).label("accessory"), sum(hits, literal(0)).label("relevance"))
-    described = select(words.product_id, *fit).where(*found)
     if not selection.required:
-        return described
-    # A join reads the matches as they come, where IN would first copy them into a table.
-    return described.join(_INDEX, _INDEX.c.rowid == words.product_id).where(_full_text(connection, selection.required))
+        return select(words.product_id, *columns).where(*found).subquery()
+    matches = select(_INDEX.c.rowid.label("product_id"), *columns).where(_full_text(connection, selection.required))
+    if found or columns:  # a join reads the matches as they come, where IN would first copy them into a table
+        matches = matches.join_from(_INDEX, product_terms, _INDEX.c.rowid == words.product_id).where(*found)
+    return matches.subquery()
+
+
+def is_accessory(selection: Selection) -> ColumnElement[int]:
+    """1 for a described product that merely goes with what was asked for, else 0."""
+    counts = literal(bool(selection.required) and not selection.wants_accessory)
+    return case(((func.trim(product_terms.c.accessory) != "") & counts, 1), else_=0)
+
+
+def relevance(selection: Selection) -> ColumnElement[int]:
+    hits = [case((_has(product_terms.c.subject, word), 2), else_=0) for word in selection.words]
+    hits += [case((_has(product_terms.c.kind, word), 1), else_=0) for word in selection.words]
+    return sum(hits, literal(0))
 
 
 def rating_conditions(selection: Selection, product_id: ColumnElement[int]) -> list[ColumnElement[bool]]:
@@ -197,9 +235,10 @@ def selected_offers(connection: Connection, selection: Selection) -> Select[int]
     query = select(offers.c.id).where(
         *offer_conditions(connection, selection), *rating_conditions(selection, offers.c.product_id)
     )
+    if selection.shop_ids is not None:  # here it should start at the shops
+        query = query.where(offers.c.shop_id.in_(selection.shop_ids))
     if selection.is_described:
-        described = described_products(connection, selection).subquery()
-        query = query.where(offers.c.product_id.in_(select(described.c.product_id)))
+        query = query.where(offers.c.product_id.in_(select(described_products(connection, selection))))
     return query
 
 

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, exists, func, select
+from sqlalchemy import Connection, bindparam, delete, exists, func, select
 
 from webominer.model import Page
 from webominer.warehouse.database.batches import batches, insert_rows
+from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.offers.identity import link_key
 from webominer.warehouse.schema.history import fetches
 from webominer.warehouse.schema.offers import offer_keys, offers
@@ -18,6 +19,14 @@ _LONGEST_SHELF = 24
 _MOST_SHELVES = 500  # of those that show one product
 # What a shop shows on this share of its pages, it shows whatever the page is about. With fewer pages, none can tell.
 _EVERYWHERE, _FEWEST_PAGES = 0.75, 3
+_KEYS = select(offer_keys.c.key).join(offers).where(offers.c.product_id == bindparam("product_id"))
+_PAGES = select(shelf_links.c.page_key).distinct().order_by("page_key").limit(_MOST_SHELVES)
+# A product's own pages, those that show it, and those that it shows.
+_LINKED_PAGES = (
+    Prepared(_PAGES.where(shelf_links.c.page_key.in_(_KEYS))),
+    Prepared(_PAGES.where(shelf_links.c.other_key.in_(_KEYS))),
+    Prepared(select(shelf_links.c.other_key).where(shelf_links.c.page_key.in_(_KEYS))),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +62,7 @@ def shelves_with(connection: Connection, product_id: int) -> tuple[list[Shelf], 
 
     Links that their shop shows on nearly every page are left out.
     """
-    keys = select(offer_keys.c.key).join(offers).where(offers.c.product_id == product_id)
-    pages = {
-        page
-        for end in shelf_links.c["page_key", "other_key"]
-        for page in connection.scalars(
-            select(shelf_links.c.page_key).where(end.in_(keys)).distinct().order_by("page_key").limit(_MOST_SHELVES)
-        )
-    }
-    pages.update(connection.scalars(select(shelf_links.c.other_key).where(shelf_links.c.page_key.in_(keys))))
+    pages = {page for query in _LINKED_PAGES for page in query.scalars(connection, product_id=product_id)}
     links = [
         row
         for some in batches(pages)

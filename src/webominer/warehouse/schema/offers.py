@@ -39,7 +39,7 @@ Index(
     "ix_offers_ranking",
     *offers.c["product_id", "gone_at"],
     *_PRICE,
-    *offers.c["shop_id", "rating", "review_count", "tax_included"],
+    *offers.c["shop_id", "rating", "review_count", "tax_included", "shipping"],
 )
 
 offer_keys = Table(

@@ -1,6 +1,6 @@
 """Products, which group offers; the index, doubts and rulings of matching; and the words that search finds."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Float, Integer, Table
+from sqlalchemy import BigInteger, Boolean, Column, Float, Index, Integer, Table
 
 from webominer.warehouse.schema.base import Id, Moment, Text, metadata, reference
 
@@ -78,6 +78,12 @@ product_summaries = Table(
     Column("true_until", BigInteger, nullable=False),  # when the next of its prices goes stale, in seconds since 1970
     *(Column(name, Float) for name in ("price", "rating", "lowest", "highest")),
     *(Column(count, Integer, nullable=False) for count in ("shops", "offers", "converted", "in_stock", "on_sale")),
+    Column("shop_bits", BigInteger),
+    Column("stocked_price", Float),  # `price`, of only the offers in stock
+    # A total is a price with its delivery, and a cost is the total where that is known and else the price.
+    *(Column(name, Float) for name in ("best_rating", "total", "lowest_total", "highest_total")),
+    *(Column(name, Float) for name in ("lowest_cost", "highest_cost")),
+    Index(None, "basis", "true_until"),
 )
 
 # Triggers on `offers` add a row at each change. None is ever updated, so crawls of two shops never wait for each other.
