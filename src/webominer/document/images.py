@@ -9,14 +9,21 @@ from webominer.document.tree import Tree
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-lazy", "data-lazy-img", "data-image", "src")
 _SOURCE_SETS = ("srcset", "data-srcset", "data-lazy-srcset")
 # Some words always name a stand-in; others, like "grey" or "clear", only when the file's name says nothing else.
-_PLACEHOLDER = re.compile(
-    r"(?:placeholder|spacer|lazy-?load|no[-_]?(?:image|photo|picture))[\w-]{0,16}\.\w{3,4}(?:$|\?)"
-    r"|(?:^|/)(?:(?:blank|pixel|px|loading|loader|lazy|transparent|trans|clear|1x1|gr[ae]y|empty|spinner|dot|ajax)"
-    r"[\d_-]{0,6}){1,3}\.(?:gif|png|svg|jpg)(?:$|\?)",
-    re.IGNORECASE,
+_PLACEHOLDER_WORD = re.compile(r"(?:placeholder|spacer|lazy-?load|no[-_]?(?:image|photo|picture))[\w-]{0,16}\.\w{3,4}$")
+_PLACEHOLDER_NAME = re.compile(
+    r"(?:(?:blank|pixel|px|loading|loader|lazy|transparent|trans|clear|1x1|gr[ae]y|empty|spinner|dot|ajax)"
+    r"[\d_-]{0,6}){1,3}\.(?:gif|png|svg|jpg)"
 )
 _IMAGE_FILE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif)(?:[?_]\S*)?", re.IGNORECASE)
 _BACKGROUND = re.compile(r"background(?:-image)?\s*:[^;(]{0,80}url\(\s*['\"]?([^'\")]+)", re.IGNORECASE)
+
+
+def image_source(tree: Tree, image: int) -> str:
+    """The first of `image_sources`; or ""."""
+    for source in tree.attr_values(image, _SOURCES):
+        if not _is_placeholder(source := source.strip()):
+            return source
+    return next(image_sources(tree, image), "")
 
 
 def image_sources(tree: Tree, image: int) -> Iterator[str]:
@@ -42,9 +49,10 @@ def background_source(tree: Tree, node: int) -> str:
 
 
 def _is_placeholder(source: str) -> bool:
-    return (
-        not source
-        or source.startswith(("data:", "about:"))
-        or "{width}" in source
-        or bool(_PLACEHOLDER.search(source[-80:]))
-    )
+    if not source or source.startswith(("data:", "about:")) or "{width}" in source:
+        return True
+    for part in source[-80:].lower().split("?"):
+        name = part.rpartition("/")[2]
+        if "." in name and (_PLACEHOLDER_NAME.fullmatch(name) or _PLACEHOLDER_WORD.search(name)):
+            return True
+    return False

@@ -4,7 +4,8 @@ As browsers do, the parser makes siblings of what lies deeper than 512 levels, a
 Embedded JSON that nests deeper than Python's recursion limit, 1,000 by default, is passed over.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from webominer.model import InputError
 
@@ -19,8 +20,8 @@ def check_size(size: int) -> None:
         raise InputError(f"The page is over {MAX_PAGE_BYTES >> 20} MB, the most that is read; split it or save less.")
 
 
-def check_elements(count: int) -> None:
-    if count > MAX_ELEMENTS:
+def check_elements(below_root: Iterable[object]) -> None:
+    if any(islice(below_root, MAX_ELEMENTS - 1, None)):
         raise InputError(f"The page has over {MAX_ELEMENTS:,} elements, the most that are read; split it or save less.")
 
 

@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from webominer.document.addresses import Addresses
 from webominer.document.flow import Flow
-from webominer.document.images import image_sources
+from webominer.document.images import image_source
 from webominer.document.limits import check_nesting, check_size
 from webominer.document.prices import PriceMark, spot_prices
 from webominer.document.styles import Styles
@@ -63,7 +63,7 @@ class Document:
 
     def image(self, node: int) -> str | None:
         if node not in self._images:
-            self._images[node] = self._addresses.absolute(next(image_sources(self.tree, node), ""))
+            self._images[node] = self._addresses.absolute(image_source(self.tree, node))
         return self._images[node]
 
     def link(self, anchor: int) -> Link | None:

@@ -13,11 +13,10 @@ from webominer.vocabulary.currencies import DOUBTFUL_SIGNS, MAGNITUDES, MINOR_UN
 # Letters of the scripts that part words by spaces; a sign made of them must stand clear of its neighbours.
 _LETTER = "A-Za-z\u00c0-\u024f\u0370-\u06ff\u1e00-\u1eff"
 _LETTER_RE = re.compile(f"[{_LETTER}]")
-_TWO_LETTERS = re.compile(f"[{_LETTER}]{{2}}")
 
 
 def _sign_pattern() -> re.Pattern[str]:
-    """Grouped by first character, which lets the regex engine skip over ordinary text."""
+    """Grouped by first character, so that the regex engine tries few of them."""
     groups: dict[str, list[str]] = {}
     for sign in sorted(SIGNS, key=len, reverse=True):
         groups.setdefault(sign[0], []).append(re.escape(sign[1:]))
@@ -26,17 +25,18 @@ def _sign_pattern() -> re.Pattern[str]:
 
 
 _SIGN = _sign_pattern()
+# The first character of a sign that does not end a word. A pattern that opens with a set skips other text quickly.
+_SIGN_START = re.compile(
+    f"[{re.escape(''.join(sorted({sign[0] for sign in SIGNS})))}](?<![{_LETTER}]{{2}})(?<=(?={_SIGN.pattern}).)"
+)
 
 
 def _signs(text: str) -> Iterator[re.Match[str]]:
     """Signs, less the ends of words that look like one."""
     at = 0
-    while sign := _SIGN.search(text, at):
-        start = sign.start()
-        ends_word = start and _TWO_LETTERS.match(text, start - 1)
-        at = start + 1 if ends_word else sign.end()
-        if not ends_word:
-            yield sign
+    while (start := _SIGN_START.search(text, at)) and (sign := _SIGN.match(text, start.start())):
+        at = sign.end()
+        yield sign
 
 
 # Thousands, lakh groups or plain digits, then decimals. A space groups digits only inside one text node.
@@ -58,6 +58,7 @@ _MAGNITUDE = re.compile(rf"(?:{MAGNITUDES})(?![{_LETTER}])")
 _HAS_DECIMALS = re.compile(r"[.,]\d{1,2}\Z")
 _DIGIT = re.compile(r"\d")
 _LONGEST_NUMBER = 32
+_LONGEST_GAP = 10  # characters from a number's last digit to its sign, as in `5 ,-- €`
 # Beside a doubtful sign, more letters than this make the text a sentence or a name, not a price tag.
 _TAG_LETTERS = 14
 
@@ -103,7 +104,9 @@ class _Spotter:
         after = None if sign[0] in (",-", ":-", "/-") else _AFTER.match(text, stop)
         window = max(floor, start - _LONGEST_NUMBER)
         near = text[max(start - 2, 0) : start]
-        before = _BEFORE.search(text, window, start) if not near.isalpha() else None
+        # Looking back is slow, and most signs that lead their number follow no digit.
+        may_follow = not near.isalpha() and _DIGIT.search(text, max(window, start - _LONGEST_GAP), start)
+        before = _BEFORE.search(text, window, start) if may_follow else None
         if before and before["cents"] and not self._are_cents(before):  # the digits before them end a name
             before = _BEFORE.search(text, before.start("cents"), start)
         if before and not _HAS_DECIMALS.search(before["digits"]) and not before["cents"]:
@@ -234,7 +237,7 @@ def _drawn_prices(tree: Tree, flow: Flow) -> list[PriceMark]:
     marks = []
     for image in tree.find("img"):
         alt = " ".join(tree.attr(image, "alt").split())
-        if 0 < len(alt) <= _LONGEST_NUMBER and (found := find_price(alt)):
+        if 0 < len(alt) <= _LONGEST_NUMBER and _DIGIT.search(alt) and (found := find_price(alt)):
             sign, digits, rest = found
             if sign not in DOUBTFUL_SIGNS and len(rest) <= _TAG_LETTERS and not _is_code(sign, digits):
                 marks.append(PriceMark(image, image, flow.offset(image), flow.offset(image), sign, digits))

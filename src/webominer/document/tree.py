@@ -1,21 +1,20 @@
 """The cleaned page as flat arrays in document order, so that all later work is on indices and never recurses."""
 
 import re
-import sys
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, count, islice
+from itertools import accumulate, count
 from typing import Any
 
 import turbohtml
 
 from webominer.document import facts, tags
-from webominer.document.limits import MAX_ELEMENTS, check_elements
+from webominer.document.limits import check_elements
 from webominer.document.tags import TEXT
 
 NONE = -1
-_MARKED = "[role], [style], [hidden]"
+_MARKED = "[role], [hidden], [style*=none i], [style*=hidden i], [style*=line-through]"
 _HIDING_STYLE = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 
 # What stands between a text and the one before it. A space is weaker than a line break, and only the strongest counts.
@@ -25,6 +24,8 @@ JOINED, SPACE, LINE = 0, 1, 2
 class _Steps(dict[str, "_Step | None"]):
     """All that flattening needs to know of each tag below one tag path, worked out once. None for a dropped tag."""
 
+    __slots__ = ("_by_tag", "_paths")
+
     def __init__(self, by_tag: dict[str, list[int]], paths: Iterator[int]) -> None:
         self._by_tag, self._paths = by_tag, paths
 
@@ -32,12 +33,14 @@ class _Steps(dict[str, "_Step | None"]):
         step = None
         if tag not in tags.DROPPED:
             fellows, below = self._by_tag.setdefault(tag, []), _Steps(self._by_tag, self._paths)
-            step = (tag, next(self._paths), next(self._paths), tag in tags.BLOCKS, tag in tags.OPAQUE, fellows, below)
+            is_special = tag in tags.OPAQUE or "-" in tag
+            step = (tag, next(self._paths), next(self._paths), tag in tags.BLOCKS, is_special, fellows, below)
         self[tag] = step
         return step
 
 
-# A tag, its path, its texts' path, whether it is a block and is opaque, the elements with that tag, and the next steps.
+# A tag, its path, its texts' path, whether it is a block, whether it is opaque or custom, the elements with that tag,
+# and the next steps.
 _Step = tuple[str, int, int, bool, bool, list[int], _Steps]
 
 
@@ -59,73 +62,73 @@ class Tree:
         self.source: list[Any] = []  # the parser's nodes; only this package may use them
         self._by_tag: dict[str, list[int]] = {}
         self._by_role: dict[str, list[int]] = {}
-        self._indexes: dict[str, dict[Any, int]] = {}
+        check_elements(root.iter_elements())
         marked, hidden = self._flatten(root)
+        self._characters = [0, *accumulate(map(len, self.value))]
         self.facts = self._inherit_facts(marked)
         self.veil = self._nearest(hidden)  # the nearest hidden ancestor-or-self, or NONE
         # The nearest <a href> ancestor-or-self, or NONE.
         self.anchor = self._nearest([node for node in self.find("a") if self.source[node].attr("href") is not None])
 
     def _flatten(self, root: turbohtml.Element) -> tuple[list[int], list[int]]:  # noqa: C901
-        """Fill the arrays, and return the elements that have a role or style, and those that are hidden.
+        """Fill the arrays, and return the elements whose role or style may matter, and those that are hidden.
 
         This is the one hot loop, so it calls nothing that it can avoid.
         """
         # One flat list of cells, cut into columns at the end: a list per node would keep the garbage collector busy.
         cells: list[Any] = []
-        texts, ends = self.texts, dict[int, int]()
+        texts, end = self.texts, self.end
         text_type, element_type = turbohtml.Text, turbohtml.Element
         to_mark, marked, hidden = {root, *root.select(_MARKED)}, list[int](), list[int]()
         children: Iterator[Any] = iter((root,))
         steps = _Steps(self._by_tag, count())
-        uncounted = MAX_ELEMENTS // 2  # counting takes a walk of its own, which only a huge page is worth
         parent, gap, index, text_path, stack = NONE, LINE, 0, NONE, []
         while True:
             for node in children:
                 if type(node) is text_type:
                     data = node.data
-                    if words := " ".join(data.split()):
+                    if data.isspace():
+                        gap = gap or SPACE
+                    elif data:
+                        words = " ".join(data.split())
                         if not gap and data[0] != words[0]:
                             gap = SPACE
                         cells += (TEXT, parent, text_path, words, gap, node)
                         texts.append(index)
                         index += 1
+                        end.append(index)
                         gap = JOINED if data[-1] == words[-1] else SPACE
-                    elif data and not gap:
-                        gap = SPACE
-                    continue
-                if type(node) is not element_type or not (step := steps[node.tag]):
-                    continue
-                tag, path, own_text_path, is_block, is_opaque, fellows, own_steps = step
-                cells += (tag, parent, path, "", JOINED, node)
-                fellows.append(index)
-                if index > uncounted:
-                    uncounted = _check_count(root)
-                least_gap = JOINED
-                if node in to_mark:
-                    marked.append(index)
-                    if _is_hidden(node):
-                        hidden.append(index)
-                        least_gap = gap  # a hidden text must not use up the space before it
-                if is_block:
-                    gap = least_gap = LINE
-                index += 1
-                if "-" in tag and node.shadow_root:  # selectors do not reach into a custom element's shadow tree
-                    to_mark.update(node.shadow_root.select(_MARKED))
-                if not is_opaque and (own := node.flattened_children):
-                    stack.append((children, parent, steps, text_path, least_gap))
-                    children, parent, steps, text_path = iter(own), index - 1, own_steps, own_text_path
-                    break
+                elif type(node) is element_type and (step := steps[node.tag]):
+                    tag, path, own_text_path, is_block, is_special, fellows, own_steps = step
+                    cells += (tag, parent, path, "", JOINED, node)
+                    fellows.append(index)
+                    least_gap = JOINED
+                    if node in to_mark:
+                        marked.append(index)
+                        if _is_hidden(node):
+                            hidden.append(index)
+                            least_gap = gap  # a hidden text must not use up the space before it
+                    if is_block:
+                        gap = least_gap = LINE
+                    index += 1
+                    end.append(index)
+                    if is_special:
+                        if tag in tags.OPAQUE:
+                            continue
+                        if node.shadow_root:  # selectors do not reach into a custom element's shadow tree
+                            to_mark.update(node.shadow_root.select(_MARKED))
+                    if own := node.flattened_children:
+                        stack.append((children, parent, steps, text_path, least_gap))
+                        children, parent, steps = iter(own), index - 1, own_steps
+                        text_path = own_text_path
+                        break
             else:
                 if not stack:
                     break
-                ends[parent] = index
+                end[parent] = index
                 children, parent, steps, text_path, least_gap = stack.pop()
                 if least_gap > gap:
                     gap = least_gap
-        self.end = list(range(1, index + 1))
-        for node, end in ends.items():
-            self.end[node] = end
         self.tag, self.parent, self.path, self.value, self.gap, self.source = (cells[at::6] for at in range(6))
         return marked, hidden
 
@@ -196,6 +199,12 @@ class Tree:
             return []
         return nodes[bisect_left(nodes, start) : bisect_left(nodes, self.end[start] if stop is None else stop)]
 
+    def has(self, tag: str, start: int, stop: int | None = None) -> bool:
+        """Whether `find` would find any."""
+        nodes = self._by_tag.get(tag, ())
+        at = bisect_left(nodes, start)
+        return at < len(nodes) and nodes[at] < (self.end[start] if stop is None else stop)
+
     def landmarks(self, tag: str, role: str) -> list[int]:
         """The elements that have this tag or this landmark role."""
         return sorted({*self.find(tag), *self._by_role.get(role, ())})
@@ -209,19 +218,18 @@ class Tree:
 
     def select_in(self, node: int, selector: str) -> list[int]:
         """As `select`, below one element."""
-        found = (self._index(element.tag).get(element, NONE) for element in self.source[node].select(selector))
-        return [match for match in found if match != NONE]
+        found = map(self._nodes.get, self.source[node].select(selector))
+        return [match for match in found if match is not None]
 
-    def _index(self, tag: str) -> dict[Any, int]:
-        """The nodes of the parser's elements with this tag."""
-        if tag not in self._indexes:
-            self._indexes[tag] = {self.source[node]: node for node in self._by_tag.get(tag, ())}
-        return self._indexes[tag]
+    @cached_property
+    def _nodes(self) -> dict[Any, int]:
+        """The node of each of the parser's."""
+        return dict(zip(self.source, count()))
 
     def visible_texts(self, start: int, stop: int | None = None) -> list[int]:
         """The text nodes in `range(start, stop)`, by default the subtree, less those hidden inside it."""
-        veil = self.veil
-        nodes = within(self.texts, start, self.end[start] if stop is None else stop)
+        veil, texts = self.veil, self.texts
+        nodes = texts[bisect_left(texts, start) : bisect_left(texts, self.end[start] if stop is None else stop)]
         return [node for node in nodes if veil[node] <= start]
 
     def join(self, nodes: Sequence[int]) -> str:
@@ -243,19 +251,9 @@ class Tree:
         return self._link_characters[self.end[start] if stop is None else stop] - self._link_characters[start]
 
     @cached_property
-    def _characters(self) -> list[int]:
-        return [0, *accumulate(map(len, self.value))]
-
-    @cached_property
     def _link_characters(self) -> list[int]:
         lengths = [0 if anchor == NONE else len(value) for value, anchor in zip(self.value, self.anchor, strict=True)]
         return [0, *accumulate(lengths)]
-
-
-def _check_count(root: turbohtml.Element) -> int:
-    """Raise if the page has too many elements; else return a number of nodes that it cannot reach."""
-    check_elements(len(list(islice(root.iter_elements(), MAX_ELEMENTS))) + 1)
-    return sys.maxsize
 
 
 def _is_hidden(element: turbohtml.Element) -> bool:
@@ -265,3 +263,12 @@ def _is_hidden(element: turbohtml.Element) -> bool:
 def within(nodes: list[int], start: int, stop: int) -> list[int]:
     """The part of a sorted list of nodes that lies in `range(start, stop)`."""
     return nodes[bisect_left(nodes, start) : bisect_left(nodes, stop)]
+
+
+def outside(nodes: list[int], spans: Iterable[tuple[int, int]]) -> list[int]:
+    """The part of a sorted list of nodes that lies in none of these ranges."""
+    kept, at = list[int](), 0
+    for start, stop in sorted(spans):
+        kept += nodes[at : bisect_left(nodes, start, at)]
+        at = bisect_left(nodes, stop, at)
+    return kept + nodes[at:]

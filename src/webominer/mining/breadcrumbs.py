@@ -7,6 +7,7 @@ from webominer.mining.pagination import without_page_number
 from webominer.vocabulary.page_words import BREADCRUMB_MARKUP
 
 _SEPARATORS = " >›»/\\|→·:-–"
+_MARKED = ", ".join(f"[{name}*={stem}]" for stem in BREADCRUMB_MARKUP for name in ("class", "id", "aria-label"))
 _LONGEST_TRAIL = 400  # characters
 
 
@@ -18,9 +19,7 @@ def breadcrumbs(document: Document, objects: Objects, declared: Sequence[str]) -
 
 def _shown_trail(document: Document, objects: Objects) -> tuple[str, ...]:
     tree = document.tree
-    present = [stem for stem in BREADCRUMB_MARKUP if stem in document.html]
-    selector = ", ".join(f"[{name}*={stem}]" for stem in present for name in ("class", "id", "aria-label"))
-    for node in tree.select(selector) if selector else ():
+    for node in tree.select(_MARKED):
         if 0 < tree.text_length(node) <= _LONGEST_TRAIL and tree.find("a", node):
             texts = (tree.join(run) for run in objects.runs(node))
             steps = (text.strip(_SEPARATORS) for text in texts if not text.endswith(":"))

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from urllib.parse import urlencode
 
 from webominer.document import NONE, Document
-from webominer.document.tree import within
+from webominer.document.tree import outside, within
 from webominer.mining.evidence import Evidence, markup, weigh
 from webominer.mining.phrases import Phrases
 from webominer.values.domains import same_domain
@@ -57,19 +57,21 @@ _LINK_LABELS = ("aria-label", "title")
 def next_page(document: Document, cards: Sequence[tuple[int, int]] = ()) -> str | None:
     """Evidence is gathered per target, so an arrow and a page number that agree support each other.
 
-    `cards` are ranges of nodes known to be records, whose links need no look.
+    `cards` are ranges of nodes known to be records, whose texts and links need no look.
     """
     targets = defaultdict[str, Evidence](dict)
     if url := document.absolute(document.head_link("next")):
         targets[url]["rel=next"] = 1
-    for anchor in _candidates(document, cards):
+    tree = document.tree
+    labels = [node for node in outside(tree.texts, cards) if len(tree.value[node]) <= _LONGEST_LABEL]
+    for anchor in _candidates(document, labels, outside(tree.find("a"), cards)):
         if evidence := _link_evidence(document, anchor):
             targets[document.href(anchor) or ""] |= evidence
-    for url, evidence in _load_more_targets(document, cards):
+    for url, evidence in _load_more_targets(document, within(labels, min(cards, default=(0, 0))[1], len(tree))):
         targets[url].pop("says next", None)
         targets[url].pop("leads to another item", None)
         targets[url] |= evidence
-    for anchor, is_sure in _successors(document):
+    for anchor, is_sure in _successors(document, labels):
         targets[document.href(anchor) or ""][
             "the number after the current one" if is_sure else "a lone page number"
         ] = 1
@@ -83,37 +85,26 @@ def next_page(document: Document, cards: Sequence[tuple[int, int]] = ()) -> str 
     return best if best and scores[best] >= _ENOUGH else None
 
 
-def _candidates(document: Document, cards: Sequence[tuple[int, int]]) -> list[int]:
+def _candidates(document: Document, labels: list[int], anchors: list[int]) -> list[int]:
     """A quick sieve: links whose words, or some attribute of which, could mean "next"."""
-    tree, found = document.tree, set[int]()
-    in_cards = {anchor for span in cards for anchor in tree.find("a", *span)} | {NONE}
-    for node in tree.texts:
-        if (
-            tree.anchor[node] not in in_cards
-            and len(text := tree.value[node]) <= _LONGEST_LABEL
-            and _could_say_next(text)
-        ):
-            found.add(tree.anchor[node])
-    for anchor in tree.find("a"):
-        if anchor not in in_cards and tree.end[anchor] - anchor <= _ICON_NODES and tree.text_length(anchor) <= 2:
-            labels = tree.attr_values(anchor, _LINK_LABELS) + [
-                tree.attr(image, "alt") for image in tree.find("img", anchor)
-            ]
-            if not any(len(label) > _LONGEST_LABEL for label in labels) and document.href(anchor):
+    tree = document.tree
+    link_of, value, end = tree.anchor, tree.value, tree.end
+    found = {link_of[node] for node in labels if link_of[node] != NONE and _could_say_next(value[node])}
+    for anchor in anchors:
+        if end[anchor] - anchor <= _ICON_NODES and tree.text_length(anchor) <= 2:
+            described = tree.attr_values(anchor, _LINK_LABELS)
+            described += [tree.attr(image, "alt") for image in tree.find("img", anchor)]
+            if max(map(len, described), default=0) <= _LONGEST_LABEL and document.href(anchor):
                 found.add(anchor)
     found.update(tree.select("a[rel*=next i]"))
     return sorted(anchor for anchor in found if tree.text_length(anchor) <= _LONGEST_LABEL)
 
 
-def _load_more_targets(document: Document, cards: Sequence[tuple[int, int]]) -> Iterator[tuple[str, Evidence]]:
+def _load_more_targets(document: Document, labels: list[int]) -> Iterator[tuple[str, Evidence]]:
     """The addresses that "Load more" controls carry: as a link, in an attribute for a script, or as their form."""
     tree = document.tree
-    edges = [*(edge for span in sorted(cards) for edge in span), len(tree)][1:] if cards else [0, len(tree)]
-    after_cards = (within(tree.texts, start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True))
-    for node in chain.from_iterable(after_cards):
-        if len(text := tree.value[node]) > _LONGEST_LABEL or not _LOAD_MORE.match(text := text.lower()):
-            continue
-        if _NOT_THE_LIST.search(text):
+    for node in labels:
+        if not _offers_more(tree.value[node]):
             continue
         holders = [above for above, _ in zip(tree.ancestors(node), range(_CONTROL_DEPTH), strict=False)]
         holders = [above for above in holders if tree.text_length(above) < 4 * _LONGEST_LABEL]
@@ -143,6 +134,19 @@ def _carried_address(document: Document, node: int) -> str | None:
 @lru_cache(maxsize=8192)  # a site's menus are the same on all its pages
 def _could_say_next(text: str) -> bool:
     return text in page_words.NEXT_ARROWS or bool(NEXT.search(text.lower()))
+
+
+@lru_cache(maxsize=8192)
+def _offers_more(text: str) -> bool:
+    return bool(_LOAD_MORE.match(text.lower())) and not _NOT_THE_LIST.search(text.lower())
+
+
+@lru_cache(maxsize=8192)
+def _page_number(text: str) -> int | None:
+    """The number in "7", "[7]" or "Page 7"."""
+    word = None if text[0].isdigit() else PAGE_WORD.starts(text.lower())
+    number = _NUMBER.fullmatch(text[word.end() :] if word else text) if len(text) < 12 else None
+    return int(number[1]) if number else None
 
 
 def _same_site(here: str, url: str) -> bool:
@@ -185,16 +189,10 @@ def without_page_number(text: str) -> str:
     return text[: found.start()] if found else text
 
 
-def _successors(document: Document) -> list[tuple[int, bool]]:
+def _successors(document: Document, labels: list[int]) -> list[tuple[int, bool]]:
     """The links that bear the number after the current page's, and whether the current page is plainly marked."""
     tree, found = document.tree, []
-    numbers = [
-        (node, int(number[1]))
-        for node in tree.texts
-        if len(tree.value[node]) < 12
-        and tree.value[node].rstrip("])|, ")[-1:].isdigit()
-        and (number := _NUMBER.fullmatch(_without_page_word(tree.value[node])))
-    ]
+    numbers = [(node, number) for node in labels if (number := _page_number(tree.value[node])) is not None]
     for at, ((node, value), (later, later_value)) in enumerate(pairwise(numbers)):
         anchor = tree.anchor[later]
         if later_value != value + 1 or anchor == NONE or tree.text_length(node + 1, later) > 16:
@@ -207,11 +205,6 @@ def _successors(document: Document) -> list[tuple[int, bool]]:
         elif value == 1 or (value == 2 and (not at or numbers[at - 1][1] != 1)):
             found.append((anchor if value == 1 else tree.anchor[node], False))
     return [(anchor, is_sure) for anchor, is_sure in found if anchor != NONE]
-
-
-def _without_page_word(text: str) -> str:
-    word = None if text[0].isdigit() else PAGE_WORD.starts(text.lower())
-    return text[word.end() :] if word else text
 
 
 def _is_current(document: Document, node: int, pager: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from webominer.document import facts
-from webominer.document.tree import within
+from webominer.document.tree import outside, within
 from webominer.mining.embedded import Markup
 from webominer.mining.evidence import Evidence, weigh
 from webominer.mining.phrases import Phrases
@@ -65,19 +65,20 @@ class Support:
 def measure_support(context: Context, listing: Listing, markup: Markup) -> Support:
     tree, zones, readings = context.tree, context.document.zones, listing.main
     body = within(tree.texts, zones.body_start, zones.body_stop)
-    in_cards = {node for reading in readings for node in within(tree.texts, reading.card.start, reading.card.stop)}
-    outside = [node for node in body if node not in in_cards and tree.veil[node] < 0]
-    long_texts = [(node, size) for node in outside if (size := len(tree.value[node])) >= _LONG_TEXT]
+    cards = [(reading.card.start, reading.card.stop) for reading in readings]
+    rest = [node for node in outside(body, cards) if tree.veil[node] < 0]
+    long_texts = [(node, size) for node in rest if (size := len(tree.value[node])) >= _LONG_TEXT]
     prose = sum(size for _, size in long_texts)
     evidence: Evidence = {"base": 1}
-    if len(readings) < _MANY and any(_says_nothing_found(context, node) for node in outside[:200]):
+    if len(readings) < _MANY and any(_says_nothing_found(context, node) for node in rest[:200]):
         evidence["the page says that nothing was found"] = 1
     if not readings:
         return Support(evidence, prose)
     shelves = [shelf for shelf in listing.shelves if shelf.is_main]
     lead = max(shelves, key=lambda shelf: shelf.worth)
-    carried = sum(len(tree.value[node]) for node in in_cards)
-    usual_length = median_low(tree.text_length(reading.card.start, reading.card.stop) for reading in readings)
+    lengths = [tree.text_length(start, stop) for start, stop in cards]
+    carried = min(sum(lengths), tree.text_length(min(cards)[0], max(cards)[1]))  # a table's columns share their rows
+    usual_length = median_low(lengths)
     on_sale = sum(bool(reading.product.price) or reading.product.availability != "OutOfStock" for reading in readings)
     tags = sum(reading.has_price_tag for reading in readings)
     before = sum(size for node, size in long_texts if node < readings[0].card.start)

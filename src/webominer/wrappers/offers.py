@@ -40,7 +40,7 @@ def card_spans(context: Context, reading: Extraction) -> list[Span]:
 def read_listing(context: Context, reading: Extraction) -> Listing:
     """Mine the wrapper's cards."""
     spans = card_spans(context, reading)
-    readings = read_cards(context, [Card((span,)) for span in spans]) if spans else []
+    readings = read_cards(context, [Card.over(span) for span in spans]) if spans else []
     return Listing(main=without_twins(readings))
 
 
@@ -87,7 +87,7 @@ def _placed_fields(context: Context, span: Span, placement: Placement) -> dict[s
     if mined and mined.value == price.value:
         return fields
     regular = placement.regular.value if placement.regular else None
-    return fields | {"regular_price": regular, "tax_included": tax_included(context, Card((span,)), price)}
+    return fields | {"regular_price": regular, "tax_included": tax_included(context, Card.over(span), price)}
 
 
 def _column_fields(

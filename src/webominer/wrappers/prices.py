@@ -41,7 +41,7 @@ class Placement:
 
 
 def card_pricings(context: Context, spans: Sequence[Span]) -> list[Pricing]:
-    return price_cards(context, [Card((span,)) for span in spans]) if spans else []
+    return price_cards(context, [Card.over(span) for span in spans]) if spans else []
 
 
 def example_of(context: Context, spans: Sequence[Span], row: int, node: int, value: str = "") -> PriceExample | None:

@@ -59,7 +59,7 @@ def shown_price(
     """`declared` are the prices that the page's data give for the item."""
     if not (spans := _spans_near_title(context, subject)):
         return ShownPrice(Pricing())
-    card = Card(spans)
+    card = Card.over(*spans)
     amounts = _in_one_currency(card_amounts(context, card))
     amounts = [one for one in amounts if context.tree.text_length(subject.start, one.mark.first) < AFTER_TITLE]
     _mend_roles(context, groups, amounts)

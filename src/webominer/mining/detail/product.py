@@ -123,7 +123,7 @@ def _item(
 
 def _texts(context: Context, subject: Subject) -> list[Text]:
     tree = context.tree
-    texts = card_texts(context, Card(subject.spans)) if subject.spans else []
+    texts = card_texts(context, Card.over(*subject.spans)) if subject.spans else []
     return [text for text in texts if not tree.facts[text.holder] & facts.NAV and tree.tag[text.holder] != "option"]
 
 

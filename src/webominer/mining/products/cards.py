@@ -1,37 +1,43 @@
 """A card: the part of the page that shows one product, and the columns that cards have in common."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from webominer.document import Tree
 
 Span = tuple[int, int]
+Key = TypeVar("Key", bound=Hashable)
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Card:
-    """Ranges of nodes. There is one, but for old tables that spread a product down a column of several rows."""
+class Card(NamedTuple):
+    """Ranges of nodes, from `start` to `stop`. There is one, but for old tables that spread a product down a column."""
 
+    start: int
+    stop: int
     spans: tuple[Span, ...]
 
     @classmethod
     def of(cls, tree: Tree, node: int) -> "Card":
-        return cls(((node, tree.end[node]),))
+        stop = tree.end[node]
+        return cls(node, stop, ((node, stop),))
 
-    @property
-    def start(self) -> int:
-        return self.spans[0][0]
-
-    @property
-    def stop(self) -> int:
-        return self.spans[-1][1]
+    @classmethod
+    def over(cls, *spans: Span) -> "Card":
+        return cls(spans[0][0], spans[-1][1], spans)
 
     def find(self, tree: Tree, tag: str) -> list[int]:
-        return [node for start, stop in self.spans for node in tree.find(tag, start, stop)]
+        found = tree.find(tag, self.start, self.stop)
+        return found if len(self.spans) == 1 else [node for node in found if self.holds(node)]
 
     def holds(self, node: int) -> bool:
-        return any(start <= node < stop for start, stop in self.spans)
+        return self.start <= node < self.stop and any(start <= node < stop for start, stop in self.spans)
+
+
+def count_rows(rows: Iterable[Iterable[Key]]) -> Counter[Key]:
+    """In how many of the rows each value is."""
+    return Counter(chain.from_iterable(map(set, rows)))
 
 
 def column_keys(tree: Tree, nodes_by_card: Sequence[Sequence[int]]) -> list[list[Hashable]]:
@@ -40,7 +46,7 @@ def column_keys(tree: Tree, nodes_by_card: Sequence[Sequence[int]]) -> list[list
     That is its tag path and class. Where classes differ from card to card, it is the path and the place in the card.
     """
     classed = [[(tree.path[node], tree.attr(node, "class")) for node in nodes] for nodes in nodes_by_card]
-    cards_with = Counter(key for keys in classed for key in set(keys))
+    cards_with = count_rows(classed)
     keyed: list[list[Hashable]] = []
     for keys in classed:
         seen: dict[Hashable, int] = {}
@@ -56,13 +62,13 @@ def column_keys(tree: Tree, nodes_by_card: Sequence[Sequence[int]]) -> list[list
 def template_of(tree: Tree, cards: Sequence[Card]) -> frozenset[str]:
     """The kinds of element, by tag, parent's tag and first class, that most of these cards have."""
     sample = cards[:: max(len(cards) // 3, 1)][:3]
-    kinds = Counter(
-        kind
-        for card in sample
-        for kind in {
-            f"{tree.tag[tree.parent[node]]} {tree.tag[node]} {tree.attr(node, 'class').partition(' ')[0]}"
+    tag, parent, value = tree.tag, tree.parent, tree.value
+    kinds = count_rows(
+        [
+            f"{tag[parent[node]]} {tag[node]} {tree.attr(node, 'class').partition(' ')[0]}"
             for node in range(card.start, min(card.stop, card.start + 200))
-            if not tree.value[node]
-        }
+            if not value[node]
+        ]
+        for card in sample
     )
     return frozenset(kind for kind, count in kinds.items() if 2 * count > len(sample))

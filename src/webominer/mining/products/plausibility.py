@@ -1,11 +1,10 @@
 """Whether a few blocks look like cards. Any few differ from each other: a page's header and its foot do too."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from webominer.document import NONE, Tree, facts
 from webominer.document.tree import within
-from webominer.mining.products.cards import Card
+from webominer.mining.products.cards import Card, count_rows
 from webominer.mining.products.context import TAG_LABEL, Context
 
 # A card has no more links and characters than this, and shares at least this much structure with its fellows.
@@ -19,7 +18,7 @@ def plausibility(context: Context, cards: Sequence[Card]) -> float:
     """A factor on the blocks' worth, up to 1."""
     tree = context.tree
     paths = [set(tree.path[card.start : card.stop]) for card in cards]
-    counts = Counter(path for own in paths for path in own)
+    counts = count_rows(paths)
     total = 0.0
     for card, own in zip(cards, paths, strict=True):
         shared = sum(counts[path] > 1 for path in own) / len(own) if len(cards) > 1 else 1
@@ -60,8 +59,15 @@ def _has_product_link(tree: Tree, card: Card) -> bool:
     if tree.anchor[card.start] not in (NONE, card.start):
         return False  # the link around the block is the better card
     anchors = card.find(tree, "a")
+    if not (
+        pictured := {
+            tree.attr(tree.anchor[image], "href")
+            for image in card.find(tree, "img")
+            if tree.anchor[image] >= card.start
+        }
+    ):
+        return False
     has_heading = any(tree.facts[node] & facts.HEADING for node in within(tree.texts, card.start, card.stop))
-    pictured = {tree.attr(anchor, "href") for anchor in anchors if tree.find("img", anchor)}
     named = {
         tree.attr(anchor, "href") for anchor in anchors if has_heading or tree.text_length(anchor) >= _SHORTEST_NAME
     }

@@ -9,12 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, partial
 from statistics import median
+from typing import NamedTuple
 
-from webominer.document import NONE, Document, Tree
-from webominer.document.tree import within
-from webominer.mining.products.cards import Card, template_of
+from webominer.document import NONE, Tree
+from webominer.mining.products.cards import Card, count_rows, template_of
 from webominer.mining.products.context import TAG_LABEL, Context
 from webominer.mining.products.plausibility import plausibility
 from webominer.mining.products.spreads import spread_cards
@@ -43,12 +42,10 @@ class Region:
         return self.worth / len(self.cards)
 
 
-@dataclass(frozen=True, slots=True)
-class _Block:
-    card: Card
-    names: frozenset[str]
-    links: frozenset[str]
-    pictures: frozenset[str]
+class _Block(NamedTuple):
+    names: set[str]
+    links: set[str]
+    pictures: set[str]
 
 
 class _Finder:
@@ -61,21 +58,23 @@ class _Finder:
         self.text = tree.value.copy()
         for node in priced:
             self.text[node] = _DIGITS.sub("", self.text[node]) if len(self.text[node]) > TAG_LABEL else ""
-        self.words = [node for node in tree.texts if len(self.text[node]) > 12 or _WORD.search(self.text[node])]
-        self.links = tree.find("a")
-        self.pictures = tree.find("img")
-        self.address = cache(partial(_address, context.document))
 
     def block(self, card: Card) -> _Block:
-        value, address = self.text, self.address
+        tree, document, text = self.tree, self.context.document, self.text
         names, links, pictures = set[str](), set[str](), set[str]()
         for start, stop in card.spans:
-            names.update([value[node] for node in within(self.words, start, stop)[:40]])
-            links.update(map(address, within(self.links, start, stop)[:20]))
-            pictures.update(map(address, within(self.pictures, start, stop)[:8]))
-        if (anchor := self.tree.anchor[card.start]) != NONE:
-            links.add(address(anchor))
-        return _Block(card, frozenset(names), frozenset(links - {""}), frozenset(pictures - {""}))
+            names.update([name for name in text[start:stop] if name and (len(name) > 12 or _WORD.search(name))][:40])
+            links.update(map(self.target, tree.find("a", start, stop)[:20]))
+            for picture in tree.find("img", start, stop)[:8]:
+                pictures.add(document.image(picture) or tree.attr(picture, "alt"))
+        if (anchor := tree.anchor[card.start]) != NONE:
+            links.add(self.target(anchor))
+        links.discard("")
+        pictures.discard("")
+        return _Block(names, links, pictures)
+
+    def target(self, anchor: int) -> str:
+        return self.tree.attr(anchor, "href").partition("#")[0]
 
     def candidates(self) -> list[list[Card]]:
         tree, seen, by_path = self.tree, set[int](), dict[int, list[int]]()
@@ -97,7 +96,7 @@ class _Finder:
         # In pages laid out with line breaks, a price may have no element of its own.
         texts: dict[int, list[int]] = {}
         for node in dict.fromkeys(mark.first for mark in self.context.marks):
-            if tree.find("a", tree.parent[node]):
+            if tree.has("a", tree.parent[node]):
                 texts.setdefault(tree.path[node], []).append(node)
         return groups + [cards for nodes in texts.values() for cards in spread_cards(self.context, nodes)]
 
@@ -109,7 +108,17 @@ class _Finder:
         return len(parents) == len(nodes) > _FEW and self.tree.path[min(parents)] in by_path
 
     def is_free(self, card: Card) -> bool:
-        return not any(self.taken.find(1, start, stop) >= 0 for start, stop in card.spans)
+        if self.taken.find(1, card.start, card.stop) < 0:
+            return True
+        return len(card.spans) > 1 and not any(self.taken.find(1, start, stop) >= 0 for start, stop in card.spans)
+
+    def most_worth(self, cards: list[Card]) -> float:
+        """What these blocks would be worth if every link, picture and name in them were their own."""
+        tree, worth = self.tree, 0.0
+        for start, stop, _ in cards:
+            is_linked = tree.anchor[start] != NONE or tree.has("a", start, stop)
+            worth += (1 if is_linked else _UNLINKED) * (1 if tree.has("img", start, stop) else _UNPICTURED)
+        return worth
 
     def rate(self, cards: Iterable[Card]) -> Region:
         cards = [card for card in cards if self.is_free(card)]
@@ -121,9 +130,9 @@ class _Finder:
         links = _own_shares([block.links for block in blocks])
         pictures = _own_shares([block.pictures for block in blocks])
         worth, kept = 0.0, []
-        for block, name, link, picture in zip(blocks, names, links, pictures, strict=True):
+        for card, name, link, picture in zip(cards, names, links, pictures, strict=True):
             if (name or (link and picture)) and (link or picture or len(blocks) > 2):
-                kept.append(block.card)
+                kept.append(card)
                 worth += (
                     max(name, min(link, picture) * (1 if name else 0.5))
                     * max(link, _UNLINKED)
@@ -133,12 +142,12 @@ class _Finder:
 
     def is_list(self, card: Card) -> bool:
         """Whether a block holds several products, and not the many priced options of one."""
-        targets = {self.address(link) for link in within(self.links, card.start, card.stop)[:60]}
+        targets = set(map(self.target, self.tree.find("a", card.start, card.stop)[:60]))
         return len(self.context.mark_range(card.start, card.stop)) > 2 and not 0 < len(targets) <= _FEW
 
     def regions(self) -> list[Region]:
-        # A region is never worth more than its number of blocks, so most candidates need not be rated at all.
-        queue = [(-float(len(cards)), self.order(cards), cards, False) for cards in self.candidates()]
+        # A candidate is rated only once it could be the best, and by then most have lost their blocks to a better one.
+        queue = [(-round(self.most_worth(cards), 3), self.order(cards), cards, False) for cards in self.candidates()]
         heapq.heapify(queue)
         found: list[Region] = []
         while queue and len(found) < _MOST_REGIONS:
@@ -172,7 +181,7 @@ class _Finder:
             paths = set(tree.path[card.start : card.stop])
             if len(paths & usual) >= _CONTAINER_LIKENESS * min(len(paths), len(usual)):
                 return False
-            pictured = set(map(self.address, {tree.anchor[picture] for picture in card.find(tree, "img")} - {NONE}))
+            pictured = set(map(self.target, {tree.anchor[picture] for picture in card.find(tree, "img")} - {NONE}))
             return len(self.context.mark_range(card.start, card.stop)) > 1 and len(pictured) > 1
 
         return [card for card in cards if not is_container(card)] or cards
@@ -210,49 +219,47 @@ class _Finder:
         if not _are_elements(tree, cards):
             return []
         starts = {card.start for card in cards}
-        usual, template = _usual_paths(tree, cards), None
+        others = []
         parents = {tree.parent[start] for start in starts}
         if len(parents) > 1:
             rows = {row for parent in parents if parent > 0 for row in tree.children(tree.parent[parent])}
             parents |= {row for row in rows if tree.path[row] == tree.path[min(parents)] and len(parents) < len(cards)}
-        model = self.block(cards[0])
-        found = []
         for parent in parents:
             siblings = [node for node in tree.children(parent) if tree.path[node] == tree.path[cards[0].start]]
-            others = [Card.of(tree, node) for node in siblings if node not in starts]
+            rest = [Card.of(tree, node) for node in siblings if node not in starts]
             # A shelf of tiles with a price or two among them, beside a priced one, is not of products.
-            if len(parents) > 1 and len(others) > max(2 * (len(siblings) - len(others)), 4):
+            if len(parents) == 1 or len(rest) <= max(2 * (len(siblings) - len(rest)), 4):
+                others += [one for one in rest if self.is_free(one) and not self.context.mark_range(*one.spans[0])]
+        return self.built_like(cards, others) if others else []
+
+    def built_like(self, cards: list[Card], others: list[Card]) -> list[Card]:
+        """Those of the other blocks that have the cards' structure, and content of their own."""
+        tree, model, usual, template = self.tree, self.block(cards[0]), _usual_paths(self.tree, cards), None
+        found = []
+        for card in others:
+            if len(usual.intersection(tree.path[card.start : card.stop])) < _PRICELESS_LIKENESS * len(usual):
                 continue
-            for card in filter(self.is_free, others):
-                block, paths = self.block(card), tree.path[card.start : card.stop]
-                is_own = block.names - model.names and (block.links - model.links if model.links else block.pictures)
-                is_alike = len(usual.intersection(paths)) >= _PRICELESS_LIKENESS * len(usual)
-                if is_own and is_alike and not self.context.mark_range(card.start, card.stop):
-                    template = template or template_of(tree, cards)
-                    if len(template & template_of(tree, [card])) >= _PRICELESS_LIKENESS * len(template):
-                        found.append(card)
+            block = self.block(card)
+            if block.names - model.names and (block.links - model.links if model.links else block.pictures):
+                template = template or template_of(tree, cards)
+                if len(template & template_of(tree, [card])) >= _PRICELESS_LIKENESS * len(template):
+                    found.append(card)
         return found
 
 
 def _usual_paths(tree: Tree, cards: list[Card]) -> set[int]:
     sample = cards[:: len(cards) // 30 + 1]
-    paths = Counter(path for card in sample for path in set(tree.path[card.start : card.stop]))
+    paths = count_rows([tree.path[card.start : card.stop] for card in sample])
     return {path for path, count in paths.items() if 3 * count >= 2 * len(sample)}
 
 
-def _address(document: Document, node: int) -> str:
-    if document.tree.tag[node] == "img":
-        return document.image(node) or document.tree.attr(node, "alt")
-    return document.tree.attr(node, "href").partition("#")[0]
-
-
 def _are_elements(tree: Tree, cards: list[Card]) -> bool:
-    return all(card == Card.of(tree, card.start) for card in cards)
+    return all(len(spans) == 1 and stop == tree.end[start] for start, stop, spans in cards)
 
 
-def _own_shares(values: list[frozenset[str]]) -> list[float]:
+def _own_shares(values: list[set[str]]) -> list[float]:
     """For each block, 1 when it has a value that no other has, 1/2 when its rarest is in two blocks, and so on."""
-    counts = Counter(value for own in values for value in own)
+    counts = count_rows(values)
     return [1 / min(map(counts.__getitem__, own)) if own else 0.0 for own in values]
 
 

@@ -25,7 +25,7 @@ def spread_cards(context: Context, priced: list[int]) -> list[list[Card]]:
 
 
 def _are_whole(tree: Tree, nodes: list[int]) -> bool:
-    return 2 * sum(bool(tree.find("img", node) and tree.find("a", node)) for node in nodes) > len(nodes)
+    return 2 * sum(tree.has("img", node) and tree.has("a", node) for node in nodes) > len(nodes)
 
 
 def _sibling_runs(tree: Tree, parent: int, priced: list[int]) -> list[Card]:
@@ -45,7 +45,9 @@ def _sibling_runs(tree: Tree, parent: int, priced: list[int]) -> list[Card]:
         alike = [at for at in room if _shape(tree, children[at]) == opening]
         starts.append(min(alike, key=lambda at: abs(index - lead - at), default=max(index - lead, previous + 1)))
     stops = [*starts[1:], min(max(starts[-1] + step, places[-1] + 1), len(children))]
-    return [Card(((children[start], tree.end[children[stop - 1]]),)) for start, stop in zip(starts, stops, strict=True)]
+    return [
+        Card.over((children[start], tree.end[children[stop - 1]])) for start, stop in zip(starts, stops, strict=True)
+    ]
 
 
 def _lead(tree: Tree, children: list[int], places: list[int], step: int) -> int:
@@ -60,7 +62,7 @@ def _lead(tree: Tree, children: list[int], places: list[int], step: int) -> int:
 
 
 def _shape(tree: Tree, node: int) -> tuple[str, bool, bool]:
-    return tree.tag[node], bool(tree.find("a", node)), bool(tree.find("img", node))
+    return tree.tag[node], tree.has("a", node), tree.has("img", node)
 
 
 def _columns(context: Context, row: int, priced: list[int]) -> list[Card]:
@@ -81,7 +83,7 @@ def _columns(context: Context, row: int, priced: list[int]) -> list[Card]:
     if len(stack) == 1:
         return []
     return [
-        Card(tuple((cell, tree.end[cell]) for cell in column))
+        Card.over(*((cell, tree.end[cell]) for cell in column))
         for column in zip(*stack, strict=True)
         if column[-1] in priced
     ]
