@@ -13,13 +13,14 @@ _AS_SHOWN = str.maketrans({SEAM: None, SPACED_SEAM: " ", BREAK: " "})
 class Flow:
     def __init__(self, tree: Tree) -> None:
         self._nodes = tree.texts
-        parts = [_GAPS[tree.gap[node]] + tree.value[node] for node in tree.texts]
+        gap, value = tree.gap, tree.value
+        parts = [_GAPS[gap[node]] + value[node] for node in tree.texts]
         self.string = "".join(parts) + BREAK
         self._starts = [0, *accumulate(map(len, parts))]
 
     def node_at(self, offset: int) -> int:
         """The text node that holds this offset."""
-        return self._nodes[min(bisect_right(self._starts, offset), len(self._nodes)) - 1]
+        return self._nodes[bisect_right(self._starts, offset, 0, len(self._nodes)) - 1]
 
     def offset(self, node: int) -> int:
         """Where the first text at or after `node` begins, with its gap."""

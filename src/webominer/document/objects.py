@@ -13,6 +13,7 @@ _KINDS: dict[str, ObjectKind] = {
     **dict.fromkeys(tags.SEPARATORS, "separator"),
     **dict.fromkeys(tags.STRUCTURES, "structure"),
 }
+_MAY_FORMAT = tags.FORMATTING | {"span"}
 
 
 class Objects:
@@ -28,15 +29,16 @@ class Objects:
             if mark.last > mark.first
             for node in within(tree.texts, mark.first + 1, mark.last + 1)
         }
-        self._holds_text = {tree.parent[node] for node in tree.texts}
-        self._holders: dict[int, int] = {}
+        self._holds_text = set(map(tree.parent.__getitem__, tree.texts))
 
     def runs(self, start: int, stop: int | None = None) -> list[list[int]]:
         """The visible text nodes, grouped so that formatting, or a price in parts, does not break a text."""
         tree, runs = self._tree, list[list[int]]()
-        holder = NONE
+        parent, tag, holder = tree.parent, tree.tag, NONE
         for node in tree.visible_texts(start, stop):
-            previous, holder = holder, self._holder(tree.parent[node])
+            previous, holder = holder, parent[node]
+            if tag[holder] in _MAY_FORMAT:
+                holder = self._holder(holder)
             if runs and ((holder == previous and tree.gap[node] != LINE) or node in self._price_goes_on):
                 runs[-1].append(node)
             else:
@@ -45,17 +47,10 @@ class Objects:
 
     def _holder(self, node: int) -> int:
         """The nearest element that is more than formatting. A span amid running text is formatting."""
-        tree, holders, climbed = self._tree, self._holders, []
-        while node not in holders:
-            climbed.append(node)
-            tag, parent = tree.tag[node], tree.parent[node]
-            if tag not in tags.FORMATTING and not (tag == "span" and parent in self._holds_text):
-                holders[node] = node
-                break
-            node = parent
-        for below in climbed:
-            holders[below] = holders[node]
-        return holders[node]
+        tag, parent = self._tree.tag, self._tree.parent
+        while tag[node] in tags.FORMATTING or (tag[node] == "span" and parent[node] in self._holds_text):
+            node = parent[node]
+        return node
 
     def read(self, start: int, stop: int | None = None) -> list[ContentObject]:
         """The visible objects in `range(start, stop)`, by default the subtree, in page order."""

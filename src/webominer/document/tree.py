@@ -62,6 +62,7 @@ class Tree:
         self.source: list[Any] = []  # the parser's nodes; only this package may use them
         self._by_tag: dict[str, list[int]] = {}
         self._by_role: dict[str, list[int]] = {}
+        self._indexes: dict[str, dict[Any, int]] = {}
         check_elements(root.iter_elements())
         marked, hidden = self._flatten(root)
         self._characters = [0, *accumulate(map(len, self.value))]
@@ -188,7 +189,8 @@ class Tree:
 
     def common_ancestor(self, first: int, last: int) -> int:
         """The lowest node that holds both, which may be one of them."""
-        first, last = min(first, last), max(first, last)
+        if first > last:
+            first, last = last, first
         while self.end[first] <= last:
             first = self.parent[first]
         return first
@@ -205,6 +207,16 @@ class Tree:
         at = bisect_left(nodes, start)
         return at < len(nodes) and nodes[at] < (self.end[start] if stop is None else stop)
 
+    def has_heading(self, start: int, stop: int) -> bool:
+        """Whether a text in the range is in a heading."""
+        at = bisect_left(self._heading_texts, start)
+        return at < len(self._heading_texts) and self._heading_texts[at] < stop
+
+    @cached_property
+    def _heading_texts(self) -> list[int]:
+        inherited = self.facts
+        return [node for node in self.texts if inherited[node] & facts.HEADING]
+
     def landmarks(self, tag: str, role: str) -> list[int]:
         """The elements that have this tag or this landmark role."""
         return sorted({*self.find(tag), *self._by_role.get(role, ())})
@@ -218,13 +230,14 @@ class Tree:
 
     def select_in(self, node: int, selector: str) -> list[int]:
         """As `select`, below one element."""
-        found = map(self._nodes.get, self.source[node].select(selector))
-        return [match for match in found if match is not None]
+        found = [self._index(element.tag).get(element, NONE) for element in self.source[node].select(selector)]
+        return [match for match in found if match != NONE]
 
-    @cached_property
-    def _nodes(self) -> dict[Any, int]:
-        """The node of each of the parser's."""
-        return dict(zip(self.source, count()))
+    def _index(self, tag: str) -> dict[Any, int]:
+        """The nodes of the parser's elements with this tag."""
+        if tag not in self._indexes:
+            self._indexes[tag] = {self.source[node]: node for node in self._by_tag.get(tag, ())}
+        return self._indexes[tag]
 
     def visible_texts(self, start: int, stop: int | None = None) -> list[int]:
         """The text nodes in `range(start, stop)`, by default the subtree, less those hidden inside it."""

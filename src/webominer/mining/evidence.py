@@ -21,7 +21,10 @@ def held(tests: Mapping[str, object]) -> Evidence:
 
 
 def weigh(evidence: Evidence, weights: Mapping[str, float]) -> float:
-    return sum([weights[name] * strength for name, strength in evidence.items()])
+    total = 0.0
+    for name, strength in evidence.items():
+        total += weights[name] * strength
+    return total
 
 
 def reasons(evidence: Evidence, weights: Mapping[str, float]) -> list[tuple[str, float]]:
@@ -40,6 +43,7 @@ def hyphenated(names: str) -> str:
     return _CAMEL_CASE.sub("-", names[:300]).lower().replace("_", "-")
 
 
+@lru_cache(maxsize=4096)
 def is_marked_hidden(names: str) -> bool:
     return bool(_HIDING.search(names) and not _SHOWN_ON_WIDE_SCREENS.search(names))
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
 from babel import Locale, UnknownLocaleError
@@ -18,6 +18,7 @@ from webominer.values.amounts import LAST_GROUP, ascii_digits, precision, read_d
 from webominer.vocabulary.currencies import SIGNS
 
 _NOT_DIGITS = re.compile(r"\D")
+_PLAIN_AMOUNT = re.compile(r"[0-9]+(?:[.,][0-9][0-9])?")
 _KANA, _HAN = re.compile("[\u3041-\u30fa]{2}"), re.compile("[\u4e00-\u9fff]{5}")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
 _LOCALE_PATH = re.compile(r"/(?:[a-z]{2}[-_]([a-z]{2})|([a-z]{2})/[a-z]{2})(?:/|$)")
@@ -39,13 +40,12 @@ class MoneyFormat:
 
     def currency(self, sign: str) -> str | None:
         """With no sign, the page's likeliest currency."""
-        if not sign:
-            return next(iter(self.currencies), None)
-        candidates = SIGNS[sign]
-        return next((code for code in self.currencies if code in candidates), candidates[0])
+        return _currency_for(sign, self.currencies)
 
     def amount(self, digits: str, currency: str | None = None) -> Decimal:
         """A lone mark before exactly three digits groups thousands, unless the currency has three decimals."""
+        if _PLAIN_AMOUNT.fullmatch(digits):
+            return Decimal(digits.replace(",", "."))
         return read_digits(digits, self.decimal_mark if " " in digits or precision(currency) == 3 else None)
 
     def read_mark(self, mark: PriceMark) -> tuple[Decimal, str | None]:
@@ -60,6 +60,13 @@ class MoneyFormat:
             return None
         currency = self.currency(found[0])
         return self.amount(found[1], currency), currency
+
+
+@lru_cache(maxsize=1024)
+def _currency_for(sign: str, likely: tuple[str, ...]) -> str | None:
+    if not sign:
+        return next(iter(likely), None)
+    return next((code for code in likely if code in SIGNS[sign]), SIGNS[sign][0])
 
 
 @cache

@@ -19,8 +19,12 @@ _OTHERS = (
 def fill_gaps(product: Product, other: Product, *, codes: bool = True, price: bool = True) -> Product:
     """A price, its regular price, its currency and its tax basis are only ever taken together."""
     names = _OTHERS + _CODES * codes + _PRICE * (price and product.price is None)
-    gaps = {name: getattr(other, name) for name in names if getattr(product, name) in (None, "")}
-    return replace(product, **{name: value for name, value in gaps.items() if value is not None})
+    gaps = {
+        name: value
+        for name in names
+        if (value := getattr(other, name)) is not None and getattr(product, name) in (None, "")
+    }
+    return replace(product, **gaps) if gaps else product
 
 
 def _keys(product: Product) -> list[str]:

@@ -69,11 +69,16 @@ def objects(value: Any) -> list[dict[str, Any]]:
 
 def text_of(value: Any, *keys: str) -> str | None:
     """A string, the first of a list, or that under one of `keys` of an object."""
+    if value is None:
+        return None
     for item in listed(value)[:1]:
         if isinstance(item, dict):
             item = next((item[key] for key in (*keys, "@value") if isinstance(item.get(key), str)), None)
         if isinstance(item, (str, int, Decimal)) and not isinstance(item, bool):
-            return " ".join(_SURROGATE.sub("", _TAG.sub(" ", unescape(str(item)))).replace("\0", "").split()) or None
+            text = unescape(str(item))
+            if "<" in text or not text.isprintable():
+                text = _SURROGATE.sub("", _TAG.sub(" ", text)).replace("\0", "")
+            return " ".join(text.split()) or None
     return None
 
 

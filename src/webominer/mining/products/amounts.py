@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 
 from webominer.document import PriceMark, facts
 from webominer.document.flow import BREAK
@@ -79,6 +80,12 @@ class Amount:
 
 
 @lru_cache(maxsize=4096)
+def _markup_evidence(scope: tuple[str, ...]) -> Evidence:
+    """What the names of the elements around an amount say of it."""
+    return dict.fromkeys(chain.from_iterable(map(_markup_roles, scope)), 1)
+
+
+@lru_cache(maxsize=4096)
 def _markup_roles(names: str) -> tuple[str, ...]:
     roles = [role for role, pattern in _MARKUP.items() if pattern.search(names)]
     if is_marked_hidden(names):
@@ -90,7 +97,7 @@ class _CardAmounts:
     def __init__(self, context: Context, start: int, stop: int) -> None:
         self.context, self.tree, self.flow = context, context.tree, context.document.flow
         self.start, self.stop = start, stop
-        self.marks = [context.marks[index] for index in context.mark_range(start, stop)[:_MOST_AMOUNTS]]
+        self.marks = context.marks_in(start, stop)[:_MOST_AMOUNTS]
         self.values = [context.money.read_mark(mark) for mark in self.marks]
 
     def read(self) -> list[Amount]:
@@ -100,13 +107,13 @@ class _CardAmounts:
                 scope = self._scope(at)
                 top = scope[-1] if scope else mark.first
                 icons = [tag for tag in self.tree.tag[top : self.tree.end[top]] if tag in _ICONS]
-                holder = self.context.markup(self.tree.parent[mark.first])
-                markup = (self.tree.path[mark.first], holder, *icons, *map(self.context.markup, scope))
+                holder, names = self.context.markup(self.tree.parent[mark.first]), (*map(self.context.markup, scope),)
+                markup = (self.tree.path[mark.first], holder, *icons, *names)
                 amount = Amount(mark, value, currency, {}, markup, self.context.beside(mark))
                 self._read_labels(amount, at, scope)
                 if amounts and amount.before and amount.before == amounts[-1].after:
                     _part_label(amounts[-1], amount)
-                self._read_setting(amount, scope)
+                self._read_setting(amount, names)
                 amounts.append(amount)
         for amount in amounts:
             _weigh_labels(amount)
@@ -116,17 +123,15 @@ class _CardAmounts:
         before, after = self._label(at, scope)
         header = "" if before.strip() else self.context.headers.above(amount.mark.first)
         amount.before, amount.after = labels.normal(header or before), labels.normal(after)
-        if tier := _QUANTITY_TIER.match(header):
+        if header and (tier := _QUANTITY_TIER.match(header)):
             amount.before = ""
             if int(tier[1]) > 1:
                 amount.evidence["multi-buy"] = 1
 
-    def _read_setting(self, amount: Amount, scope: list[int]) -> None:
+    def _read_setting(self, amount: Amount, names: tuple[str, ...]) -> None:
         """Add the evidence of the amount's markup, formatting and surroundings."""
         tree, mark, evidence = self.tree, amount.mark, amount.evidence
-        for node in scope:
-            for role in _markup_roles(self.context.markup(node)):
-                evidence[role] = 1
+        evidence |= _markup_evidence(names)
         if (tree.facts[mark.first] | tree.facts[mark.last]) & facts.STRUCK or self._is_struck_by_style(mark):
             evidence["struck through"] = 1
         if tree.veil[mark.first] > self.start:
@@ -153,14 +158,21 @@ class _CardAmounts:
     def _scope(self, at: int) -> list[int]:
         """The ancestors, lowest first, that hold this amount, its copies and a short label, but no other amount."""
         tree, mark, value = self.tree, self.marks[at], self.values[at][0]
-        floor = next((self.marks[i].last for i in range(at - 1, -1, -1) if self.values[i][0] != value), self.start - 1)
-        later = (self.marks[i].first for i in range(at + 1, len(self.marks)) if self.values[i][0] != value)
-        ceiling = next(later, self.stop)
+        floor, ceiling = self.start - 1, self.stop
+        for other in range(len(self.marks)):
+            if self.values[other][0] == value:
+                continue
+            if other > at:
+                ceiling = self.marks[other].first
+                break
+            floor = self.marks[other].last
         node = tree.common_ancestor(mark.first, mark.last)
         node = tree.parent[node] if tree.value[node] else node
-        scope = [node] if node > floor and tree.end[node] <= ceiling else []
-        while scope and (node := tree.parent[node]) > max(floor, self.start) and tree.end[node] <= ceiling:
-            if tree.text_length(node) > 2 * _REACH or (tree.find("img", node) and tree.find("a", node)):
+        if node <= floor or tree.end[node] > ceiling:
+            return []
+        scope, floor = [node], max(floor, self.start)
+        while (node := tree.parent[node]) > floor and tree.end[node] <= ceiling:
+            if tree.text_length(node) > 2 * _REACH or (tree.has("img", node) and tree.has("a", node)):
                 break
             scope.append(node)
         return scope
@@ -180,7 +192,7 @@ class _CardAmounts:
             after = ""
         if not before.strip():
             before = self._label_outside(low, mark.start, inner_low)
-        if not after.strip():
+        if not after.strip() and high > mark.stop + 1:
             outside = flow.string[mark.stop : high].lstrip() if inner_high < high else ""
             inside = flow.string[mark.stop : inner_high].lstrip().partition(BREAK)[0]
             same_line = flow.string[mark.stop : mark.stop + 1] != BREAK

@@ -25,6 +25,8 @@ def tax_included(context: Context, card: Card, price: Amount) -> bool | None:
     gross, net = "with tax" in price.evidence, "net of tax" in price.evidence
     if gross != net:
         return gross
+    if not context.tax_notes:
+        return None
     start, stop = _around(context, card, price)
     said = {note.is_included for note in context.tax_notes.between(start, stop) if not note.is_of_an_amount}
     return said.pop() if len(said) == 1 else context.tax_notes.of_all_prices
@@ -62,9 +64,12 @@ def shipping(
 def _around(context: Context, card: Card, price: Amount) -> tuple[int, int]:
     """The part of the card that is near the price, as offsets in the flow."""
     flow = context.document.flow
-    start = max(flow.offset(card.start), flow.offset(flow.node_at(max(price.mark.start - _REACH, 0))))
+    first, last = flow.offset(card.start), flow.offset(card.stop)
+    if last - first <= _REACH:
+        return first, last
+    start = max(first, flow.offset(flow.node_at(max(price.mark.start - _REACH, 0))))
     end_of_line = flow.string.find(BREAK, price.mark.stop + _REACH)
-    return start, min(flow.offset(card.stop), end_of_line if end_of_line > 0 else len(flow.string))
+    return start, min(last, end_of_line if end_of_line > 0 else len(flow.string))
 
 
 @lru_cache(maxsize=1024)

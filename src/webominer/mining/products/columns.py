@@ -56,7 +56,7 @@ def _mark_unlabelled_tax(rows: Rows) -> None:
 
 def compare_cards(context: Context, rows: Rows) -> None:
     """Add what the clear cards teach of the others: how the price, and how a conditional price, is marked up."""
-    contested = [row for row in rows if len({amount.value for amount in _contenders(row)}) > 1]
+    contested = [row for row in rows if len(row) > 1 and len({amount.value for amount in _contenders(row)}) > 1]
     if not contested:
         return
     unconditional = (row for row in rows if all(CONDITIONAL.isdisjoint(amount.evidence) for amount in row))

@@ -116,4 +116,4 @@ def revised(product: Product, doubts: Evidence, declared: Evidence, kind_margin:
 
 
 def _shortfall(value: float, enough: float) -> float:
-    return min(max(1 - value / enough, 0), 1)
+    return 1 if value <= 0 else 0 if value >= enough else 1 - value / enough

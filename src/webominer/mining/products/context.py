@@ -35,6 +35,7 @@ class Context:
         self.language = language or document.language
         self.headers = Headers(self.tree)
         self._markup: dict[int, str] = {}
+        self._selected: dict[str, list[int]] = {}
 
     @classmethod
     def of(cls, document: Document, language: str | None = None, currency: str | None = None) -> "Context":
@@ -56,19 +57,28 @@ class Context:
         bare = self._bare_prices({mark.first for mark in signed} | {mark.last for mark in signed}, len(signed))
         return sorted(signed + bare, key=lambda mark: mark.first) if len(bare) > len(signed) else signed
 
+    @cached_property
+    def _numbers(self) -> dict[int, re.Match[str]]:
+        """The texts that are a number, perhaps labelled as a price, by their nodes."""
+        flow = self.document.flow
+        return {flow.node_at(number.end() - 1): number for number in _BARE_NUMBER.finditer(flow.string)}
+
+    @cached_property
+    def bare_numbers(self) -> list[int]:
+        """The text nodes that are a number and nothing else."""
+        value = self.tree.value
+        return [
+            node for node, number in self._numbers.items() if number["digits"] == value[node] and value[node][0] != "."
+        ]
+
     def _bare_prices(self, taken: set[int], signed: int) -> list[PriceMark]:
-        tree, flow, found = self.tree, self.document.flow, list[PriceMark]()
-        numbers = list(_BARE_NUMBER.finditer(flow.string))
-        for number in numbers if len(numbers) > signed else ():
-            node = flow.node_at(number.start("digits"))
+        tree, found = self.tree, list[PriceMark]()
+        numbers = {node: number for node, number in self._numbers.items() if node not in taken}
+        for node, number in numbers.items() if len(numbers) > signed else ():
             holder = tree.parent[node]
             header = self.headers.above(node)
             names = header.lower() + " " + self.markup(holder) + " " + self.markup(max(tree.parent[holder], 0))
-            if (
-                node in taken
-                or not (number["label"] or _PRICE_MARKUP.search(names))
-                or _NOT_AN_AMOUNT.search(self.markup(holder))
-            ):
+            if not (number["label"] or _PRICE_MARKUP.search(names)) or _NOT_AN_AMOUNT.search(self.markup(holder)):
                 continue
             last = found[-1] if found else None
             if last and last.stop == number.start() and not last.cents and self._are_cents(last, node):
@@ -95,6 +105,16 @@ class Context:
     def _mark_nodes(self) -> list[int]:
         return [mark.first for mark in self.marks]
 
+    @cached_property
+    def price_lengths(self) -> dict[int, int]:
+        """The characters of the price that starts in each text node."""
+        return {mark.first: mark.stop - mark.start for mark in self.marks}
+
+    def marks_in(self, start: int, stop: int) -> list[PriceMark]:
+        """The prices in this range of nodes."""
+        nodes = self._mark_nodes
+        return self.marks[bisect_left(nodes, start) : bisect_left(nodes, stop)]
+
     def mark_range(self, start: int, stop: int) -> range:
         """The positions in `marks` of the prices in this range of nodes."""
         return range(bisect_left(self._mark_nodes, start), bisect_left(self._mark_nodes, stop))
@@ -106,16 +126,17 @@ class Context:
             return 0
         return len(text) - (mark.stop - mark.start)
 
-    @cached_property
-    def _rating_nodes(self) -> list[int]:
-        return self.tree.select(_RATING_SELECTOR)
+    def select(self, selector: str) -> list[int]:
+        """The page's elements that a selector matches, in page order. Each selector is run once."""
+        if selector not in self._selected:
+            self._selected[selector] = sorted(self.tree.select(selector))
+        return self._selected[selector]
 
     def rating_nodes(self, start: int, stop: int) -> list[int]:
         """The first few elements in the range whose markup speaks of stars or ratings."""
-        is_element = self.tree.end[start] == stop and not self.tree.value[start]
-        return within(self.tree.select_in(start, _RATING_SELECTOR) if is_element else self._rating_nodes, start, stop)[
-            :6
-        ]
+        if self.tree.end[start] == stop and not self.tree.value[start]:
+            return self.tree.select_in(start, _RATING_SELECTOR)[:6]
+        return within(self.select(_RATING_SELECTOR), start, stop)[:6]
 
     @cached_property
     def can_be_sorted(self) -> bool:
@@ -140,9 +161,9 @@ class Context:
         return self.tree.veil[node] != NONE or any(is_marked_hidden(self.markup(one)) for one in near)
 
     def markup(self, node: int) -> str:
-        if node not in self._markup:
-            self._markup[node] = markup(self.tree, node)
-        return self._markup[node]
+        if (names := self._markup.get(node)) is None:
+            names = self._markup[node] = markup(self.tree, node)
+        return names
 
 
 def _sign_in(header: str) -> str:

@@ -16,6 +16,8 @@ class Headers:
     def above(self, node: int) -> str:
         """The header of the column that this node is in; "" when there is none."""
         tree = self._tree
+        if not tree.has("td", 0, node):
+            return ""
         cell = next((above for above in islice(tree.ancestors(node), _CELL_DEPTH) if tree.tag[above] == "td"), None)
         if cell is None:
             return ""

@@ -55,6 +55,7 @@ _AFTER = {
 }
 
 
+@lru_cache(maxsize=4096)
 def normal(text: str) -> str:
     """The text in lower case, with every number as 1, so that the labels of all cards are one entry in a cache."""
     return _DIGITS.sub("1", " ".join(text.lower().replace("×", "x").replace("’", "'").split())) if text else ""

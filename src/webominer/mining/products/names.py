@@ -6,11 +6,12 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from webominer.document import NONE, facts
 from webominer.mining.evidence import Evidence, overlap, weigh, words
-from webominer.mining.products.cards import Card, column_keys
+from webominer.mining.products.cards import Card, column_keys, count_rows
 from webominer.mining.products.context import Context
 from webominer.mining.products.links import CardLink, own_link
 from webominer.mining.products.photos import Photo
@@ -19,8 +20,10 @@ from webominer.mining.products.texts import (
     HEADINGS,
     SCREEN_READER,
     Text,
+    as_name,
     card_texts,
     has_words,
+    may_be_a_name,
     possible_names,
 )
 from webominer.mining.products.weights import FITTED
@@ -31,6 +34,7 @@ WEIGHTS = FITTED["name"]
 COLUMN_SHARE = 0.6
 _TOOLTIP_SHARE = 0.5  # a link's title often only repeats the link's text
 _SAMPLE = 6
+_AGREES = "agrees with the photo's alt text"
 _CLEAR_LEAD = 1.5
 _NAME_MARKUP = re.compile(shop_words.NAME_MARKUP)
 _NOT_NAME_MARKUP = re.compile(shop_words.NOT_NAME_MARKUP)
@@ -45,8 +49,7 @@ class Naming:
     candidates: Sequence[Text] = ()  # the texts and attributes that were weighed
 
 
-@dataclass(frozen=True, slots=True)
-class _Parts:
+class _Parts(NamedTuple):
     card: Card
     texts: list[Text]
     links: list[CardLink]
@@ -57,7 +60,7 @@ def name_cards(
     context: Context, cards: Sequence[Card], links: Sequence[list[CardLink]], photos: Sequence[Photo | None]
 ) -> list[Naming]:
     parts = [_Parts(card, card_texts(context, card), links[at], photos[at]) for at, card in enumerate(cards)]
-    cards_with = Counter(words for one in parts for words in {text.text for text in one.texts})
+    cards_with = count_rows([[text.text for text in one.texts] for one in parts])
     judged: dict[int, list[Text]] = {}
     followers: dict[int, Naming] = {}
     if len(parts) > _SAMPLE + 2:
@@ -90,8 +93,8 @@ def _named_alike(context: Context, sample: list[Naming], others: dict[int, _Part
     path, paths, found = context.tree.path, {place[0] for place in models}, {}
     for at, parts in others.items():
         there = [text for text in parts.texts if path[text.holder] in paths and _place(context, text) in models]
-        if len(there) == 1 and (own := possible_names(context, parts.card, there, None)):
-            model, name = models[_place(context, there[0])], own[0]
+        if len(there) == 1 and may_be_a_name(context, there[0]):
+            model, name = models[_place(context, there[0])], as_name(context, parts.card, there[0])
             if model.name and not _CUT_SHORT.search(name.text[-8:]):
                 name.evidence, name.score = model.name.evidence, model.name.score
                 found[at] = Naming(name, parts.texts, model.margin)
@@ -143,21 +146,20 @@ def _candidates(context: Context, parts: _Parts, cards_with: Counter[str]) -> li
         if titles := tree.attr_values(anchor, ("title", "aria-label")):
             described.append(Text(" ".join(titles[0].split()), anchor, ()))
             break
-    alts = [(words(text.text), 1 if photo and text.holder == photo.node else _TOOLTIP_SHARE) for text in described]
+    alts = [(_read(text.text)[0], 1 if photo and text.holder == photo.node else _TOOLTIP_SHARE) for text in described]
     slug = _address_words(link.url) if link else frozenset()
     for text in found:
-        text.evidence = _text_evidence(text.text) | _place_evidence(context, card, text, link, actions)
-        own = words(text.text)
-        text.evidence["also in other cards"] = 1 - 1 / (cards_with[text.text] or 1)
-        text.evidence["early in the card"] = 1 / (1 + places.get(text.nodes[-1], 0) / 4)
-        text.evidence["agrees with the photo's alt text"] = max(
-            [overlap(own, alt) * share for alt, share in alts], default=0
-        )
-        text.evidence["agrees with the link's address"] = len(own & slug) / (len(own) + 1)
+        evidence = text.evidence = _place_evidence(context, card, text, link, actions)
+        own, said = _read(text.text)
+        evidence |= said
+        evidence["also in other cards"] = 1 - 1 / (cards_with[text.text] or 1)
+        evidence["early in the card"] = 1 / (1 + places.get(text.nodes[-1], 0) / 4)
+        evidence[_AGREES] = max([overlap(own, alt) * share for alt, share in alts]) if alts else 0
+        evidence["agrees with the link's address"] = len(own & slug) / (len(own) + 1)
     _compare_agreement(found)
     _mark_subtitles(context, found)
     for text in described:
-        text.evidence = _text_evidence(text.text) | {
+        text.evidence = _read(text.text)[1] | {
             "an attribute": 1,
             "also in other cards": 1 - 1 / (cards_with[text.text] or 1),
         }
@@ -170,7 +172,9 @@ def _address_words(url: str) -> frozenset[str]:
     return words(unquote(f"{path} {query}" if path.endswith((".php", ".asp", ".aspx")) or not path else path))
 
 
-def _text_evidence(text: str) -> Evidence:
+@lru_cache(maxsize=2048)  # most of a card's texts are in the other cards too
+def _read(text: str) -> tuple[frozenset[str], Evidence]:
+    """A text's words, and the evidence of its wording, which the caller must not change."""
     length = len(text) * (2 if text[len(text) // 2] > "\u2e80" else 1)  # a CJK character says as much as two letters
     evidence = {"of a name's length": min(length / 30, 1)}
     if len(text) > 130:
@@ -179,10 +183,9 @@ def _text_evidence(text: str) -> Evidence:
         evidence["reads as a sentence"] = 1
     if len(text) < 48:
         evidence |= _short_text_evidence(text)
-    return evidence
+    return words(text), evidence
 
 
-@lru_cache(maxsize=2048)
 def _short_text_evidence(text: str) -> Evidence:
     evidence = {}
     if 2 * sum(map(str.isalpha, text)) < len(text):
@@ -235,15 +238,14 @@ def _markup_evidence(names: str) -> Evidence:
 
 def _compare_agreement(texts: list[Text]) -> None:
     """The text that agrees best is the name, though "Add Oak Desk to your list" agrees as well as "Oak Desk"."""
-    named = [text for text in texts if text.evidence["agrees with the photo's alt text"] > 0.8]
-    has_match = any(
-        text.evidence["agrees with the photo's alt text"] > 0.55 and text.text.count(" ") > 2 for text in texts
-    )
-    for text in texts:
-        if has_match and text.evidence["agrees with the photo's alt text"] < 0.3:
-            text.evidence["only another text agrees with the alt text"] = 1
-        if any(name.text in text.text and name.nodes[0] not in text.nodes and name.text != text.text for name in named):
-            text.evidence["wraps the name in other words"] = 1
+    if any(text.evidence[_AGREES] > 0.55 and text.text.count(" ") > 2 for text in texts):
+        for text in texts:
+            if text.evidence[_AGREES] < 0.3:
+                text.evidence["only another text agrees with the alt text"] = 1
+    for name in [text for text in texts if text.evidence[_AGREES] > 0.8]:
+        for text in texts:
+            if name.text in text.text and name.nodes[0] not in text.nodes and name.text != text.text:
+                text.evidence["wraps the name in other words"] = 1
 
 
 def _mark_subtitles(context: Context, texts: list[Text]) -> None:

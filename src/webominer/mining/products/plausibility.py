@@ -56,18 +56,11 @@ def _length(tree: Tree, card: Card) -> int:
 
 def _has_product_link(tree: Tree, card: Card) -> bool:
     """Whether one target is linked from a picture, and from words or beside a heading."""
-    if tree.anchor[card.start] not in (NONE, card.start):
-        return False  # the link around the block is the better card
+    if tree.anchor[card.start] not in (NONE, card.start) or not tree.has("img", card.start, card.stop):
+        return False  # a link around the block is the better card
     anchors = card.find(tree, "a")
-    if not (
-        pictured := {
-            tree.attr(tree.anchor[image], "href")
-            for image in card.find(tree, "img")
-            if tree.anchor[image] >= card.start
-        }
-    ):
-        return False
-    has_heading = any(tree.facts[node] & facts.HEADING for node in within(tree.texts, card.start, card.stop))
+    pictured = {tree.attr(anchor, "href") for anchor in anchors if tree.has("img", anchor)}
+    has_heading = tree.has_heading(card.start, card.stop)
     named = {
         tree.attr(anchor, "href") for anchor in anchors if has_heading or tree.text_length(anchor) >= _SHORTEST_NAME
     }

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from webominer.document import facts
-from webominer.document.prices import NUMBER
 from webominer.document.tree import within
 from webominer.mining.evidence import weigh
 from webominer.mining.products import charges, labels
@@ -24,7 +23,7 @@ WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0, "in another optio
 _NO_SUBSTITUTES = NEVER | {"instalment", "in a sentence", "struck through"}
 _UNRIVALLED = 6.0  # the margin of a card's only amount
 _REGULAR_MARKUP = re.compile(REGULAR_MARKUP)
-_BARE_NUMBER = re.compile(NUMBER)
+_NEAR_TEXTS = 4  # from a price to its regular price
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +50,24 @@ class Pricing:
         """Whether the price is the low end of a range, or is labelled "from"."""
         if not (price := self.price):
             return False
-        copies = (amount for amount in self.amounts if amount.value == price.value and amount.is_plain)
-        return price.mark.is_range or any(
-            "start of a range" in one.evidence or labels.is_lowest(one.before, one.after) for one in copies
-        )
+        for one in self.amounts:
+            is_low_end = "start of a range" in one.evidence or labels.is_lowest(one.before, one.after)
+            if is_low_end and one.value == price.value and one.is_plain:
+                return True
+        return price.mark.is_range
 
     @property
     def has_rows(self) -> bool:
         """Whether the card prices several options, in rows that are built alike or in a menu."""
         price = self.price
-        return price is not None and any(
-            (amount.is_like(price) and "in a later block" in amount.evidence) or "in a control" in amount.evidence
-            for amount in self.amounts
-            if amount.value != price.value and not amount.is_regular
+        return (
+            price is not None
+            and len(self.amounts) > 1
+            and any(
+                (amount.is_like(price) and "in a later block" in amount.evidence) or "in a control" in amount.evidence
+                for amount in self.amounts
+                if amount.value != price.value and not amount.is_regular
+            )
         )
 
 
@@ -84,7 +88,7 @@ def choose_prices(
     never = _NO_SUBSTITUTES if mostly_plain else NEVER
     pricings = []
     for card, row, name in parts:
-        ruled_out = never | REGULAR if len(row) == 1 and _shows_zero(context, card) else never
+        ruled_out = never | REGULAR if len(row) == 1 and row[0].is_regular and _shows_zero(context, card) else never
         candidates = [
             amount
             for amount in row
@@ -96,8 +100,7 @@ def choose_prices(
 
 def _shows_zero(context: Context, card: Card) -> bool:
     """Whether the card shows a price of zero. That is no price, and the old one must not stand in for it."""
-    marks = (context.marks[at] for at in context.mark_range(card.start, card.stop))
-    return any(not mark.digits.strip("0.,") and not mark.cents for mark in marks)
+    return any(not mark.digits.strip("0.,") and not mark.cents for mark in context.marks_in(card.start, card.stop))
 
 
 def _is_mislabelled(amount: Amount, cards: int) -> bool:
@@ -110,15 +113,15 @@ def _is_mislabelled(amount: Amount, cards: int) -> bool:
 def _price_card(
     context: Context, card: Card, amounts: list[Amount], candidates: list[Amount], name: Collection[int]
 ) -> Pricing:
-    ranked = sorted(((weigh(one.evidence, WEIGHTS), one) for one in candidates), key=lambda pair: -pair[0])
-    score, price = ranked[0]
-    rivals = (score - other for other, amount in ranked if amount.value != price.value)
-    margin = next(rivals, _UNRIVALLED + min(score, 0))
+    scores = [weigh(amount.evidence, WEIGHTS) for amount in candidates]
+    score = max(scores)
+    price = candidates[scores.index(score)]
+    rivals = [other for other, amount in zip(scores, candidates, strict=True) if amount.value != price.value]
+    margin = score - max(rivals) if rivals else _UNRIVALLED + min(score, 0)
     regular, node = _regular_price(context, card, price, amounts)
     shipping = charges.shipping(context, card, price, amounts, name)
-    return Pricing(
-        price, regular, node, margin, amounts, shipping, charges.tax_included(context, card, price), candidates
-    )
+    tax_included = charges.tax_included(context, card, price)
+    return Pricing(price, regular, node, margin, amounts, shipping, tax_included, candidates)
 
 
 def _is_beside(amount: Amount, price: Amount) -> bool:
@@ -159,8 +162,9 @@ def _regular_price(
 def _struck_number(context: Context, card: Card, price: Amount) -> tuple[Decimal | None, int | None]:
     """A regular price beside the price that is written without a currency sign."""
     tree, mark = context.tree, price.mark
-    for node in within(tree.texts, card.start, mark.first)[-4:] + within(tree.texts, mark.last + 1, card.stop)[:4]:
-        if not (tree.value[node][0].isdigit() and _BARE_NUMBER.fullmatch(tree.value[node]) and card.holds(node)):
+    for node in within(context.bare_numbers, card.start, card.stop):
+        distance = len(within(tree.texts, node, mark.first) or within(tree.texts, mark.last, node))
+        if not 0 < distance <= _NEAR_TEXTS or not card.holds(node):
             continue
         if tree.facts[node] & facts.STRUCK or _REGULAR_MARKUP.search(context.markup(tree.parent[node])):
             value = context.money.amount(tree.value[node], price.currency)

@@ -38,13 +38,14 @@ def relate(context: Context, card: Card, amounts: list[Amount], name: Collection
     if len(amounts) > 1:
         _mark_ranges(context, amounts)
         _share_labels(amounts)
-    if len({amount.value for amount in amounts}) > 1:
+    if len(amounts) > 1 and len({amount.value for amount in amounts}) > 1:
         _mark_net_and_gross(context, card, amounts)
         _mark_unit_prices(context, card, amounts)
         _mark_conditions(context, card, amounts, name)
         _restore_open_price(context, amounts)
     for place, block in enumerate(_blocks(context, amounts, name)):
-        _compare(context, card, block)
+        if len(block) > 1:
+            _compare(context, card, block)
         for amount in block:
             amount.block = place
             amount.evidence["in a later block" if place else "in the first block"] = 1

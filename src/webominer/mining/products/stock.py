@@ -69,9 +69,9 @@ def _signs(context: Context, card: Card, naming: Naming) -> Signs:
     signs, previous = set(_marked(tree.attr(card.start, "class"))), ""
     for text in naming.texts[:_MOST_TEXTS]:
         words = text.text
-        sign = _said(words, previous[:24]) if len(words) <= _SHORT and words != name else None
+        sign = _said(words, previous[:24]) if len(words) <= _SHORT and words != name and not text.is_amount else None
         previous = words
-        if not sign or any(is_marked_hidden(context.markup(node)) for node in _holders(context, text.holder)):
+        if not sign or any(map(is_marked_hidden, map(context.markup, _holders(context, text.holder)))):
             continue
         if sign == "buy button" and _is_disabled(context, text.holder):
             sign = "disabled buy button"
@@ -83,8 +83,9 @@ def _signs(context: Context, card: Card, naming: Naming) -> Signs:
     for node in card.find(tree, "input")[:12]:
         if tree.attr(node, "type") in ("submit", "button") and _said(tree.attr(node, "value"), "") == "buy button":
             signs.add("disabled buy button" if _is_disabled(context, node) else "buy button")
-    if any(_lists_options(context, node) for node in card.find(tree, "select")[:3]):
-        signs.add("options")
+    for node in card.find(tree, "select")[:3]:
+        if _lists_options(context, node):
+            signs.add("options")
     return signs
 
 

@@ -37,6 +37,9 @@ class TaxNotes:
                 self._notes.append(TaxNote(at, bases[0], tree.parent[node] in priced, labels.names_prices(text)))
         self._offsets = [note.offset for note in self._notes]
 
+    def __bool__(self) -> bool:
+        return bool(self._notes)
+
     def between(self, start: int, stop: int) -> list[TaxNote]:
         return self._notes[bisect_left(self._offsets, start) : bisect_left(self._offsets, stop)]
 

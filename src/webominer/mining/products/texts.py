@@ -28,29 +28,39 @@ class Text:
     text: str
     holder: int
     nodes: Sequence[int]
+    is_amount: bool = False  # it is a price and nothing else
     evidence: Evidence = field(default_factory=dict)
     score: float = 0.0
     column: Hashable = None  # shared by the texts that play its part in other cards
 
 
 def card_texts(context: Context, card: Card) -> list[Text]:
-    tree = context.tree
-    return [
-        Text(tree.value[run[0]], tree.parent[run[0]], run)
-        if len(run) == 1
-        else Text(tree.join(run), tree.common_ancestor(run[0], run[-1]), run)
-        for start, stop in card.spans
-        for run in context.objects.runs(start, stop)
-    ]
+    tree, price_lengths, texts = context.tree, context.price_lengths, []
+    for start, stop in card.spans:
+        for run in context.objects.runs(start, stop):
+            first = run[0]
+            if len(run) == 1:
+                text, holder = tree.value[first], tree.parent[first]
+            else:
+                text, holder = tree.join(run), tree.common_ancestor(first, run[-1])
+            texts.append(Text(text, holder, run, len(text) <= price_lengths.get(first, 0)))
+    return texts
 
 
 def possible_names(context: Context, card: Card, texts: list[Text], link: CardLink | None) -> list[Text]:
     """In page order."""
-    worded = [text for text in texts if has_words(text.text) and not _is_price_tag(context, text)][:_MOST_TEXTS]
-    found = [_without_price(context, card, _without_badges(context, text)) for text in worded] + _wholes(
-        context, card, worded, link
-    )
+    worded = [text for text in texts if may_be_a_name(context, text)][:_MOST_TEXTS]
+    found = [as_name(context, card, text) for text in worded] + _wholes(context, card, worded, link)
     return sorted(found, key=lambda text: text.nodes[0])
+
+
+def may_be_a_name(context: Context, text: Text) -> bool:
+    return not text.is_amount and has_words(text.text) and not _is_price_tag(context, text)
+
+
+def as_name(context: Context, card: Card, text: Text) -> Text:
+    """A copy of the text, without a badge or price that is joined to it."""
+    return _without_price(context, card, _without_badges(context, text))
 
 
 def has_words(text: str) -> bool:
@@ -58,7 +68,7 @@ def has_words(text: str) -> bool:
 
 
 def _is_price_tag(context: Context, text: Text) -> bool:
-    marks = [context.marks[at] for at in context.mark_range(text.nodes[0], text.nodes[-1] + 1)]
+    marks = context.marks_in(text.nodes[0], text.nodes[-1] + 1)
     if not marks:
         return False
     flow, first = context.document.flow, marks[0]
@@ -69,7 +79,7 @@ def _is_price_tag(context: Context, text: Text) -> bool:
 def _without_badges(context: Context, text: Text) -> Text:
     """Drop a "New" or "Opens in a new window" that has an element of its own at either end."""
     tree, nodes = context.tree, list(text.nodes)
-    for end in (0, -1):
+    for end in (0, -1) if len(nodes) > 1 else ():
         if len(nodes) > 1 and tree.parent[nodes[end]] != text.holder:
             own = tree.parent[nodes[end]]
             if tree.tag[own] == "span" and _is_badge(tree.value[nodes[end]], context.markup(own)):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from webominer.mining.embedded.values import code_of, gtin_of
@@ -41,6 +42,7 @@ _MARKED = {
     "rating": re.compile(shop_words.RATING_MARKUP),
 }
 _DATA_ATTRIBUTES = {"sku": ("data-sku", "data-product-sku", "data-product_sku"), "brand": ("data-brand", "data-vendor")}
+_ANY_DATA_ATTRIBUTE = tuple(chain.from_iterable(_DATA_ATTRIBUTES.values()))
 _CODE = re.compile(r"(?=\S*\d)[A-Za-z0-9][\w./-]{1,39}(?<![./-])")
 _SCORE = re.compile(r"\(?([0-5][.,]\d\d?|[1-5])\)?")
 _COUNT = re.compile(r"\d{1,3}(?:[.,]\d{3})+|\d{1,7}")
@@ -94,9 +96,14 @@ def says_sold_out(text: str) -> bool:
     return bool((found := SOLD_OUT.search(text)) and 1.7 * len(found[0]) > len(text))
 
 
+@lru_cache(maxsize=8192)
+def _opening_label(text: str) -> re.Match[str] | None:
+    return _ANY_LABEL.starts(text.lower())
+
+
 def labelled(text: str, following: str) -> tuple[str, str] | None:
     """The field and value of "SKU: 123", or of "SKU" and the text after it."""
-    if not (label := _ANY_LABEL.starts(text[:_SHORT].lower())):
+    if not (label := _opening_label(text[:_SHORT])):
         return None
     field = next((field for field, phrases in _LABELS.items() if phrases.is_all(label[0])), None)
     rest = text[label.end() :]
@@ -118,7 +125,9 @@ def text_traits(context: Context, texts: Sequence[Text]) -> Traits:
     """The first value of each field that these texts give."""
     found = Traits()
     for at, text in enumerate(texts):
-        words, names = text.text, context.markup(text.holder)
+        if text.is_amount:
+            continue
+        words = text.text
         if len(words) <= _SHORT:
             following = texts[at + 1].text if at + 1 < len(texts) else ""
             if words == "(" and _COUNT.fullmatch(following):
@@ -128,7 +137,7 @@ def text_traits(context: Context, texts: Sequence[Text]) -> Traits:
             if pair := labelled(words, following):
                 found.setdefault(*pair)
                 continue
-        for field in _marked_fields(names):
+        for field in _marked_fields(context.markup(text.holder)):
             if field not in found and (value := _marked_value(field, words)):
                 found[field] = value
     return found
@@ -189,14 +198,14 @@ def _card_traits(context: Context, card: Card, naming: Naming) -> Traits:
     tree, name = context.tree, naming.name
     texts = [text for text in naming.texts[:60] if not name or text.text != name.text]
     found = text_traits(context, texts)
-    for field, attributes in _DATA_ATTRIBUTES.items():
-        for node in range(card.start, min(card.start + 4, card.stop)):
+    for node in range(card.start, min(card.start + 4, card.stop)):
+        for field, attributes in _DATA_ATTRIBUTES.items() if tree.attr_values(node, _ANY_DATA_ATTRIBUTE) else ():
             if field not in found and (value := code_of(tree.attr_values(node, attributes))):
                 found[field] = value
     if "rating" not in found and (rating := drawn_rating(context, context.rating_nodes(card.start, card.stop))):
         found["rating"] = rating
     if name and "condition" not in found and _CONDITIONS["refurbished"].search(name.text.lower()):
         found["condition"] = "refurbished"
-    if any("sponsored" in tree.attr(anchor, "rel") for anchor in card.find(tree, "a")[:1]):
+    if (anchors := card.find(tree, "a")) and "sponsored" in tree.attr(anchors[0], "rel"):
         found["sponsored"] = True
     return found
