@@ -75,12 +75,11 @@ def _is_one_thing(tree: Tree, node: int) -> bool:
     if tree.tag[node] in _LISTS or len(parts) < _FEWEST_ALIKE:
         return tree.tag[node] in _LISTS
     model = parts[len(parts) // 2]
-    shape, name = shape_of(tree, model, tree.end[model]), tree.attr(model, "class").split()[:1]
+    shape, name = shape_of(tree, model, tree.end[model]), tree.classes[model].split()[:1]
     alike = [
         part
         for part in parts
-        if tree.attr(part, "class").split()[:1] == name
-        and likeness(shape, shape_of(tree, part, tree.end[part])) >= ALIKE
+        if tree.classes[part].split()[:1] == name and likeness(shape, shape_of(tree, part, tree.end[part])) >= ALIKE
     ]
     alike_nodes = sum(tree.end[part] - part for part in alike)
     return len(alike) >= _FEWEST_ALIKE and alike_nodes >= _MOSTLY * (tree.end[node] - node)

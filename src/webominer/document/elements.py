@@ -61,7 +61,7 @@ def code_listing(tree: Tree, pre: int) -> str:
             elif node.tag in tags.BLOCKS:
                 pending.append(None)
             pending.extend(reversed(node.children))
-    named = _LANGUAGE.search(" ".join(tree.attr(node, "class") for node in [pre, *tree.find("code", pre)[:1]]))
+    named = _LANGUAGE.search(" ".join(tree.classes[node] for node in [pre, *tree.find("code", pre)[:1]]))
     language = f' class="language-{named[1]}"' if named else ""
     code = "".join(parts).strip("\n")
     return f"<code{language}>{escape(code, quote=False)}</code>"

@@ -47,7 +47,7 @@ class Document:
 
     def _own_address(self) -> str | None:
         """A saved page often names its own address, which then serves to make its links absolute."""
-        own = Addresses(None).absolute(self.head_link("canonical") or self.meta.get("og:url", ""))
+        own = Addresses(None)[self.head_link("canonical") or self.meta.get("og:url", "")]
         return own if own and own.startswith("http") else None
 
     @property
@@ -56,14 +56,14 @@ class Document:
 
     def absolute(self, href: str) -> str | None:
         """An http or https address, or None."""
-        return self._addresses.absolute(href)
+        return self._addresses[href]
 
     def href(self, node: int) -> str | None:
-        return self._addresses.absolute(self.tree.attr(node, "href"))
+        return self._addresses[self.tree.attr(node, "href")]
 
     def image(self, node: int) -> str | None:
         if node not in self._images:
-            self._images[node] = self._addresses.absolute(image_source(self.tree, node))
+            self._images[node] = self._addresses[image_source(self.tree, node)]
         return self._images[node]
 
     def link(self, anchor: int) -> Link | None:
@@ -71,6 +71,8 @@ class Document:
         tree = self.tree
         if not (url := self.href(anchor)):
             return None
+        if tree.end[anchor] == anchor + 2 and (text := tree.value[anchor + 1]):
+            return Link(text, url)  # as most are
         images = tree.find("img", anchor)
         text = tree.text(anchor) or (tree.attr(images[0], "alt") if images else "")
         text = text or tree.attr(anchor, "aria-label") or tree.attr(anchor, "title")

@@ -30,7 +30,7 @@ class Styles:
         return bool(self._striking) and any(
             tree.source[node].matches(selector)
             for node in islice(tree.ancestors(text), _LEVELS)
-            for name in tree.attr(node, "class").split()
+            for name in tree.classes[node].split()
             for selector in self._striking.get(name, ())
         )
 

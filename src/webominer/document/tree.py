@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, count
 from typing import Any
@@ -58,6 +59,7 @@ class Tree:
         self.path: list[int] = []  # equal for nodes with the same tags from the root down
         self.value: list[str] = []  # a text's words, with single spaces; "" for an element
         self.gap: list[int] = []  # for a text: JOINED, SPACE or LINE
+        self.classes: list[str] = []  # an element's `class` attribute, which is asked for too often to fetch singly
         self.texts: list[int] = []  # the text nodes
         self.source: list[Any] = []  # the parser's nodes; only this package may use them
         self._by_tag: dict[str, list[int]] = {}
@@ -94,14 +96,14 @@ class Tree:
                         words = " ".join(data.split())
                         if not gap and data[0] != words[0]:
                             gap = SPACE
-                        cells += (TEXT, parent, text_path, words, gap, node)
+                        cells += (TEXT, parent, text_path, words, gap, "", node)
                         texts.append(index)
                         index += 1
                         end.append(index)
                         gap = JOINED if data[-1] == words[-1] else SPACE
                 elif type(node) is element_type and (step := steps[node.tag]):
                     tag, path, own_text_path, is_block, is_special, fellows, own_steps = step
-                    cells += (tag, parent, path, "", JOINED, node)
+                    cells += (tag, parent, path, "", JOINED, node.attr("class") or "", node)
                     fellows.append(index)
                     least_gap = JOINED
                     if node in to_mark:
@@ -130,7 +132,8 @@ class Tree:
                 children, parent, steps, text_path, least_gap = stack.pop()
                 if least_gap > gap:
                     gap = least_gap
-        self.tag, self.parent, self.path, self.value, self.gap, self.source = (cells[at::6] for at in range(6))
+        columns = (cells[at::7] for at in range(7))
+        self.tag, self.parent, self.path, self.value, self.gap, self.classes, self.source = columns
         return marked, hidden
 
     def _inherit_facts(self, marked: list[int]) -> list[int]:
@@ -159,6 +162,20 @@ class Tree:
     def attr(self, node: int, name: str) -> str:
         """An attribute's value; "" when it is absent or the node is a text."""
         return "" if self.value[node] else self.source[node].attr(name) or ""
+
+    def named(self, is_wanted: Callable[[str], object]) -> list[int]:
+        """The elements whose class or id passes a test, in page order. Each distinct value is tested once."""
+        return sorted({node for name in filter(is_wanted, self._by_name) for node in self._by_name[name]})
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        found = defaultdict[str, list[int]](list)
+        for node, name in enumerate(self.classes):
+            if name:
+                found[name].append(node)
+        for node in self.select("[id]"):
+            found[self.attr(node, "id")].append(node)
+        return found
 
     def attr_values(self, node: int, names: Sequence[str]) -> list[str]:
         """The values of those of these attributes that the node has."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from urllib.parse import urljoin
 
 from webominer.document import Document
 from webominer.document.tree import within
@@ -10,9 +11,9 @@ from webominer.values.domains import same_domain
 from webominer.vocabulary import page_words
 from webominer.vocabulary.ad_servers import AD_SERVERS
 
-_SELECTOR = ", ".join(f"[class*={stem} i], [id*={stem} i]" for stem in page_words.AD_STEMS)
 _MARKUP, _ADDRESS = re.compile(page_words.AD_MARKUP), re.compile(page_words.AD_ADDRESS)
 _LABELS = frozenset(label.strip() for label in page_words.AD_LABELS.split(","))
+_LONGEST_LABEL = max(map(len, _LABELS))
 _HOST = re.compile(r"(?:https?:)?//([^/:?#]+)")
 # The standard banner formats, as width and height.
 _BANNERS = "728x90 468x60 300x250 336x280 160x600 120x600 300x600 320x50 970x250 970x90"
@@ -23,20 +24,17 @@ _LONGEST_AD = 300  # characters: more is content in a wrapper that merely says "
 def find_ads(document: Document, root: int = 0) -> list[int]:
     """The outermost node of each advertisement at or under `root`, in page order."""
     tree = document.tree
-    found = {
-        node
-        for node in within(tree.select(_SELECTOR), root, tree.end[root])
-        if any(map(_is_marked, tree.attr_values(node, ("class", "id"))))
-    }
+    found = set(within(tree.named(_is_marked), root, tree.end[root]))
+    own = urljoin(document.base_url, "/") if document.base_url else ()
     for tag, source in (("a", "href"), ("iframe", "src"), ("img", "src")):
         for node in tree.find(tag, root):
             address = tree.attr(node, source)
-            if "//" in address[:8] and not same_domain(address, document.base_url):
+            if "//" in address[:8] and not address.startswith(own) and not same_domain(address, document.base_url):
                 is_paid = _is_paid_link(document, node) if tag == "a" else False
                 if _site(address) in AD_SERVERS or is_paid or (tag != "img" and _ADDRESS.search(address)):
                     found.add(node)
     for node in within(tree.texts, root, tree.end[root]):
-        if tree.value[node].lower() in _LABELS:
+        if len(text := tree.value[node]) <= _LONGEST_LABEL and text.lower() in _LABELS:
             block = tree.parent[tree.parent[node]]
             if block > 0 and tree.anchor[node] < 0 and (tree.find("iframe", block) or len(tree.find("a", block)) == 1):
                 found.add(block)
@@ -50,7 +48,7 @@ def find_ads(document: Document, root: int = 0) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _is_marked(names: str) -> bool:
-    return bool(_MARKUP.search(hyphenated(names)))
+    return any(map(names.lower().__contains__, page_words.AD_STEMS)) and bool(_MARKUP.search(hyphenated(names)))
 
 
 def _site(address: str) -> str:

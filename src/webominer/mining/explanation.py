@@ -57,7 +57,7 @@ def _kind(findings: Findings) -> Iterator[str]:
 
 
 def _element(tree: Tree, node: int) -> str:
-    return ".".join([tree.tag[node], *tree.attr(node, "class").split()[:2]])
+    return ".".join([tree.tag[node], *tree.classes[node].split()[:2]])
 
 
 def _regions(tree: Tree, shelves: Sequence[Shelf]) -> Iterator[str]:

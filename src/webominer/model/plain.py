@@ -4,22 +4,27 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+_AS_THEY_ARE = frozenset((str, int, float, bool, type(None)))
+
 
 def plain(value: Any) -> Any:
     """Dataclasses become dicts, tuples lists, and amounts decimal strings."""
-    if value is None or isinstance(value, (str, int, float)):
-        return value
-    if isinstance(value, (tuple, list)):
-        return [plain(item) for item in value]
-    if isinstance(value, Decimal):
-        return format(value, "f")
     if hasattr(value, "__dataclass_fields__"):
         return plain_fields(value)
+    if isinstance(value, (tuple, list)):
+        return [plain(item) for item in value]
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, Decimal):
+        return format(value, "f")
     if isinstance(value, Mapping):
-        return {key: item if item is None or type(item) is str else plain(item) for key, item in value.items()}
+        return {key: item if type(item) in _AS_THEY_ARE else plain(item) for key, item in value.items()}
     raise TypeError(f"{type(value).__name__} has no plain form")
 
 
 def plain_fields(record: Any) -> dict[str, Any]:
-    values = ((name, getattr(record, name)) for name in record.__dataclass_fields__)
-    return {name: value if value is None or type(value) is str else plain(value) for name, value in values}
+    fields = {}
+    for name in record.__dataclass_fields__:
+        value = getattr(record, name)
+        fields[name] = value if type(value) in _AS_THEY_ARE else plain(value)
+    return fields

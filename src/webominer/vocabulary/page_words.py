@@ -62,4 +62,4 @@ AD_MARKUP = (
     r"sponsored|werbung|publicidad|reklama)(?![a-z0-9])"
 )
 AD_ADDRESS = r"//ads?\d?\.|/(?:ads?|adclick|adserver|adverts?)[/?.]"
-BREADCRUMB_MARKUP = ("crumb", "Crumb", "ariane")
+BREADCRUMB_MARKUP = ("crumb", "ariane")

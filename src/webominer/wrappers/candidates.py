@@ -34,7 +34,7 @@ class Candidate:
         spans = self.spans
         for sort in (
             lambda start, _: tree.path[start],
-            lambda start, _: step_of(tree.tag[start], tree.attr(start, "class")),
+            lambda start, _: step_of(tree.tag[start], tree.classes[start]),
             lambda start, stop: frozenset(tree.path[start:stop]),
         ):
             ((usual, count),) = Counter(sort(*span) for span in spans).most_common(1)

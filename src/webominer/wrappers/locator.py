@@ -39,7 +39,7 @@ class Locator:
 
 
 def _step(tree: Tree, node: int) -> str:
-    return step_of(tree.tag[node], tree.attr(node, "class"))
+    return step_of(tree.tag[node], tree.classes[node])
 
 
 def _list_path(tree: Tree, holder: int) -> str:

@@ -157,7 +157,7 @@ def _traits(context: Context, span: Span, amounts: Sequence[Amount]) -> list[Tra
         mark, path = amount.mark, ""
         own = {mark.sign or "no sign", *(_ROLES & amount.evidence.keys())}
         for node in reversed([node for node in tree.ancestors(mark.first) if node > span[0]]):
-            tag, *classes = step_of(tree.tag[node], tree.attr(node, "class")).split(".")
+            tag, *classes = step_of(tree.tag[node], tree.classes[node]).split(".")
             path += f"/{tag}{tree.children(tree.parent[node]).index(node) if tag == 'td' else ''}"
             own |= {path, *(f".{name}" for name in classes)}
         low = max(amounts[at - 1].mark.stop if at else flow.offset(span[0]), mark.start - _LABEL)

@@ -176,7 +176,7 @@ def is_marked_chosen(context: Context, span: Span) -> bool:
         if states := tree.attr_values(node, _STATES):
             return states[0] != "false"
         is_here = tree.tag[node] == "a" and context.document.href(node) == (context.document.url or "")
-        if is_here or _CHOSEN_CLASS.search(tree.attr(node, "class")):
+        if is_here or _CHOSEN_CLASS.search(tree.classes[node]):
             return True
     return False
 

@@ -125,7 +125,7 @@ def _is_disabled(context: Context, node: int) -> bool:
     return any(
         tree.has_attr(one, "disabled")
         or tree.attr(one, "aria-disabled") == "true"
-        or _DISABLED_CLASS.search(tree.attr(one, "class"))
+        or _DISABLED_CLASS.search(tree.classes[one])
         for one in _holders(context, node)
     )
 
@@ -137,7 +137,5 @@ def _is_hidden(context: Context, node: int) -> bool:
         return True
     if tree.veil[node] != NONE or any(context.is_hidden(one) for one in _holders(context, node)[:2]):
         return True
-    names = "|".join(
-        re.escape(name) for one in _holders(context, node)[:2] for name in tree.attr(one, "class").split()[:8]
-    )
+    names = "|".join(re.escape(name) for one in _holders(context, node)[:2] for name in tree.classes[one].split()[:8])
     return bool(names and re.search(rf"\.(?<=[>}},\n]\.)(?:{names})\s*\{{\s*display:\s*none", context.document.html))

@@ -45,7 +45,7 @@ def column_keys(tree: Tree, nodes_by_card: Sequence[Sequence[int]]) -> list[list
 
     That is its tag path and class. Where classes differ from card to card, it is the path and the place in the card.
     """
-    classed = [[(tree.path[node], tree.attr(node, "class")) for node in nodes] for nodes in nodes_by_card]
+    classed = [[(tree.path[node], tree.classes[node]) for node in nodes] for nodes in nodes_by_card]
     cards_with = count_rows(classed)
     keyed: list[list[Hashable]] = []
     for keys in classed:
@@ -65,7 +65,7 @@ def template_of(tree: Tree, cards: Sequence[Card]) -> frozenset[str]:
     tag, parent, value = tree.tag, tree.parent, tree.value
     kinds = count_rows(
         [
-            f"{tag[parent[node]]} {tag[node]} {tree.attr(node, 'class').partition(' ')[0]}"
+            f"{tag[parent[node]]} {tag[node]} {tree.classes[node].partition(' ')[0]}"
             for node in range(card.start, min(card.stop, card.start + 200))
             if not value[node]
         ]

@@ -82,7 +82,7 @@ def _styles(context: Context, amount: Amount) -> list[Hashable]:
     styles: list[Hashable] = [tree.path[node]]
     for _ in range(_STYLE_LEVELS):
         node = max(tree.parent[node], 0)
-        styles.append((styles[-1], tree.attr(node, "class")))
+        styles.append((styles[-1], tree.classes[node]))
     return styles
 
 

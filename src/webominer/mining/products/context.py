@@ -21,7 +21,7 @@ _BARE_NUMBER = re.compile(
 )
 _PRICE_MARKUP = re.compile(PRICE_MARKUP)
 _NOT_AN_AMOUNT = re.compile(r"filter|range|slider|count|qty|quantity|percent|rate|rating")
-_RATING_SELECTOR = "[class*=ating], [class*=star], [aria-label*=' 5'], img[alt*=' star'], [data-rating]"
+_RATING_SELECTOR = "[aria-label*=' 5'], img[alt*=' star'], [data-rating]"
 _SORTING = "select[name*=sort i], select[id*=sort i], [class*=sort-by i], [class*=sortby i], a[href*='sort=']"
 _RESULT_COUNT = Phrases(RESULT_COUNT)
 TAG_LABEL = 18  # characters: the most that share a text node with a price that stands as a tag
@@ -132,11 +132,13 @@ class Context:
             self._selected[selector] = sorted(self.tree.select(selector))
         return self._selected[selector]
 
+    @cached_property
+    def _rating_nodes(self) -> list[int]:
+        return sorted({*self.tree.named(_speaks_of_stars), *self.tree.select(_RATING_SELECTOR)})
+
     def rating_nodes(self, start: int, stop: int) -> list[int]:
         """The first few elements in the range whose markup speaks of stars or ratings."""
-        if self.tree.end[start] == stop and not self.tree.value[start]:
-            return self.tree.select_in(start, _RATING_SELECTOR)[:6]
-        return within(self.select(_RATING_SELECTOR), start, stop)[:6]
+        return within(self._rating_nodes, start + 1, stop)[:6]
 
     @cached_property
     def can_be_sorted(self) -> bool:
@@ -169,3 +171,7 @@ class Context:
 def _sign_in(header: str) -> str:
     """The currency sign of a header such as "Price (USD)"; or ""."""
     return next((word for word in re.split(r"[\s(),/\[\]]+", header) if word in SIGNS), "")
+
+
+def _speaks_of_stars(name: str) -> bool:
+    return "ating" in name or "star" in name

@@ -93,7 +93,7 @@ def _shelves(context: Context, region: Region) -> list[Shelf]:
     tree, groups = context.tree, [[region.cards[0]]]
     for previous, card in pairwise(region.cards):
         first, second = tree.parent[previous.start], tree.parent[card.start]
-        is_alike = tree.tag[first] == "tr" or tree.attr(first, "class") == tree.attr(second, "class")
+        is_alike = tree.tag[first] == "tr" or tree.classes[first] == tree.classes[second]
         rows = tree.parent[first] == tree.parent[second] and is_alike
         if first == second or (rows and not tree.text_length(previous.stop, max(card.start, previous.stop))):
             groups[-1].append(card)

@@ -108,7 +108,7 @@ def _is_one_text(naming: Naming) -> bool:
 
 
 def _place(context: Context, text: Text) -> tuple[int, str]:
-    return context.tree.path[text.holder], context.tree.attr(text.holder, "class")
+    return context.tree.path[text.holder], context.tree.classes[text.holder]
 
 
 def _judge(context: Context, rows: list[list[Text]], products: int) -> None:

@@ -66,7 +66,7 @@ def availability(signs: Signs) -> Availability | None:
 
 def _signs(context: Context, card: Card, naming: Naming) -> Signs:
     tree, name = context.tree, naming.name.text if naming.name else ""
-    signs, previous = set(_marked(tree.attr(card.start, "class"))), ""
+    signs, previous = set(_marked(tree.classes[card.start])), ""
     for text in naming.texts[:_MOST_TEXTS]:
         words = text.text
         sign = _said(words, previous[:24]) if len(words) <= _SHORT and words != name and not text.is_amount else None
@@ -132,7 +132,7 @@ def _is_disabled(context: Context, button: int) -> bool:
     return any(
         tree.has_attr(node, "disabled")
         or tree.attr(node, "aria-disabled") == "true"
-        or _DISABLED_MARKUP.search(tree.attr(node, "class"))
+        or _DISABLED_MARKUP.search(tree.classes[node])
         for node in _holders(context, button)
     )
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from webominer.document import Tree, facts
@@ -72,26 +72,20 @@ def spell(tree: Tree, records: Sequence[Record]) -> list[tuple[Symbol, ...]]:
         [_wording(item.text) if len(item.text) <= _LONGEST_WORDING and item.kind == "text" else "" for item in record]
         for record in records
     ]
-    counts = Counter(wording for row in wordings for wording in set(row))
     often = max(2, len(records) // 4)
+    recurring = {wording: wording for wording, count in Counter(chain(*map(set, wordings))).items() if count >= often}
+    symbols: dict[tuple[object, ...], Symbol] = {}
     strings = []
     for record, row in zip(records, wordings, strict=True):
         paths = [item.path for item in record]
         shared = {path for path, count in Counter(paths).items() if count > 1} if len(set(paths)) < len(paths) else ()
-        strings.append(
-            tuple(
-                Symbol(
-                    item.kind,
-                    item.path,
-                    item.type,
-                    item.label,
-                    wording if counts[wording] >= often else "",
-                    _position(tree, item) if item.path in shared or "." not in item.path else "",
-                    item.type == "money" and bool(tree.facts[item.node] & facts.STRUCK),
-                )
-                for item, wording in zip(record, row, strict=True)
-            )
-        )
+        string = []
+        for item, wording in zip(record, row, strict=True):
+            position = _position(tree, item) if item.path in shared or "." not in item.path else ""
+            is_struck = item.type == "money" and bool(tree.facts[item.node] & facts.STRUCK)
+            parts = item.kind, item.path, item.type, item.label, recurring.get(wording, ""), position, is_struck
+            string.append(symbols.get(parts) or symbols.setdefault(parts, Symbol(*parts)))
+        strings.append(tuple(string))
     return strings
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import Literal
 
 from webominer.document import NONE, Document, Objects, facts, tags
@@ -77,8 +78,9 @@ class FieldReader:
 
     def _record(self, start: int, stop: int) -> Record:
         self._root(start, stop)
-        placed = [*self._text_fields(start), *self._other_fields(start, stop)]
-        placed.sort(key=lambda pair: pair[0])
+        placed = self._text_fields(start)
+        if others := self._other_fields(start, stop):
+            placed = sorted(placed + others, key=itemgetter(0))
         record = [item for _, item in placed]
         return self._with_spanning_cells(start, record) if self.tree.tag[start] == "tr" else record
 
@@ -89,7 +91,7 @@ class FieldReader:
         self.paths[start] = tree.tag[start]
         node = tree.end[start]
         while node < stop:
-            self.paths[node] = "+" + step_of(tree.tag[node], "" if tree.tag[node] == "tr" else tree.attr(node, "class"))
+            self.paths[node] = "+" + step_of(tree.tag[node], "" if tree.tag[node] == "tr" else tree.classes[node])
             node = tree.end[node]
 
     def path(self, node: int) -> str:
@@ -103,26 +105,22 @@ class FieldReader:
             if tag in ("td", "th"):
                 path = paths[node] = _below(path, f"td[{self.grid.column(node) + 1}]", "")
             else:
-                path = paths[node] = _below(path, tag, tree.attr(node, "class"))
+                path = paths[node] = _below(path, tag, tree.classes[node])
         return path
 
     def _text_fields(self, start: int) -> list[tuple[int, Field]]:
-        found = []
-        for holder, run in self.runs.of(start):
-            text = self.tree.value[run[0]] if len(run) == 1 else self._joined(run)
-            for part in PARTING.split(text) if self.runs.is_parted(holder) else (text,):
-                if item := self._text_field(holder, run, part):
-                    found.append((run[0], item))
+        tree, runs, found = self.tree, self.runs, []
+        for holder, run in runs.of(start):
+            is_parted = runs.texture.parted and runs.is_parted(holder)
+            if len(run) == 1:
+                text = tree.value[run[0]]
+            else:
+                text, holder = self._joined(run), min(holder, tree.common_ancestor(run[0], run[-1]))
+            for part in PARTING.split(text) if is_parted else (text,):
+                if part and (value := _as_value(part)):
+                    url = self.document.href(tree.anchor[holder]) if tree.anchor[holder] != NONE else None
+                    found.append((run[0], Field("text", holder, self.path(holder), value[0], url, value[1])))
         return found
-
-    def _text_field(self, holder: int, run: list[int], text: str) -> Field | None:
-        tree = self.tree
-        if not text or not (value := _as_value(text)):
-            return None
-        if len(run) > 1:
-            holder = min(holder, tree.common_ancestor(run[0], run[-1]))
-        url = self.document.href(tree.anchor[holder]) if tree.anchor[holder] != NONE else None
-        return Field("text", holder, self.path(holder), value[0], url, value[1])
 
     def _joined(self, run: list[int]) -> str:
         """A run's text, with the decimal mark of `$12<sup>99</sup>` put back."""
@@ -140,7 +138,8 @@ class FieldReader:
     def _rated(self) -> list[int]:
         """Elements that draw a rating and say it only in an attribute."""
         tree = self.tree
-        return sorted(node for node in tree.select(_RATED) if not tree.text_length(node))
+        around = max(tree.parent[tree.common_ancestor(min(self.spans)[0], max(self.spans)[0])], 0)
+        return sorted(node for node in tree.select_in(around, _RATED) if not tree.text_length(node))
 
     def _other_fields(self, start: int, stop: int) -> list[tuple[int, Field]]:
         tree, document, found = self.tree, self.document, []
@@ -151,7 +150,7 @@ class FieldReader:
                 link = document.href(tree.anchor[node]) if tree.anchor[node] != NONE else None
                 found.append(Field("image", node, "", source, link, "image"))
         for node in tree.find("a", start, stop):
-            if not tree.text_length(node) and not tree.find("img", node) and (link := document.href(node)):
+            if not tree.text_length(node) and not tree.has("img", node) and (link := document.href(node)):
                 found.append(Field("link", node, "", "", link, "link"))
         for tag in self._plugins:
             for node in tree.find(tag, start, stop):
@@ -160,10 +159,10 @@ class FieldReader:
         for node in within(self._rated, start, stop):
             if RATING.fullmatch(said := (tree.attr(node, "aria-label") or tree.attr(node, "title")).strip()):
                 found.append(Field("text", node, "", said, None, "rating"))
-        found = [item for item in found if tree.veil[item.node] <= start or item.kind == "media"]
-        for item in found:
-            item.path = self.path(item.node)
-        return [(item.node, item) for item in found]
+        placed = [(item.node, item) for item in found if tree.veil[item.node] <= start or item.kind == "media"]
+        for node, item in placed:
+            item.path = self.path(node)
+        return placed
 
     def _with_spanning_cells(self, row: int, record: Record) -> Record:
         """The record with the cells that reach down into its row by `rowspan`."""

@@ -153,7 +153,7 @@ def _all_cues(tree: Tree, siblings: Sequence[int]) -> list[Cues]:
             cues |= _content_cues(tree, cell, place)
         if len(own) in (2, 4) and not _DIGIT.search(label := " ".join(map(tree.text, own[::2]))):
             cues.add(("label", label))
-        if is_row and (name := tree.attr(node, "class").lower()) and not _STRIPE.search(name):
+        if is_row and (name := tree.classes[node].lower()) and not _STRIPE.search(name):
             cues.add(("class", name))
         if before == NONE or any(tree.tag[gap] != "br" for gap in range(tree.end[before], node)):
             cues.add(_SPACER)

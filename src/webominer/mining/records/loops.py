@@ -24,21 +24,26 @@ _NUMBERS = re.compile(r"\d[\d.,:]*|s\b")
 def find_loops(reader: FieldReader, records: Sequence[Record]) -> frozenset[str]:
     """The paths of the repeating elements."""
     parent, starts = reader.tree.parent, [start for start, _ in reader.spans]
+    # The later roots of all records have one parent, so these go by their record.
+    places = {
+        node: (path, parent[node] if "/" in path else bisect_left(starts, node))
+        for node, path in reader.paths.items()
+        if "/" in path or path[0] == "+"
+    }
+    if not (repeating := {path for (path, _), count in Counter(places.values()).items() if count > 1}):
+        return frozenset()
     runs = defaultdict[tuple[str, int], list[int]](list)
-    for node, path in reader.paths.items():
-        if "/" in path:
-            runs[path, parent[node]].append(node)
-        elif path[0] == "+":  # the later roots of all records have one parent
-            runs[path, bisect_left(starts, node)].append(node)
-    repeating = {path for (path, _), nodes in runs.items() if len(nodes) > 1}
+    for node, place in places.items():
+        if place[0] in repeating:
+            runs[place].append(node)
     above, items = _repeating_above(reader, repeating), defaultdict[int, Record](list)
-    for record in records if repeating else ():
+    for record in records:
         for item in record:
             for node in above.get(item.node, ()):
                 items[node].append(item)
     by_path = defaultdict[str, list[list[Record]]](list)
     for (path, _), nodes in runs.items():
-        if path in repeating and (run := [items[node] for node in nodes if node in items]):
+        if run := [items[node] for node in nodes if node in items]:
             by_path[path].append(run)
     return frozenset(path for path, found in by_path.items() if _is_loop(path, found))
 
@@ -117,7 +122,7 @@ def _sort(item: Field) -> tuple[str, str, str]:
 def squeeze(reader: FieldReader, records: Sequence[Record], loops: Collection[str]) -> list[Record]:
     """The records with each run of repeats folded into one `loop` field."""
     above = _repeating_above(reader, loops)
-    return [_squeezed(reader, record, above, 0) for record in records]
+    return [_squeezed(reader, record, above, 0) for record in records] if above else list(records)
 
 
 def _squeezed(reader: FieldReader, record: Record, above: dict[int, tuple[int, ...]], depth: int) -> Record:

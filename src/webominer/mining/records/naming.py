@@ -28,6 +28,7 @@ _TYPES_OF = {
 _ANCESTORS = 3  # elements, from the value upwards, whose attributes may name it
 
 
+@lru_cache(maxsize=1024)
 def as_name(text: str) -> str:
     """Page text as a column name: lower-case words of any script, joined by underscores."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", _SIGNS.get(text.strip(), text))

@@ -142,7 +142,7 @@ def _join_shelves(tree: Tree, runs: list[list[Span]]) -> list[list[Span]]:
 
 
 def _classes(tree: Tree, node: int) -> set[str]:
-    return set(tree.attr(node, "class").split())
+    return set(tree.classes[node].split())
 
 
 def with_strays(tree: Tree, spans: Sequence[Span], scope: int | None = None) -> list[Span]:

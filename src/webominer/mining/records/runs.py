@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from statistics import mean
 
 from webominer.document import NONE, Document, Tree, facts, tags
@@ -19,6 +20,7 @@ _ICONS = frozenset(("i", "svg", "img", "span"))
 _COUNTER = re.compile(r"\d{2,}|[^\w-]")  # in a class name: an id, or what a path could not hold
 _STATE = re.compile(r"(?:^|[-_])(?:odd|even|first|last|active|selected|alt)$|^(?:is|has)-")
 _UNIT = re.compile(r"%|°[CF]?|[a-z]{1,2}[²³]?|min|/ ?(?:5|10)")
+_LONGEST_UNIT = 4
 _PROSE = 60  # characters of running text, beyond which a link or a span in its middle is just words in it
 
 
@@ -45,7 +47,7 @@ def step_of(tag: str, classes: str) -> str:
 
 
 def element_key(tree: Tree, node: int) -> str:
-    return f"{tree.tag[tree.parent[node]]} > {step_of(tree.tag[node], tree.attr(node, 'class'))}"
+    return f"{tree.tag[tree.parent[node]]} > {step_of(tree.tag[node], tree.classes[node])}"
 
 
 def _shown_texts(tree: Tree, start: int, stop: int) -> list[int]:
@@ -63,11 +65,11 @@ class Runs:
         self._spans = spans
         self._texts = {start: _shown_texts(tree, start, stop) for start, stop in spans}
         self.split_prices = {mark.first: mark for mark in document.prices if mark.last > mark.first}
-        self._words = Counter[int]()  # characters of an element's own words
-        for texts in self._texts.values():
-            for node in texts:
-                if WORDY.search(tree.value[node]):
-                    self._words[tree.parent[node]] += len(tree.value[node])
+        own, value, parent = dict[int, int](), tree.value, tree.parent
+        for node in chain.from_iterable(self._texts.values()):
+            if (text := value[node])[-1].isalnum() or WORDY.search(text):
+                own[parent[node]] = own.get(parent[node], 0) + len(text)
+        self._words = Counter(own)  # characters of an element's own words
         self.texture = texture or Texture(self._inline_fields(), self._passages(), self._parted())
 
     def of(self, start: int) -> list[tuple[int, list[int]]]:
@@ -82,7 +84,11 @@ class Runs:
                 holder, glued_to = passage, tree.end[passage] - 1
             elif tree.tag[holder] in _INLINE:
                 holder = self._holder(holder, start)
-            if runs and self._goes_on(*runs[-1], holder, node):
+            if (
+                runs
+                and (holder == runs[-1][0] or len(tree.value[node]) <= _LONGEST_UNIT)
+                and self._goes_on(*runs[-1], holder, node)
+            ):
                 runs[-1][1].append(node)
             else:
                 runs.append((holder, [node]))
@@ -106,6 +112,8 @@ class Runs:
             if PARTING.search(text) and tree.tag[holder] != "time":
                 values = PARTING.split(text)
                 parts[holder] += 0 if {"date", "time"} >= set(map(value_type, values)) else len(values) - 1
+            elif node == holder + 1:
+                continue
             elif self._follows_an_icon(node):
                 parts[holder] += 1
             elif tree.tag[holder] == "td" and tree.tag[node - 1] == "br" and tree.value[node - 2]:
@@ -126,7 +134,7 @@ class Runs:
         """Whether a text continues a run. A line break ends one, except in a link, prose or a plain table cell."""
         tree = self._tree
         if holder != last_holder:
-            beside = tree.gap[node] != LINE and len(tree.value[node]) <= 4 and _UNIT.fullmatch(tree.value[node])
+            beside = tree.gap[node] != LINE and _UNIT.fullmatch(tree.value[node])
             return bool(beside) and is_quantity(tree.value[run[-1]])
         if self.is_parted(holder) and self._follows_an_icon(node):
             return False
@@ -230,7 +238,8 @@ class Runs:
         tree, found = self._tree, defaultdict[str, list[int]](list)
         long_ones = Counter[int]()
         for start, stop in self._spans:
-            plain = [node for node in tree.find("p", start, stop) if not tree.attr(node, "class")]
+            if not (plain := [node for node in tree.find("p", start, stop) if not tree.classes[node]]):
+                continue
             long_ones.update(tree.parent[node] for node in plain if tree.text_length(node) > _PROSE)
             for holder, count in Counter(tree.parent[node] for node in plain).items():
                 if holder > start and tree.tag[holder + 1] not in ("h1", "h2", "h3", "h4", "h5", "a"):

@@ -74,7 +74,7 @@ def _kinds(tree: Tree, children: list[int]) -> list[Kind]:
     known: dict[tuple[str, Shape, str], Kind] = {}
     kind_of = []
     for child in children:
-        shape, name = shape_of(tree, child, tree.end[child]), tree.attr(child, "class")
+        shape, name = shape_of(tree, child, tree.end[child]), tree.classes[child]
         tag = _WIDE_ROW if tree.tag[child] == "tr" and _is_wide(tree, child) else tree.tag[child]
         if not (kind := known.get((tag, shape, name))):
             kind = _nearest(kinds, tag, name, shape)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from webominer.document.prices import find_price
 from webominer.model import ColumnType
@@ -33,7 +34,7 @@ _CODE = re.compile(r"0\d|\d{10}|\d{4,5} [A-ZÀ-Þ]")  # a postcode, telephone nu
 
 def without_label(text: str) -> str:
     """`Duration: 2h` as `2h`."""
-    return text[label.end() :] if (label := _LABEL.match(text)) else text
+    return text[label.end() :] if (":" in text or "：" in text) and (label := _LABEL.match(text)) else text
 
 
 def shared_label(texts: Sequence[str]) -> str:
@@ -66,7 +67,7 @@ def value_type(text: str) -> ColumnType:
 
 def column_type(texts: Sequence[str], meaning: str = "") -> ColumnType:
     """The type of a column. `meaning` is what it is called, which settles what the values alone cannot."""
-    texts = [without_label(text) for text in texts if not _NO_VALUE.fullmatch(text)]
+    texts = [*map(without_label, filterfalse(_NO_VALUE.fullmatch, texts))]
     types = Counter(map(value_type, texts))
     needed = max(_TYPED_SHARE * len(texts), 1)
     if types["time"] + types["duration"] >= needed:

@@ -52,6 +52,8 @@ def _lines(tree: Tree, taken: bytearray) -> list[list[int]]:
 
 
 def _is_prose(tree: Tree, line: list[int]) -> bool:
+    if len(line) == 1 and len(tree.value[line[0]]) < _PROSE:
+        return False
     unlinked = [tree.value[node] for node in line if tree.anchor[node] == NONE and len(tree.value[node]) > 3]
     return sum(map(len, unlinked)) >= _PROSE and not tree.facts[line[0]] & facts.HEADING
 
@@ -77,7 +79,9 @@ def _link_blocks(tree: Tree, links: list[int]) -> list[Block]:
         if holder == NONE:
             shared = [tree.common_ancestor(link, other) for other in (before, after) if _are_fellows(tree, link, other)]
             holder = max(shared, default=link)
-        by_holder.setdefault(holder, Block(holder, link)).links.append(link)
+        if holder not in by_holder:
+            by_holder[holder] = Block(holder, link)
+        by_holder[holder].links.append(link)
     return list(by_holder.values())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from math import dist
 from typing import Literal
 
@@ -67,8 +68,7 @@ def _sort_block(document: Document, block: Block, tuples: Tuples) -> None:
     objects = len(links) + bool(picture)
     if not objects and not block.texts:
         return
-    profile = (min(len(links) - 1, 2) / 2 if links else 0, float(bool(block.texts)), float(objects == 1))
-    kind = min(_PROFILES, key=lambda name: dist(profile, _PROFILES[name]))
+    kind = _nearest_type(min(len(links), 3), bool(block.texts), objects == 1)
     tuples.places.setdefault(block.holder, kind)
     if kind == "list":
         tuples.lists.append(LinkList(zone, _heading(document, block), tuple(links)))
@@ -78,6 +78,12 @@ def _sort_block(document: Document, block: Block, tuples: Tuples) -> None:
         tuples.singletons.append(Singleton(zone, links[0].text or None, links[0].url, links[0].image))
     elif tree.attr(block.picture, "width") not in ("0", "1"):
         tuples.singletons.append(Singleton(zone, tree.attr(block.picture, "alt").strip() or None, None, picture))
+
+
+@cache
+def _nearest_type(links: int, has_words: bool, is_single: bool) -> str:
+    profile = (max(links - 1, 0) / 2, has_words, is_single)
+    return min(_PROFILES, key=lambda name: dist(profile, _PROFILES[name]))
 
 
 def _links(document: Document, anchors: list[int]) -> list[Link]:
