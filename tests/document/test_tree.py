@@ -1,6 +1,11 @@
+from urllib.parse import urljoin
+
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from webominer.document import Objects, facts, parse
+from webominer.document.tree import outside
 from webominer.model import InputError, UsageError
 
 
@@ -101,3 +106,29 @@ def test_a_malformed_host_is_no_link_even_without_a_base():
 
 def test_deep_nesting_needs_no_recursion():
     assert parse("<div>" * 5000 + "deep").tree.text(0) == "deep"
+
+
+_STEPS = st.lists(st.sampled_from(["a", "b.html", "é", ".", "..", "", "x;y", "%20", "c:d"]), min_size=1, max_size=4)
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(["https://shop.example", "http://shop.example/a/b?page=2#top", "https://shop.example/a//b/"]),
+    st.sampled_from(["", "//cdn.example/"]),
+    _STEPS.map("/".join),
+    st.sampled_from(["", "?", "?q=a/../b", "?q=1#part"]),
+)
+def test_relative_links_resolve_as_urljoin_has_them(base, host, path, query):
+    href = host + path + query
+    assume(host or (href and not href.startswith(("/", "c:"))))
+    assert parse("x", base).absolute(href) == urljoin(base, href)
+
+
+def test_outside_leaves_out_the_nodes_in_any_range():
+    assert outside([1, 3, 4, 6, 8, 9, 12], [(8, 10), (2, 7), (3, 5)]) == [1, 12]
+    assert outside([1, 2], []) == [1, 2]
+
+
+def test_elements_are_found_by_class_or_id():
+    tree = parse('<p class="crumbs wide">a</p><p>b</p><div id="crumb" class="crumb"><i class="x">c</i></div>').tree
+    assert [tree.tag[node] for node in tree.named(lambda name: "crumb" in name)] == ["p", "div"]

@@ -107,6 +107,7 @@ def test_a_photo_named_for_its_colour_is_no_placeholder():
         ("<p>Brand: Stonecraft</p>", {"brand": "Stonecraft"}),
         ('<p class="card__vendor">Stonecraft</p>', {"brand": "Stonecraft"}),
         ("<p>Sold by <b>Kitchen Corner</b></p>", {"seller": "Kitchen Corner"}),
+        ('<p class="seller">90 USD</p><p class="seller">Kitchen Corner</p>', {"seller": "Kitchen Corner"}),
         ("<p>4.5 out of 5 stars</p><p>(1,204)</p>", {"rating": 4.5, "review_count": 1204}),
         ('<i aria-label="Note : 4,2 sur 5"></i><p>37 avis</p>', {"rating": 4.2, "review_count": 37}),
         ('<div class="rating"><i style="width: 90%"></i></div>', {"rating": 4.5}),

@@ -30,6 +30,7 @@ class Objects:
             for node in within(tree.texts, mark.first + 1, mark.last + 1)
         }
         self._holds_text = set(map(tree.parent.__getitem__, tree.texts))
+        self._holders: dict[int, int] = {}
 
     def runs(self, start: int, stop: int | None = None) -> list[list[int]]:
         """The visible text nodes, grouped so that formatting, or a price in parts, does not break a text."""
@@ -47,10 +48,16 @@ class Objects:
 
     def _holder(self, node: int) -> int:
         """The nearest element that is more than formatting. A span amid running text is formatting."""
-        tag, parent = self._tree.tag, self._tree.parent
-        while tag[node] in tags.FORMATTING or (tag[node] == "span" and parent[node] in self._holds_text):
+        tag, parent, holders, climbed = self._tree.tag, self._tree.parent, self._holders, []
+        while node not in holders and (
+            tag[node] in tags.FORMATTING or (tag[node] == "span" and parent[node] in self._holds_text)
+        ):
+            climbed.append(node)
             node = parent[node]
-        return node
+        holder = holders.get(node, node)
+        for below in climbed:
+            holders[below] = holder
+        return holder
 
     def read(self, start: int, stop: int | None = None) -> list[ContentObject]:
         """The visible objects in `range(start, stop)`, by default the subtree, in page order."""

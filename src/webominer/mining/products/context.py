@@ -57,23 +57,10 @@ class Context:
         bare = self._bare_prices({mark.first for mark in signed} | {mark.last for mark in signed}, len(signed))
         return sorted(signed + bare, key=lambda mark: mark.first) if len(bare) > len(signed) else signed
 
-    @cached_property
-    def _numbers(self) -> dict[int, re.Match[str]]:
-        """The texts that are a number, perhaps labelled as a price, by their nodes."""
-        flow = self.document.flow
-        return {flow.node_at(number.end() - 1): number for number in _BARE_NUMBER.finditer(flow.string)}
-
-    @cached_property
-    def bare_numbers(self) -> list[int]:
-        """The text nodes that are a number and nothing else."""
-        value = self.tree.value
-        return [
-            node for node, number in self._numbers.items() if number["digits"] == value[node] and value[node][0] != "."
-        ]
-
     def _bare_prices(self, taken: set[int], signed: int) -> list[PriceMark]:
-        tree, found = self.tree, list[PriceMark]()
-        numbers = {node: number for node, number in self._numbers.items() if node not in taken}
+        tree, flow, found = self.tree, self.document.flow, list[PriceMark]()
+        numbers = {flow.node_at(number.end() - 1): number for number in _BARE_NUMBER.finditer(flow.string)}
+        numbers = {node: number for node, number in numbers.items() if node not in taken}
         for node, number in numbers.items() if len(numbers) > signed else ():
             holder = tree.parent[node]
             header = self.headers.above(node)

@@ -1,12 +1,13 @@
 """Which of a card's amounts is the price, and which the regular price. Each column is judged over the whole region."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from webominer.document import facts
-from webominer.document.tree import within
+from webominer.document.prices import NUMBER
 from webominer.mining.evidence import weigh
 from webominer.mining.products import charges, labels
 from webominer.mining.products.amounts import ASIDES, NEVER, REGULAR, Amount, card_amounts
@@ -23,6 +24,7 @@ WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0, "in another optio
 _NO_SUBSTITUTES = NEVER | {"instalment", "in a sentence", "struck through"}
 _UNRIVALLED = 6.0  # the margin of a card's only amount
 _REGULAR_MARKUP = re.compile(REGULAR_MARKUP)
+_BARE_NUMBER = re.compile(NUMBER)
 _NEAR_TEXTS = 4  # from a price to its regular price
 
 
@@ -162,9 +164,9 @@ def _regular_price(
 def _struck_number(context: Context, card: Card, price: Amount) -> tuple[Decimal | None, int | None]:
     """A regular price beside the price that is written without a currency sign."""
     tree, mark = context.tree, price.mark
-    for node in within(context.bare_numbers, card.start, card.stop):
-        distance = len(within(tree.texts, node, mark.first) or within(tree.texts, mark.last, node))
-        if not 0 < distance <= _NEAR_TEXTS or not card.holds(node):
+    before, after = bisect_left(tree.texts, mark.first), bisect_right(tree.texts, mark.last)
+    for node in tree.texts[max(before - _NEAR_TEXTS, 0) : before] + tree.texts[after : after + _NEAR_TEXTS]:
+        if not (tree.value[node][0].isdigit() and _BARE_NUMBER.fullmatch(tree.value[node]) and card.holds(node)):
             continue
         if tree.facts[node] & facts.STRUCK or _REGULAR_MARKUP.search(context.markup(tree.parent[node])):
             value = context.money.amount(tree.value[node], price.currency)

@@ -20,7 +20,6 @@ _ICONS = frozenset(("i", "svg", "img", "span"))
 _COUNTER = re.compile(r"\d{2,}|[^\w-]")  # in a class name: an id, or what a path could not hold
 _STATE = re.compile(r"(?:^|[-_])(?:odd|even|first|last|active|selected|alt)$|^(?:is|has)-")
 _UNIT = re.compile(r"%|°[CF]?|[a-z]{1,2}[²³]?|min|/ ?(?:5|10)")
-_LONGEST_UNIT = 4
 _PROSE = 60  # characters of running text, beyond which a link or a span in its middle is just words in it
 
 
@@ -84,11 +83,7 @@ class Runs:
                 holder, glued_to = passage, tree.end[passage] - 1
             elif tree.tag[holder] in _INLINE:
                 holder = self._holder(holder, start)
-            if (
-                runs
-                and (holder == runs[-1][0] or len(tree.value[node]) <= _LONGEST_UNIT)
-                and self._goes_on(*runs[-1], holder, node)
-            ):
+            if runs and self._goes_on(*runs[-1], holder, node):
                 runs[-1][1].append(node)
             else:
                 runs.append((holder, [node]))
@@ -134,7 +129,7 @@ class Runs:
         """Whether a text continues a run. A line break ends one, except in a link, prose or a plain table cell."""
         tree = self._tree
         if holder != last_holder:
-            beside = tree.gap[node] != LINE and _UNIT.fullmatch(tree.value[node])
+            beside = tree.gap[node] != LINE and len(tree.value[node]) <= 4 and _UNIT.fullmatch(tree.value[node])
             return bool(beside) and is_quantity(tree.value[run[-1]])
         if self.is_parted(holder) and self._follows_an_icon(node):
             return False
