@@ -34,8 +34,8 @@ from sqlalchemy import func, insert, literal, select, update
 
 from webominer.search.terms import offer_terms
 from webominer.warehouse import Warehouse
-from webominer.warehouse.database.batches import update_rows
-from webominer.warehouse.products.grouping import assign_products, new_product, unmatched
+from webominer.warehouse.database.batches import batches, update_rows
+from webominer.warehouse.products.grouping import assign_products, new_product, unmatched, unmatched_ids
 from webominer.warehouse.products.search import index_offers, index_products
 from webominer.warehouse.schema.base import Moment
 from webominer.warehouse.schema.history import intervals, sightings
@@ -55,7 +55,8 @@ def group(warehouse: Warehouse) -> None:
     product_of: dict[str, int] = {}
     with warehouse.write() as connection:
         links = {row.id: row.url for row in connection.execute(select(offers.c["id", "url"]))}
-        while members := unmatched(connection, 500):
+        for ids in batches(unmatched_ids(connection)):
+            members = unmatched(connection, ids)
             numbers = {member.id: links[member.id].rpartition("/")[2] for member in members}
             product_of |= {
                 number: new_product(connection) for number in sorted({*numbers.values()}) if number not in product_of

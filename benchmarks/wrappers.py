@@ -24,8 +24,8 @@ import webominer
 from webominer.document import parse
 from webominer.loading.records.templates import SiteTemplates
 from webominer.loading.site_miner import SitePage, read_page
-from webominer.mining.collector import collector_paused
 from webominer.mining.products import Context
+from webominer.model.collector import collector_paused
 from webominer.wrappers import Wrapper
 from webominer.wrappers.examples import normal
 from webominer.wrappers.profiles import texts_in

@@ -159,7 +159,7 @@ def measure_echoes(pairs: list[Pair], kept: Container[str]) -> dict[str, list[fl
 
 
 def weigh(
-    signs: Callable[[Description, Description], Iterator[str]], pairs: list[Pair], freedom: float
+    signs: Callable[[Description, Description], list[str]], pairs: list[Pair], freedom: float
 ) -> dict[str, float]:
     vectorizer = CountVectorizer(analyzer=lambda pair: map(word_key, signs(pair.left, pair.right)), min_df=FEWEST_PAIRS)
     regression = LogisticRegression(C=freedom, solver="liblinear", dual=True, max_iter=2000, random_state=0)

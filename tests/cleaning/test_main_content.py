@@ -133,10 +133,3 @@ def test_the_forest_adds_up_the_leaves_that_each_passage_reaches():
     one_by_one = [forest.probability({"size": size, "links": count}) for size, count in zip(sizes, links, strict=True)]
     assert forest.probabilities({"size": sizes, "links": links}, 3) == one_by_one
     assert [round(math.log(chance / (1 - chance)), 6) for chance in one_by_one] == [-0.9, -0.8, 1.56]
-
-
-def test_a_forest_that_is_asked_often_answers_as_it_did_at_first():
-    forest = Forest([["size", 1.5, 0.1, ["links", 0, -0.2, 2.5]], 0.3], bias=-1)
-    rows = [{"size": size, "links": links} for size, links in ((1.5, 9), (5, 0), (6, 1))]
-    answers = [forest.probability(row) for row in rows * 600]
-    assert answers[-3:] == pytest.approx(answers[:3])

@@ -127,6 +127,35 @@ def test_two_names_come_apart_once_a_shop_lists_both(warehouse, ranges):
     assert stored_offers(warehouse)[0].product_id == 1
 
 
+@pytest.mark.parametrize("batch", [3, 4000])
+def test_a_load_is_grouped_alike_in_one_batch_and_in_many(warehouse, monkeypatch, batch):
+    monkeypatch.setattr(grouping, "BATCH", batch)
+    kettles, reworded = ["Acme Zephyr Kettle 1 l", "Acme Zephyr Kettle 2 l"], "Zephyr 1000 ml Kettle by Acme"
+    ranges = {"a": [CARAMEL, *kettles], "b": [SALTED, reworded], "c": [kettles[1], SALTED, CARAMEL]}
+    for shop, names in ranges.items():
+        visit(warehouse, day(0), *(item(name, 9) for name in names), shop=shop)
+    assert grouping.group_offers(warehouse) == 8
+    assert names_together(warehouse) == [[kettles[0], reworded], [kettles[1]] * 2, [CARAMEL] * 2, [SALTED] * 2]
+    assert [len(product.offers) for product in found(warehouse, "salted")] == [2]
+
+
+def test_rulings_hold_when_many_offers_are_matched_again(warehouse, monkeypatch):
+    names = {"a": "Acme Zephyr Kettle", "b": "Zephyr Kettle by Acme", "c": "Toaster", "d": "Grille-pain"}
+    for shop, name in names.items():
+        crawled(warehouse, 0, shop, item(name, 30))
+    a, b, c, d = (offer.id for offer in stored_offers(warehouse))
+    with warehouse.write() as connection:
+        rule_on_pair(connection, a, b, same=False)
+        rule_on_pair(connection, c, d, same=True)
+    monkeypatch.setattr(grouping, "BATCH", 3)
+    for shop, name in names.items():
+        visit(warehouse, day(1), item(name, 30, gtin=OTHER_GTIN if shop == "d" else GTIN), shop=shop)
+    assert grouping.group_offers(warehouse) == 4
+    product = {offer.id: offer.product_id for offer in stored_offers(warehouse)}
+    assert product[a] != product[b]
+    assert product[c] == product[d]
+
+
 def variants(name, labels, **fields):
     return [item(f"{name} - {label}", 20, variant=label, sku=label, **fields) for label in labels]
 

@@ -2,7 +2,7 @@
 
 from webominer.api.pages import checked_html
 from webominer.cleaning import content
-from webominer.mining.collector import collector_paused
+from webominer.model.collector import collector_paused
 
 
 @collector_paused()

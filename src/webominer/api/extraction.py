@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from webominer.api.pages import checked_html
 from webominer.document import Document, parse
 from webominer.mining import mine
-from webominer.mining.collector import collector_paused
 from webominer.model import Page
+from webominer.model.collector import collector_paused
 
 if TYPE_CHECKING:
     from webominer.wrappers import Wrapper

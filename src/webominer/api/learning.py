@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from webominer import wrappers
 from webominer.api.pages import checked_html
 from webominer.document import parse
-from webominer.mining.collector import collector_paused
+from webominer.model.collector import collector_paused
 from webominer.wrappers import Wrapper
 
 __all__ = ["Wrapper", "learn"]

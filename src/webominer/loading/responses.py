@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from webominer.document import Document, parse
 from webominer.fetching.messages import FetchError, Response
-from webominer.mining.collector import collector_paused
 from webominer.model import WebOMinerError
+from webominer.model.collector import collector_paused
 from webominer.warehouse import WarehouseError
 
 T = TypeVar("T")

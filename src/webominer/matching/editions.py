@@ -1,8 +1,8 @@
 """Editions within one product line, which a single word, letter or digit of the name tells apart."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, pairwise
 
 from webominer.matching.listing import OPENING_WORDS, Description
 from webominer.matching.words import squash
@@ -23,14 +23,17 @@ _SPECIAL_KIND = re.compile(rf"\b(?:{SPECIAL_KINDS.replace(' ', ' ?')})\b")
 _MODEL_NUMBER = re.compile(r"([a-z]?\d{1,4})([a-z]{0,3})")
 # A first model has no number, and soon leaves the shops: a name without the "6" of another merely says less.
 _LATER_GENERATIONS = frozenset("234")
+_LONE_MARKS = DESCRIBING_EDITIONS | LONE_EDITIONS | _LATER_GENERATIONS
 
 
 def editions_differ(a: Description, b: Description) -> bool:
-    both_ways = ((a, b), (b, a))
-    if any(_adds_a_step(*pair) or _adds_letters(*pair) for pair in both_ways):
+    return _marks_an_edition(a, b) or _marks_an_edition(b, a)
+
+
+def _marks_an_edition(a: Description, b: Description) -> bool:
+    if _adds_a_step(a, b) or _adds_letters(a, b):
         return True
-    signs = (_adds_a_lone_mark, _names_an_edition, _is_a_special_kind)
-    return any(_runs_on_from(*pair) and sign(*pair) for pair in both_ways for sign in signs)
+    return _runs_on_from(a, b) and (_adds_a_lone_mark(a, b) or _names_an_edition(a, b) or _is_a_special_kind(a, b))
 
 
 def may_be_editions(a: Description, b: Description) -> bool:
@@ -41,11 +44,11 @@ def may_be_editions(a: Description, b: Description) -> bool:
 
 def _runs_on_from(a: Description, b: Description) -> bool:
     """Whether `a` says nearly all that `b` does. Between names that are worded apart, one word proves little."""
-    return sum(_lacks(a, word) for word in set(b.title)) <= _MOST_REWORDED
+    return len(_lacked(a, b.title)) <= _MOST_REWORDED
 
 
-def _lacks(listing: Description, word: str) -> bool:
-    return word not in listing.word_set and word not in listing.description_words and word not in listing.title
+def _lacked(listing: Description, words: Iterable[str]) -> set[str]:
+    return set(words).difference(listing.title) - listing.word_set - listing.description_words
 
 
 def _adds_a_step(a: Description, b: Description) -> bool:
@@ -54,25 +57,31 @@ def _adds_a_step(a: Description, b: Description) -> bool:
     Where the two share a code, the word must follow a number: "RTX4070 Ti" is an edition, "HD Pro C920" is not.
     "R6 Mark II" is "R6 II".
     """
+    if a.lead & EDITIONS <= b.word_set:
+        return False
+    steps = _lacked(b, a.lead & EDITIONS)
     spelt_out = {word for word, number in pairwise(a.words) if word in GENERATION_WORDS and number in b.word_set}
     return any(
         before in b.word_set and before + word not in b.everything and (before in a.numbers or not a.codes & b.codes)
         for before, word in pairwise(a.plain_words[:OPENING_WORDS])
-        if word in EDITIONS and word not in spelt_out and word in a.lead and _lacks(b, word)
+        if word in steps and word not in spelt_out
     )
 
 
 def _lone_words(a: Description, b: Description) -> Iterator[str]:
     """The words that `a` puts in where it otherwise runs as `b` does: "Shield" in "T7 Shield SSD"."""
+    lacked = _lacked(b, a.title)
     title = [word for word in a.title if word not in GENERATION_WORDS]
     for before, word, after in zip(title[:OPENING_WORDS], title[1:], [*title[2:], None], strict=False):
         is_amid_shared = before in b.title and (after is None or after in b.title)
-        if is_amid_shared and _lacks(b, word) and before + word not in b.everything:
+        if is_amid_shared and word in lacked and before + word not in b.everything:
             yield word
 
 
 def _adds_a_lone_mark(a: Description, b: Description) -> bool:
     """A word such as "Slim", a letter ("Series S"), or a later generation ("Switch 2")."""
+    if _LONE_MARKS.intersection(a.title) <= b.word_set:
+        return False
     lone = set(_lone_words(a, b))
     is_marked = bool(lone & DESCRIBING_EDITIONS) and all(map(str.isdigit, a.codes & b.codes))
     return is_marked or bool(lone & LONE_EDITIONS or lone & _LATER_GENERATIONS)
@@ -80,19 +89,22 @@ def _adds_a_lone_mark(a: Description, b: Description) -> bool:
 
 def _names_an_edition(a: Description, b: Description) -> bool:
     """As in "Digital Edition" or "Collector's Edition"."""
-    return any(
-        _lacks(b, name) and name not in b.everything
+    return not EDITION_WORDS.isdisjoint(a.title) and any(
+        _lacked(b, [name]) and name not in b.everything
         for name, word in pairwise(a.title)
         if word in EDITION_WORDS and name.isalpha() and name not in PLAIN_EDITIONS and name not in COLOURS
     )
 
 
 def _is_a_special_kind(a: Description, b: Description) -> bool:
-    return any(squash(kind) not in b.everything for kind in _SPECIAL_KIND.findall(" ".join(a.title)))
+    kinds = _SPECIAL_KIND.findall(" ".join(a.title))
+    return bool(kinds) and any(squash(kind) not in b.everything for kind in kinds)
 
 
 def _adds_letters(a: Description, b: Description) -> bool:
     """Whether a number of `b`, after the same word, has other letters to it in `a`: "Pixel 8" and "Pixel 8a"."""
+    if not any(map(_MODEL_NUMBER.fullmatch, filterfalse(b.everything.__contains__, a.title))):
+        return False
     theirs = _model_numbers(b)
     return any(
         letters and (word, digits) in theirs and digits + letters not in b.everything

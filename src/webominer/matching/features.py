@@ -1,13 +1,13 @@
 """A pair of listings as numbers. Every feature is the same whichever listing comes first."""
 
-import math
-from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from itertools import pairwise, repeat
+from math import fsum, sqrt
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
-from webominer.matching.lexicon import Lexicon
+from webominer.matching.lexicon import Lexicon, Word
 from webominer.matching.listing import Description
 from webominer.matching.variants import conflicting_dimensions
 from webominer.vocabulary.variants import ACCESSORIES, AUDIENCES, COLOURS, EDITIONS
@@ -18,15 +18,18 @@ UNKNOWN = -1.0
 SAME_WORD = 80
 # A word that the same product's other listings repeat this often is part of what it is.
 ESSENTIAL_ECHO = 0.75
+_NO_SETS = (0, 0, 0, UNKNOWN)
 _WORD_KINDS = (frozenset(COLOURS.values()), frozenset(AUDIENCES.values()), EDITIONS, ACCESSORIES)
 
 
 def pair_features(a: Description, b: Description, lexicon: Lexicon) -> list[float]:
-    weights = {word: lexicon.rarity(word) for word in a.word_set | b.word_set}
-    both_ways = zip(_one_way(a, b, weights, lexicon), _one_way(b, a, weights, lexicon), strict=True)
+    known = {word: lexicon.word(word) for word in a.word_set | b.word_set}
+    weights = {word: own.rarity for word, own in known.items()}
+    found = _names(a, b, weights)
+    for ours, theirs in zip(_one_way(a, b, weights, known), _one_way(b, a, weights, known), strict=True):
+        found += (ours, theirs) if ours <= theirs else (theirs, ours)
     return [
-        *_names(a, b, weights),
-        *(value for pair in both_ways for value in sorted(pair)),
+        *found,
         *lexicon.evidence(a, b),
         *_codes(a, b, lexicon),
         *_sets(a.numbers, b.numbers),
@@ -42,34 +45,42 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else UNKNOWN
 
 
-def _sets(a: frozenset[str], b: frozenset[str]) -> list[float]:
-    return [len(a & b), *sorted((len(a - b), len(b - a))), _share(len(a & b), len(a | b))]
+def _sets(a: Set[object], b: Set[object]) -> Sequence[float]:
+    if not (a or b):
+        return _NO_SETS
+    shared = len(a & b)
+    ours, theirs = len(a) - shared, len(b) - shared
+    return shared, min(ours, theirs), max(ours, theirs), shared / (shared + ours + theirs)
 
 
-def _trigrams(text: str) -> set[str]:
-    return {text[start : start + 3] for start in range(len(text) - 2)}
+def _trigrams(text: str) -> set[tuple[str, str, str]]:
+    return set(zip(text, text[1:], text[2:], strict=False))
 
 
-def _names(a: Description, b: Description, weights: dict[str, float]) -> list[float]:
-    def weight(found: Iterable[str], power: int = 1) -> float:
-        return math.fsum(weights.get(word, 0.0) ** power for word in found)
+def _names(a: Description, b: Description, weights: Mapping[str, float]) -> list[float]:
+    def weight(found: Iterable[str]) -> float:
+        return fsum(map(weights.get, found, repeat(0.0)))
+
+    def squared(found: Iterable[str]) -> float:
+        return fsum([weights[word] ** 2 for word in found])
 
     shared = a.word_set & b.word_set
     ours, theirs = _trigrams(a.squashed), _trigrams(b.squashed)
+    common = len(ours & theirs)
     return [
         fuzz.ratio(a.text, b.text),
         fuzz.token_sort_ratio(a.text, b.text),
         fuzz.token_set_ratio(a.text, b.text),
-        _share(len(ours & theirs), len(ours | theirs)),
-        _share(len(ours & theirs), min(len(ours), len(theirs))),
-        _share(weight(shared, 2), math.sqrt(weight(a.words, 2) * weight(b.words, 2))),
+        _share(common, len(ours) + len(theirs) - common),
+        _share(common, min(len(ours), len(theirs))),
+        _share(squared(shared), sqrt(squared(a.words) * squared(b.words))),
         _share(weight(a.lead & b.lead), weight(a.lead | b.lead)),
         weight(shared),
-        max((weights[word] for word in shared), default=0.0),
+        max(map(weights.__getitem__, shared), default=0.0),
         _share(Indel.similarity(a.words, b.words), 2 * len(shared)),
         Prefix.similarity(a.squashed, b.squashed),
         fuzz.partial_ratio(a.squashed, b.squashed),
-        *_sets(frozenset(map(" ".join, pairwise(a.words))), frozenset(map(" ".join, pairwise(b.words)))),
+        *_sets(set(pairwise(a.words)), set(pairwise(b.words))),
         *_sets(a.word_set, b.word_set),
         *_sets(a.lead, b.lead),
         _share(len(a.description_words & b.description_words), min(len(a.description_words), len(b.description_words))),
@@ -77,65 +88,71 @@ def _names(a: Description, b: Description, weights: dict[str, float]) -> list[fl
     ]
 
 
-def _one_way(a: Description, b: Description, weights: dict[str, float], lexicon: Lexicon) -> list[float]:
-    missing = [word for word in a.words if not mentions(b, word)]
-    return [*_coverage(a, b, missing, weights), *_surprise(a, missing, lexicon)]
+def _one_way(a: Description, b: Description, weights: Mapping[str, float], known: Mapping[str, Word]) -> list[float]:
+    """How much of what `a` says is found anywhere in `b`."""
+    missing = [word for word in a.words if word not in b.word_set and not mentions(b, word)]
+    return [len(a.words), *_coverage(a, b, missing, weights), *_coverage_of_codes(a, b), *_surprise(a, missing, known)]
 
 
-def _surprise(a: Description, missing: Sequence[str], lexicon: Lexicon) -> list[float]:
+def _surprise(a: Description, missing: Sequence[str], known: Mapping[str, Word]) -> list[float]:
     """How odd it would be for the same product's other listing to leave out these words, and to repeat the rest."""
-    echoes = {word: lexicon.echo(word) for word in a.words}
-    lost = [echoes[word] for word in missing]
-    kept = [echo for word, echo in echoes.items() if word not in missing]
+    if_kept = fsum([known[word].if_kept for word in a.words if word not in missing])
+    if not missing:
+        return [0, 0, 0, _share(0, len(a.words)), 0, if_kept]
+    _, echoes, surprises, if_lost, _ = zip(*map(known.__getitem__, missing), strict=True)
     return [
-        -math.fsum(math.log(1 - same) for same, _ in lost),
-        max((same for same, _ in lost), default=0.0),
-        sum(same > ESSENTIAL_ECHO for same, _ in lost),
-        _share(math.fsum(same**2 for same, _ in lost), math.fsum(same**2 for same, _ in echoes.values())),
-        math.fsum(math.log((1 - same) / (1 - other)) for same, other in lost),
-        math.fsum(math.log(same / other) for same, other in kept),
+        fsum(surprises),
+        max(echoes),
+        sum([echo > ESSENTIAL_ECHO for echo in echoes]),
+        fsum([echo**2 for echo in echoes]) / fsum([known[word].echo ** 2 for word in a.words]),
+        fsum(if_lost),
+        if_kept,
     ]
 
 
-def _coverage(a: Description, b: Description, missing: Sequence[str], weights: dict[str, float]) -> list[float]:
-    """How much of what `a` says is found anywhere in `b`."""
-    letters = [weights[word] for word in missing if word not in a.numbers]
-    numbers = [word for word in missing if word in a.numbers]
-    lost = math.fsum(weights[word] for word in missing)
-    lost_codes = [code for code in a.codes if code not in b.everything]
+def _coverage(a: Description, b: Description, missing: Sequence[str], weights: Mapping[str, float]) -> list[float]:
+    letters = [word for word in missing if word not in a.numbers]
+    numbers = a.numbers.intersection(missing)
+    weight = weights.__getitem__
+    lost = fsum(map(weight, missing))
     return [
-        len(a.words),
         lost,
-        _share(lost, math.fsum(weights[word] for word in a.words)),
-        math.fsum(weights[word] for word in missing if word in a.lead),
-        math.fsum(weights[word] / (1 + a.words.index(word)) for word in missing),
+        _share(lost, fsum(map(weight, a.words))),
+        fsum(map(weight, a.lead.intersection(missing))),
+        fsum([weights[word] / (1 + a.words.index(word)) for word in missing]),
         a.words.index(missing[0]) if missing else 50,
         len(letters),
-        max(letters, default=0.0),
+        max(map(weight, letters), default=0.0),
         len(numbers),
         max(map(len, numbers), default=0),
-        sum(word in a.lead for word in numbers),
-        sum(len(word) <= 2 for word in missing if word not in a.numbers),
-        _replacements(a, b, missing),
-        max((weights[word] for word in missing if word in a.words[:3] and word not in a.numbers), default=0.0),
-        *_around_shared_words(a, b, missing, weights),
+        len(numbers & a.lead),
+        sum([len(word) <= 2 for word in letters]),
+        _replacements(a, b, missing) if missing else 0,
+        max(map(weight, set(a.words[:3]).intersection(letters)), default=0.0),
+        *(_around_shared_words(a, b, set(missing), weights) if missing else (0, 0, 0)),
+    ]
+
+
+def _coverage_of_codes(a: Description, b: Description) -> list[float]:
+    lost = [code for code in a.codes if code not in b.everything]
+    return [
         len(a.codes),
-        len(lost_codes),
-        max(map(len, lost_codes), default=0),
-        max((len(code) for code in a.codes if code in b.everything), default=0),
-        max((fuzz.partial_ratio(code, b.everything) for code in lost_codes), default=UNKNOWN),
+        len(lost),
+        max(map(len, lost), default=0),
+        max(map(len, a.codes.difference(lost)), default=0),
+        max(map(fuzz.partial_ratio, lost, repeat(b.everything)), default=UNKNOWN),
         fuzz.partial_ratio(a.mpn, b.everything) if a.mpn else UNKNOWN,
         fuzz.partial_ratio(a.brand, b.everything) if a.brand else UNKNOWN,
     ]
 
 
 def _around_shared_words(
-    a: Description, b: Description, missing: Sequence[str], weights: dict[str, float]
+    a: Description, b: Description, missing: set[str], weights: Mapping[str, float]
 ) -> list[float]:
     """The weight of missing words before, among and after the shared ones; a shop's additions mostly come after."""
     shared = [place for place, word in enumerate(a.words) if word in b.word_set] or [len(a.words)]
     parts = (a.words[: shared[0]], a.words[shared[0] : shared[-1]], a.words[shared[-1] :])
-    return [math.fsum(weights[word] for word in part if word in missing) for part in parts]
+    return [fsum(map(weights.__getitem__, missing.intersection(part))) for part in parts]
 
 
 def mentions(listing: Description, word: str) -> bool:
@@ -146,7 +163,7 @@ def mentions(listing: Description, word: str) -> bool:
     return (
         len(word) > 3
         and word.isalpha()
-        and any(fuzz.ratio(word, other, score_cutoff=SAME_WORD) for other in listing.words)
+        and bool(process.extractOne(word, listing.words, scorer=fuzz.ratio, score_cutoff=SAME_WORD))
     )
 
 
@@ -175,9 +192,9 @@ def _codes(a: Description, b: Description, lexicon: Lexicon) -> list[float]:
 
 def _closest(ours: Collection[str], theirs: Collection[str]) -> list[float]:
     """How the two most alike codes differ: a longer suffix is often a region, another digit another model."""
-    pairs = [sorted((one, other)) for one in ours for other in theirs]
-    if not pairs:
+    if not (ours and theirs):
         return [UNKNOWN] * 7
+    pairs = [sorted((one, other)) for one in ours for other in theirs]
     one, other = max(pairs, key=lambda pair: (fuzz.ratio(*pair), len(pair[0]), pair))
     shorter = min(len(one), len(other))
     return [

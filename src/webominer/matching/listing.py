@@ -1,12 +1,13 @@
 """An offer's name and identifiers, taken apart once so that it can be compared many times."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import filterfalse, pairwise
 
 from webominer.matching.options import Options, named_options, variant_options
 from webominer.matching.quantities import Quantity, pack_count, split_quantities
-from webominer.matching.words import chunks, fold, squash, words
+from webominer.matching.words import by_token, chunks, fold, squash, words
 from webominer.model import Product
 from webominer.vocabulary.variants import AUDIENCES, COLOURS, COMPOUNDS, CONDITIONS, FOR_WORDS, SPELLINGS, WITH_WORDS
 
@@ -19,14 +20,16 @@ SHORTEST_CODE = 4
 SHORTEST_PART_NUMBER = 8
 # A name says what a thing is in its first words.
 OPENING_WORDS = 9
+SUBJECT_ENDS = FOR_WORDS | WITH_WORDS
 
 _SYNONYMS = COLOURS | AUDIENCES | CONDITIONS | SPELLINGS
+_NO_WORDS = frozenset[str]()
 _DIGIT = re.compile(r"\d")
 _POSSESSIVE = re.compile(" ?['´]s\\b")
-_PLUS = re.compile(r"(?<=\w)\+(?!\w)")
+_PLUS = re.compile(r"\+(?<=\w\+)(?!\w)")
 _COMPOUND = re.compile(rf"\b(?:{COMPOUNDS.replace(' ', '[- ]')})\b")
 # Where a page title goes on to name the shop or the category.
-_TRAILER = re.compile(r" [|▷] | - (?!.* - )| at (?=\S+(?: \S+)?$)")
+_TRAILER = re.compile(r" (?:[|▷] |- (?!.* - )|at (?=\S+(?: \S+)?$))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,35 +65,38 @@ class Description:
 
     @classmethod
     def of(cls, product: Product) -> "Description":
-        name, variant = fold(product.name[:LONGEST_NAME]), fold((product.variant or "")[:LONGEST_NAME])
+        name = fold(product.name[:LONGEST_NAME])
+        variant = fold(product.variant[:LONGEST_NAME]) if product.variant else ""
         options = variant_options(variant) if variant else None
         name = f"{name} {variant}" if options and options.without(named_options(name)) else name
         text = _COMPOUND.sub(lambda found: squash(found[0]), _PLUS.sub(" plus", name))
         quantities, rest = split_quantities(text)
-        brand, mpn = fold(product.brand or ""), fold(product.mpn or "")
-        description = fold((product.description or "")[:LONGEST_DESCRIPTION])
-        named = _distinct_words(text)
+        brand = squash(fold(product.brand)) if product.brand else ""
+        mpn = fold(product.mpn) if product.mpn else ""
+        description = fold(product.description[:LONGEST_DESCRIPTION]) if product.description else ""
+        named = tuple(dict.fromkeys(_words(text)))
+        word_set, squashed, trailer = frozenset(named), squash(text), _TRAILER.search(text)
         return cls(
             text=" ".join(named),
-            squashed=squash(text),
+            squashed=squashed,
             words=named,
-            word_set=frozenset(named),
-            subject=tuple(takewhile(lambda word: word not in FOR_WORDS and word not in WITH_WORDS, named)),
-            lead=frozenset(_distinct_words(_TRAILER.split(text)[0])),
-            title=_written_words(_TRAILER.split(rest)[0]),
-            plain_words=_distinct_words(rest),
-            numbers=frozenset(word for word in named if word[0].isdigit()),
-            codes=_codes(rest) | _codes(mpn),
+            word_set=word_set,
+            subject=named[: min(map(named.index, word_set & SUBJECT_ENDS), default=None)],
+            lead=frozenset(_words(text[: trailer.start()])) if trailer else word_set,
+            title=_title(_TRAILER.split(rest)[0]),
+            plain_words=named if rest == text else tuple(dict.fromkeys(_words(rest))),
+            numbers=frozenset([word for word in filterfalse(str.isalpha, named) if word[0].isdigit()]),
+            codes=frozenset(_codes(rest) + _codes(mpn) if mpn else _codes(rest)),
             quantities=quantities,
             pack=pack_count(text, quantities),
             condition=_condition(product, named),
-            brand=squash(brand),
-            mpn=squash(mpn).removeprefix(squash(brand)),
-            gtin=_gtin(product.gtin or ""),
+            brand=brand,
+            mpn=squash(mpn).removeprefix(brand),
+            gtin=_gtin(product.gtin) if product.gtin else "",
             price=float(product.price) if product.price and product.price > 0 else None,
             currency=product.currency,
-            description_words=frozenset(_distinct_words(description)),
-            everything=" ".join(map(squash, (text, brand, mpn, description))),
+            description_words=frozenset(_words(description)) if description else _NO_WORDS,
+            everything=f"{squashed} {brand} {squash(mpn)} {squash(description)}",
             name=name,
             options=options or None,
         )
@@ -108,36 +114,46 @@ class Description:
     def shares_part_number(self, other: "Description") -> bool:
         if self.mpn and self.mpn == other.mpn:
             return True
-        pairs = ((self, other), (other, self))
-        return any(len(code) >= SHORTEST_PART_NUMBER and code in b.everything for a, b in pairs for code in a.codes)
+        for a, b in ((self, other), (other, self)):
+            for code in a.codes:
+                if len(code) >= SHORTEST_PART_NUMBER and code in b.everything:
+                    return True
+        return False
 
 
-def _distinct_words(folded: str) -> tuple[str, ...]:
-    found = [word.removesuffix(".0") for word in words(folded.replace("'s", "s"))]
-    return tuple(dict.fromkeys(map(_SYNONYMS.get, found, found)))
+@by_token
+def _words(token: str) -> list[str]:
+    found = [word.removesuffix(".0") for word in words(token.replace("'s", "s"))]
+    return [_SYNONYMS.get(word, word) for word in found]
 
 
-def _written_words(folded: str) -> tuple[str, ...]:
-    found = map(squash, chunks(_POSSESSIVE.sub("s", folded)))
-    return tuple(_SYNONYMS.get(word, word) for word in found)
+@by_token
+def _written_words(token: str) -> Iterator[str]:
+    return map(squash, chunks(token))
 
 
-def _codes(folded: str) -> frozenset[str]:
+def _title(folded: str) -> tuple[str, ...]:
+    found = list(_written_words(_POSSESSIVE.sub("s", folded) if "'" in folded or "´" in folded else folded))
+    return tuple(map(_SYNONYMS.get, found, found))
+
+
+def _codes(folded: str) -> list[str]:
     """What could be a model or part number."""
-    found = [squash(chunk) for chunk in chunks(folded)]
-    codes = {code for code in found if len(code) >= SHORTEST_CODE and _DIGIT.search(code)}
+    found = list(_written_words(folded))
+    codes = [code for code in filterfalse(str.isalpha, found) if len(code) >= SHORTEST_CODE and _DIGIT.search(code)]
     # "831508 001" is "831508-001" with a space.
-    codes.update(a + b for a, b in pairwise(found) if a in codes and len(a) > 4 and b.isdigit() and len(b) == 3)
-    return frozenset(codes)
+    return codes and codes + [
+        a + b for a, b in pairwise(found) if len(b) == 3 and b.isdigit() and len(a) > 4 and a in codes
+    ]
 
 
-def _condition(product: Product, named: tuple[str, ...]) -> str:
+def _condition(product: Product, named: Sequence[str]) -> str:
     if product.condition in ("used", "refurbished"):
         return str(product.condition)
-    return next((word for word in named if word in CONDITIONS), "new")
+    return next(filter(CONDITIONS.__contains__, named), "new")
 
 
 def _gtin(text: str) -> str:
     """UPC, EAN and GTIN-14 in one form. A row of one digit is a shop's placeholder."""
-    digits = re.sub(r"[\s-]", "", text)
+    digits = "".join(text.replace("-", "").split())
     return digits.zfill(14) if digits.isdigit() and 8 <= len(digits) <= 14 and len(set(digits)) > 1 else ""

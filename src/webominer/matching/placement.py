@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from webominer.matching.listing import Description
+from webominer.matching.rewording import is_reworded
 from webominer.matching.verdict import SAME_FROM, Verdict, judge, judge_by_rule, likeness
 
 # The model is asked about this many of a product's offers, which bounds the cost of a product sold everywhere.
@@ -73,7 +74,14 @@ def rank_fits(offer: Entry, products: Mapping[int, Sequence[Entry]], settled: Co
 
 def _fit_by_rule(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit | None:
     """The fit by a shared GTIN. Failing that any one member can refuse, so a vague name cannot bridge two variants."""
-    verdicts = [(verdict, member) for member in members if (verdict := judge_by_rule(offer.listing, member.listing))]
+    gtin = offer.listing.gtin
+    can_be_overruled = gtin and any(member.listing.gtin == gtin for member in members)
+    verdicts = []
+    for member in members:
+        if verdict := judge_by_rule(offer.listing, member.listing):
+            if not (verdict.same or can_be_overruled):
+                return Fit(product_id, verdict.probability, member.id)
+            verdicts.append((verdict, member))
     if not verdicts:
         return None
     verdict, member = max(verdicts, key=lambda found: found[0].probability)
@@ -85,10 +93,15 @@ def _fit_by_rule(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit
 
 
 def _fit_by_model(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fit:
-    """The mean over several members, as one lucky likeness is not enough; but the oldest may leave no doubt."""
-    chances = {members[0].id: likeness(offer.listing, members[0].listing)}
-    if chances[members[0].id] < BEYOND_DOUBT:
-        chances |= {member.id: likeness(offer.listing, member.listing) for member in members[1:MOST_WITNESSES]}
+    """The mean over several members, as one lucky likeness is not enough; but the first may leave no doubt.
+
+    That is one whose name the offer merely rewords, or else the oldest.
+    """
+    first = next((member for member in members if is_reworded(offer.listing, member.listing)), members[0])
+    chances = {first.id: likeness(offer.listing, first.listing)}
+    if chances[first.id] < BEYOND_DOUBT:
+        others = [member for member in members if member is not first][: MOST_WITNESSES - 1]
+        chances |= {member.id: likeness(offer.listing, member.listing) for member in others}
     return Fit(product_id, fmean(chances.values()), max(chances, key=chances.__getitem__))
 
 

@@ -28,7 +28,6 @@ _AUDIENCES = frozenset(AUDIENCES.values())
 
 def variant_difference(a: Description, b: Description) -> str | None:
     """What tells the two apart, if their names say so."""
-    both_ways = ((a, b), (b, a))
     if a.condition != b.condition:
         return "condition"
     if packs_differ(a, b):
@@ -37,11 +36,11 @@ def variant_difference(a: Description, b: Description) -> str | None:
         return "colour"
     if _sizes_differ(a, b):
         return "size"
-    if any(_is_made_for(*pair) or _adds_accessory(*pair) for pair in both_ways):
+    if _is_made_for(a, b) or _is_made_for(b, a) or _adds_accessory(a, b) or _adds_accessory(b, a):
         return "accessory"
     if _brands_differ(a, b):
         return "brand"
-    if any(_adds_a_suffix(*pair) for pair in both_ways) and not (a.mpn and a.mpn == b.mpn):
+    if a.codes and b.codes and (_adds_a_suffix(a, b) or _adds_a_suffix(b, a)) and not (a.mpn and a.mpn == b.mpn):
         return "edition"
     dimensions = conflicting_dimensions(a, b)
     if a.shares_part_number(b):
@@ -67,12 +66,20 @@ def packs_differ(a: Description, b: Description) -> bool:
 
 def conflicting_dimensions(a: Description, b: Description) -> set[str]:
     """The dimensions in which each gives a value that the other lacks. One merely saying more is no conflict."""
+    if a.quantities == b.quantities:
+        return set()
     return {
         ours.dimension
         for ours in _unmatched(a.quantities, b.quantities)
         for theirs in _unmatched(b.quantities, a.quantities)
         if _are_comparable(ours, theirs)
     }
+
+
+def quantities_agree(a: Description, b: Description) -> bool:
+    """Whether each gives all the values that the other does."""
+    ours, theirs = a.quantities, b.quantities
+    return ours == theirs or not (_unmatched(ours, theirs) or _unmatched(theirs, ours))
 
 
 def _are_comparable(one: Quantity, other: Quantity) -> bool:
@@ -85,8 +92,8 @@ def _unmatched(quantities: Collection[Quantity], others: Collection[Quantity]) -
 
 
 def _name_different(kind: frozenset[str], a: Description, b: Description) -> bool:
-    ours, theirs = kind & a.word_set, kind & b.word_set
-    return bool(ours and theirs and not ours & theirs)
+    ours = kind & a.word_set
+    return bool(ours) and ours.isdisjoint(b.word_set) and not kind.isdisjoint(b.word_set)
 
 
 def _brands_differ(a: Description, b: Description) -> bool:
@@ -97,6 +104,8 @@ def _brands_differ(a: Description, b: Description) -> bool:
 
 
 def _sizes_differ(a: Description, b: Description) -> bool:
+    if SIZE_WORDS.isdisjoint(a.word_set):
+        return False
     ours, theirs = (
         {size for word, size in pairwise(one.words) if word in SIZE_WORDS and len(size) < 5} for one in (a, b)
     )
@@ -119,6 +128,8 @@ def _adds_accessory(a: Description, b: Description) -> bool:
 
     A battery may be listed by its code alone, so the prices decide; without them, only names that are otherwise alike.
     """
+    if ACCESSORIES.isdisjoint(a.lead):
+        return False
     subject = [word for word in a.subject if word in a.lead and word not in _COLOURS]
     if not subject or subject[-1] not in ACCESSORIES or ACCESSORIES & (b.word_set | b.description_words):
         return False
@@ -130,6 +141,8 @@ def _adds_accessory(a: Description, b: Description) -> bool:
 
 def _differ_in_a_number(a: Description, b: Description) -> bool:
     """Whether a number is replaced: a generation after the same word ("Phone 14"), or any in otherwise equal names."""
+    if a.numbers <= b.numbers or b.numbers <= a.numbers:
+        return False
     ours = set(a.plain_words) - b.word_set
     theirs = set(b.plain_words) - a.word_set
     replaced = product(ours & a.numbers & a.lead, theirs & b.numbers & b.lead)

@@ -6,9 +6,12 @@ from webominer.matching.editions import may_be_editions
 from webominer.matching.listing import SHORTEST_CODE, Description
 from webominer.matching.model import shipped_model
 from webominer.matching.options import named_options
+from webominer.matching.rewording import is_reworded
 from webominer.matching.variants import packs_differ, variant_difference
 
 SAME_FROM = 0.5
+# About what the model says of names that differ only in their order.
+REWORDED = 0.98
 # The model trusts names that differ by one word too much. Such a match stands, but is low enough to be reviewed.
 UNSURE = 0.75
 # An offer that does not say which variant it is stays apart from all of them, but near enough to be reviewed.
@@ -38,7 +41,7 @@ def judge(a: Description, b: Description) -> Verdict:
 
 
 def likeness(a: Description, b: Description) -> float:
-    probability = shipped_model().probability(a, b)
+    probability = REWORDED if is_reworded(a, b) else shipped_model().probability(a, b)
     if a.options_unnamed_by(b) or b.options_unnamed_by(a):
         return min(probability, UNNAMED_VARIANT)
     is_unsure = may_be_editions(a, b) and not a.shares_part_number(b)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from webominer.document import Document
-from webominer.mining.collector import collector_paused
 from webominer.mining.products import Span
 from webominer.mining.tuples import find_tuples
 from webominer.model import Page, RecordSet
+from webominer.model.collector import collector_paused
 from webominer.model.page import deferring
 
 TUPLE_FIELDS = ("lists", "forms", "texts", "ads", "singletons", "media")

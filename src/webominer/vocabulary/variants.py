@@ -121,4 +121,5 @@ ACCESSORY_CATEGORIES = _words("accessories parts zubehor accessoires accesorios 
 
 # What follows these words is what a product goes with, or comes with, and not what it is.
 FOR_WORDS = _words("for fits compatible fur pour para per voor dla для")
+BY_WORDS = _words("by von")  # before a maker's name
 WITH_WORDS = _words("with w incl including includes mit inkl avec con com met")

@@ -8,8 +8,9 @@ from typing import Literal
 from sqlalchemy import Connection, delete, func, insert, select
 
 from webominer.model.times import now
-from webominer.warehouse.database.batches import batches, insert_rows
+from webominer.warehouse.database.batches import insert_rows
 from webominer.warehouse.database.engines import upsert
+from webominer.warehouse.database.prepared import Prepared, among
 from webominer.warehouse.schema.products import match_doubts, match_rulings, rulings
 
 RulingKind = Literal["pair", "merge", "split"]
@@ -17,6 +18,10 @@ RulingKind = Literal["pair", "merge", "split"]
 _RULINGS = select(*match_rulings.c["offer_id", "other_id", "same", "made_at"], rulings).join_from(
     match_rulings, rulings, rulings.c.id == match_rulings.c.ruling_id
 )
+_RULINGS_ON = [Prepared(_RULINGS.where(among(side, "ids"))) for side in match_rulings.c["offer_id", "other_id"]]
+_DELETE_DOUBTS = [
+    Prepared(delete(match_doubts).where(among(side, "ids"))) for side in match_doubts.c["offer_id", "other_id"]
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +52,9 @@ class MatchRuling:
 
 def replace_doubts(connection: Connection, offer_ids: Collection[int], doubts: Sequence[Doubt]) -> None:
     """Forget what was in doubt about offers that were matched anew, and store what is now."""
-    for column in (match_doubts.c.offer_id, match_doubts.c.other_id):
-        connection.execute(delete(match_doubts).where(column.in_(offer_ids)))
-    if doubts:
-        connection.execute(upsert(connection, match_doubts).on_conflict_do_nothing(), [asdict(each) for each in doubts])
+    for statement in _DELETE_DOUBTS:
+        statement.run(connection, ids=offer_ids)
+    insert_rows(connection, match_doubts, [asdict(each) for each in doubts], "ignore")
 
 
 def delete_doubts_between(connection: Connection, some: Collection[int], others: Collection[int]) -> None:
@@ -91,9 +95,8 @@ def all_rulings(connection: Connection) -> list[MatchRuling]:
 
 def rulings_on(connection: Connection, offer_ids: Iterable[int]) -> list[MatchRuling]:
     """The rulings that name any of some offers, the oldest first."""
-    sides = match_rulings.c["offer_id", "other_id"]
-    queries = (_RULINGS.where(side.in_(ids)) for ids in batches(offer_ids) for side in sides)
-    found = {MatchRuling(**row._mapping) for query in queries for row in connection.execute(query)}
+    ids = list(offer_ids)
+    found = {MatchRuling(*row) for query in _RULINGS_ON for row in query.run(connection, ids=ids)}
     return sorted(found, key=lambda ruling: (ruling.id, ruling.link))
 
 

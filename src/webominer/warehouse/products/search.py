@@ -1,7 +1,7 @@
 """Finding offers by their words and state. Both databases give the same answers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from webominer.warehouse.database.batches import batches, insert_rows
+from webominer.warehouse.database.batches import insert_columns
 from webominer.warehouse.database.engines import is_sqlite
 from webominer.warehouse.database.prepared import Prepared, among
 from webominer.warehouse.history.prices import IN_CURRENCY, currencies
@@ -48,6 +48,15 @@ _SUBJECTS = Prepared(
     select(*offer_terms.c["offer_id", "subject", "kind", "accessory"])
     .join_from(offers, offer_terms)
     .where(among(offers.c.product_id, "ids"))
+)
+_JOINED_WORDS = (
+    select(offers.c.product_id, *(func.aggregate_strings(offer_terms.c[name], " ") for name in WORDS))
+    .join_from(offers, offer_terms)
+    .group_by(offers.c.product_id)
+)
+_FORGET_PRODUCTS = Prepared(delete(product_terms).where(among(product_terms.c.product_id, "ids")))
+_INDEX_PRODUCTS = insert(product_terms).from_select(
+    ["product_id", *WORDS], _JOINED_WORDS.where(among(offers.c.product_id, "ids"))
 )
 
 
@@ -105,23 +114,21 @@ class Selection:
 
 
 def index_offers(connection: Connection, entries: Sequence[OfferTerms]) -> None:
-    names = [field.name for field in fields(OfferTerms)]
-    rows = [{name: getattr(entry, name) for name in names} | {"terms": " ".join(entry.terms)} for entry in entries]
-    for row in rows:
-        row |= {name: f" {' '.join(row[name])} " for name in ("subject", "kind", "accessory", "category")}
-    connection.execute(delete(offer_terms).where(offer_terms.c.offer_id.in_(entry.offer_id for entry in entries)))
-    insert_rows(connection, offer_terms, rows)
+    columns: dict[str, Sequence[Any]] = {
+        "offer_id": [entry.offer_id for entry in entries],
+        "brand": [entry.brand for entry in entries],
+        "terms": [" ".join(entry.terms) for entry in entries],
+    }
+    for name in ("subject", "kind", "accessory", "category"):
+        columns[name] = [f" {' '.join(getattr(entry, name))} " for entry in entries]
+    insert_columns(connection, offer_terms, columns, {}, "update")
 
 
 def index_products(connection: Connection, product_ids: Iterable[int]) -> None:
     """Index some products under the words of the offers that they have now."""
-    joined = select(offers.c.product_id, *(func.aggregate_strings(offer_terms.c[name], " ") for name in WORDS))
-    joined = joined.join_from(offers, offer_terms).group_by(offers.c.product_id)
-    for ids in batches(sorted(product_ids)):
-        connection.execute(delete(product_terms).where(product_terms.c.product_id.in_(ids)))
-        connection.execute(
-            insert(product_terms).from_select(["product_id", *WORDS], joined.where(offers.c.product_id.in_(ids)))
-        )
+    if ids := sorted(product_ids):
+        _FORGET_PRODUCTS.run(connection, ids=ids)
+        connection.execute(_INDEX_PRODUCTS, {"ids": ids})
 
 
 def subjects(connection: Connection, product_ids: Sequence[int]) -> dict[int, Subject]:

@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector out of the mining of a page."""
+"""Keeping Python's garbage collector out of work that makes many objects and hardly a cycle."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A page makes many objects and hardly a cycle. Searching them again and again takes up to a third of the time.
+    """Searching the objects of a page or a batch again and again takes up to a third of the time.
 
     Only the call that found the collector running starts it again, so threads cannot leave it off.
     """
