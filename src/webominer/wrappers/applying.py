@@ -110,7 +110,7 @@ def apply(wrapper: Wrapper, document: Document) -> Page:
         kind="product_list" if listed else "record_list",
         products=tuple(listed.findings.products) if listed else (),
         record_sets=(outcome.reading.record_set(outcome.wrapper),),
-        next_page=next_page(document),
+        next_page=next_page(document, listed.findings.cards if listed else ()),
         warnings=(*outcome.warnings, *(listed.warnings if listed else ())),
     )
 

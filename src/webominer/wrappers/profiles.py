@@ -14,6 +14,7 @@ NOT_ALWAYS = 0.99  # the most that `filled` can be for a column that some record
 _SAMPLES = 12
 _SAMPLE_LENGTH = 60
 _LOOKED_AT = 20  # values of a column; more would change its profile little
+_DIGITS = re.compile(r"\d+")
 _WORDS = re.compile(r"[^\W_]{2,}")
 
 
@@ -49,13 +50,13 @@ def profile_of(cells: Collection[Cell], count: int, struck: float = 0.0, rank: f
     texts = [text for cell in islice(cells, _LOOKED_AT) for text in texts_in(cell)][:_LOOKED_AT]
     if not texts:
         return Profile()
-    joined = " ".join(text[:_SAMPLE_LENGTH] for text in texts)
+    joined = " ".join([text[:_SAMPLE_LENGTH] for text in texts])
     words = joined.split() or [""]
     return Profile(
         filled=1.0 if len(cells) >= count else min(round(len(cells) / count, 2), NOT_ALWAYS),
         distinct=round(len(set(texts)) / len(texts), 2),
         length=round(fmean(map(len, texts)), 1),
-        digits=round(sum(map(str.isdigit, joined)) / len(joined), 2),
+        digits=round(len("".join(_DIGITS.findall(joined))) / len(joined), 2),
         capitals=round(fmean([word[:1].isupper() for word in words]), 2),
         struck=round(struck, 2),
         rank=None if rank is None else round(rank, 2),

@@ -1,7 +1,9 @@
 """Running a wrapper over a list page, as it stands, with no judgement of the result."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from webominer.document import Document
 from webominer.mining.products import Context
@@ -72,7 +74,7 @@ def read_list(wrapper: Wrapper, document: Document, spans: Sequence[Span] | None
     reader = FieldReader(document, spans, wrapper.texture)
     records = spell_records(wrapper, reader)
     consumed = run(wrapper.automaton, tree, records)
-    fits = [_fit(wrapper.automaton, consumed, index, record) for index, record in enumerate(records)]
+    fits = _fits(wrapper.automaton, consumed, records)
     kept = [index for index, fit in enumerate(fits) if fit >= _HALF]
     # A lone text among records is a heading or a notice, and a list with no record at all is another list.
     holders = {tree.parent[spans[index][0]] for index in kept}
@@ -91,14 +93,19 @@ def read_list(wrapper: Wrapper, document: Document, spans: Sequence[Span] | None
     )
 
 
-def _fit(automaton: Automaton, consumed: Run, index: int, record: Record) -> float:
-    filled = [(state, index in slot.fields) for state, slot in zip(automaton, consumed.slots, strict=True)]
-    required = [is_filled for state, is_filled in filled if not state.optional]
-    placed = sum(is_filled for _, is_filled in filled)
-    fit = min(placed / max(len(record), 1), sum(required) / len(required) if required else 1)
-    if len(record) == 1 < len(required):
-        return 0.0
-    return 1.0 if fit < _NEARLY and record and accepts(automaton, record) else fit
+def _fits(automaton: Automaton, consumed: Run, records: Sequence[Record]) -> list[float]:
+    """For each record, the lesser share of its fields that are placed and of the required states that it fills."""
+    required = [slot for state, slot in zip(automaton, consumed.slots, strict=True) if not state.optional]
+    placed, filled = (Counter(chain(*(slot.fields for slot in slots))) for slots in (consumed.slots, required))
+    fits = []
+    for index, record in enumerate(records):
+        fit = min(placed[index] / max(len(record), 1), filled[index] / len(required) if required else 1)
+        if len(record) == 1 < len(required):
+            fit = 0.0
+        elif fit < _NEARLY and record and accepts(automaton, record):
+            fit = 1.0
+        fits.append(fit)
+    return fits
 
 
 def read_columns(

@@ -1,5 +1,6 @@
 """Whether a wrapper still fits a page. Selectors that match prove nothing: the values must be what they were."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -32,13 +33,9 @@ def verify(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
         return Misfit("no record is where the records were")
     if not reading.spans or reading.acceptance < _ACCEPTANCE_KEPT * wrapper.acceptance:
         return Misfit(f"it accepts {reading.acceptance:.0%} of the records", _markup_is_unchanged(wrapper, reading))
-    document, count = reading.reader.document, len(reading.spans)
-    present = profiled(wrapper.columns, document, reading.fields, reading.cells, count)
-    pairs = [(old, new) for old, new in zip(wrapper.columns, present, strict=True) if old.is_read]
-    misfits = (
-        misfit for old, new in pairs if not old.hidden and (misfit := _column_misfit(wrapper, old, new, reading))
-    )
-    return next(misfits, None) or _swap(pairs) or _moved(wrapper, reading)
+    read = [column for column in wrapper.columns if column.is_read]
+    misfits = (_column_misfit(wrapper, column, reading) for column in read if not column.hidden)
+    return next(filter(None, misfits), None) or _swap(wrapper, reading) or _moved(wrapper, reading)
 
 
 def _markup_is_unchanged(wrapper: Wrapper, reading: Extraction) -> bool:
@@ -47,9 +44,10 @@ def _markup_is_unchanged(wrapper: Wrapper, reading: Extraction) -> bool:
     return bool(reading.records) and all(item.path in known for record in reading.records for item in record)
 
 
-def _column_misfit(wrapper: Wrapper, old: WrapperColumn, new: WrapperColumn, reading: Extraction) -> Misfit | None:
+def _column_misfit(wrapper: Wrapper, old: WrapperColumn, reading: Extraction) -> Misfit | None:
     fields = reading.fields[old.key]
-    if old.profile.filled >= _USUALLY and new.profile.filled < 0.5 and _matters(old, reading):
+    is_rare = 2 * len(reading.cells[old.key]) < len(reading.spans)
+    if old.profile.filled >= _USUALLY and is_rare and _matters(old, reading):
         return Misfit(f"{old.name} is missing from most records", _markup_is_unchanged(wrapper, reading))
     if old.columns and not old.is_list:
         return _loop_misfit(old, reading)
@@ -97,14 +95,17 @@ def _moved(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
 
 
 def _shows_its_content(old: WrapperColumn, new: WrapperColumn) -> bool:
-    is_text = old.part == "text" and old.type != "image"
     varies = max(len(old.profile.samples), len(new.profile.samples)) > 1
-    return is_text and varies and min(old.profile.filled, new.profile.filled) >= 0.5
+    return old.is_read and varies and min(old.profile.filled, new.profile.filled) >= 0.5
 
 
-def _swap(pairs: list[tuple[WrapperColumn, WrapperColumn]]) -> Misfit | None:
+def _swap(wrapper: Wrapper, reading: Extraction) -> Misfit | None:
     """A misfit when two columns of one type have changed places, which only their content shows."""
-    judged = [(old, new) for old, new in pairs if _shows_its_content(old, new)]
+    texts = [column for column in wrapper.columns if column.part == "text" and column.type != "image"]
+    types = Counter(column.type for column in texts if column.profile.filled >= 0.5)
+    past = [column for column in texts if types[column.type] > 1]
+    present = profiled(past, reading.reader.document, reading.fields, reading.cells, len(reading.spans))
+    judged = [(old, new) for old, new in zip(past, present, strict=True) if _shows_its_content(old, new)]
     kept = {old.key: content_likeness(old, new) for old, new in judged}
     for (one, one_now), (other, other_now) in combinations(judged[:_MOST_COMPARED], 2):
         if one.type == other.type and not (one.hidden and other.hidden):
