@@ -190,7 +190,7 @@ def p95(times: Sequence[float]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time the dashboard's pages.")
     parser.add_argument("--offers", type=int, default=100_000)
-    parser.add_argument("--requests", type=int, default=390, help="Searches, and as many product pages.")
+    parser.add_argument("--requests", type=int, default=390, help="Searches, and as many product pages; at least 28.")
     parser.add_argument("--db", type=Path, help="Kept, and filled only if it is new.")
     arguments = parser.parse_args()
     os.environ["no_proxy"] = "127.0.0.1"
@@ -204,7 +204,7 @@ def main() -> None:
                 sizes = [connection.scalar(select(func.count()).select_from(table)) for table in (offers, intervals)]
             warm, first, second = (
                 list(addresses(warehouse, random.Random(seed), count))
-                for seed, count in enumerate((13, arguments.requests, arguments.requests))
+                for seed, count in enumerate((14, arguments.requests, arguments.requests))
             )
         print("{:,} offers, {:,} intervals".format(*sizes), flush=True)
         with dashboard(db) as (url, server), serving(endless_shop) as shop:
