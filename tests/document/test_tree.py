@@ -129,6 +129,6 @@ def test_outside_leaves_out_the_nodes_in_any_range():
     assert outside([1, 2], []) == [1, 2]
 
 
-def test_elements_are_found_by_class_or_id():
-    tree = parse('<p class="crumbs wide">a</p><p>b</p><div id="crumb" class="crumb"><i class="x">c</i></div>').tree
-    assert [tree.tag[node] for node in tree.named(lambda name: "crumb" in name)] == ["p", "div"]
+def test_elements_are_found_by_their_class():
+    tree = parse('<p class="crumbs wide">a</p><p>b</p><div class="crumb"><i class="x">c</i></div>').tree
+    assert [tree.tag[node] for node in tree.classed(lambda name: "crumb" in name)] == ["p", "div"]

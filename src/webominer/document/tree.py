@@ -2,10 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, count
+from itertools import accumulate, compress, count
 from typing import Any
 
 import turbohtml
@@ -163,19 +162,14 @@ class Tree:
         """An attribute's value; "" when it is absent or the node is a text."""
         return "" if self.value[node] else self.source[node].attr(name) or ""
 
-    def named(self, is_wanted: Callable[[str], object]) -> list[int]:
-        """The elements whose class or id passes a test, in page order. Each distinct value is tested once."""
-        return sorted({node for name in filter(is_wanted, self._by_name) for node in self._by_name[name]})
+    def classed(self, is_wanted: Callable[[str], object]) -> list[int]:
+        """The elements whose `class` passes a test, which is quicker than a selector: each value is tested once."""
+        wanted = set(filter(is_wanted, self._distinct_classes))
+        return list(compress(count(), map(wanted.__contains__, self.classes))) if wanted else []
 
     @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        found = defaultdict[str, list[int]](list)
-        for node, name in enumerate(self.classes):
-            if name:
-                found[name].append(node)
-        for node in self.select("[id]"):
-            found[self.attr(node, "id")].append(node)
-        return found
+    def _distinct_classes(self) -> set[str]:
+        return set(self.classes) - {""}
 
     def attr_values(self, node: int, names: Sequence[str]) -> list[str]:
         """The values of those of these attributes that the node has."""

@@ -11,6 +11,7 @@ from webominer.values.domains import same_domain
 from webominer.vocabulary import page_words
 from webominer.vocabulary.ad_servers import AD_SERVERS
 
+_MAYBE_NAMED = ", ".join(f"[id*={stem} i]" for stem in page_words.AD_STEMS)
 _MARKUP, _ADDRESS = re.compile(page_words.AD_MARKUP), re.compile(page_words.AD_ADDRESS)
 _LABELS = frozenset(label.strip() for label in page_words.AD_LABELS.split(","))
 _LONGEST_LABEL = max(map(len, _LABELS))
@@ -24,15 +25,18 @@ _LONGEST_AD = 300  # characters: more is content in a wrapper that merely says "
 def find_ads(document: Document, root: int = 0) -> list[int]:
     """The outermost node of each advertisement at or under `root`, in page order."""
     tree = document.tree
-    found = set(within(tree.named(_is_marked), root, tree.end[root]))
+    named = [node for node in tree.select(_MAYBE_NAMED) if _is_marked(tree.attr(node, "id"))]
+    found = {node for node in tree.classed(_is_marked) + named if root <= node < tree.end[root]}
     own = urljoin(document.base_url, "/") if document.base_url else ()
     for tag, source in (("a", "href"), ("iframe", "src"), ("img", "src")):
         for node in tree.find(tag, root):
             address = tree.attr(node, source)
-            if "//" in address[:8] and not address.startswith(own) and not same_domain(address, document.base_url):
-                is_paid = _is_paid_link(document, node) if tag == "a" else False
-                if _site(address) in AD_SERVERS or is_paid or (tag != "img" and _ADDRESS.search(address)):
-                    found.add(node)
+            if "//" not in address[:8] or address.startswith(own):
+                continue
+            is_ad = _site(address) in AD_SERVERS or (tag != "img" and _ADDRESS.search(address))
+            is_paid = tag == "a" and _is_paid_link(document, node)
+            if (is_ad or is_paid) and not same_domain(address, document.base_url):
+                found.add(node)
     for node in within(tree.texts, root, tree.end[root]):
         if len(text := tree.value[node]) <= _LONGEST_LABEL and text.lower() in _LABELS:
             block = tree.parent[tree.parent[node]]

@@ -8,7 +8,7 @@ from webominer.mining.pagination import without_page_number
 from webominer.vocabulary.page_words import BREADCRUMB_MARKUP
 
 _SEPARATORS = " >›»/\\|→·:-–"
-_LABELLED = ", ".join(f"[aria-label*={stem} i]" for stem in BREADCRUMB_MARKUP)
+_LABELLED = ", ".join(f"[{name}*={stem} i]" for stem in BREADCRUMB_MARKUP for name in ("id", "aria-label"))
 _LONGEST_TRAIL = 400  # characters
 
 
@@ -20,7 +20,7 @@ def breadcrumbs(document: Document, objects: Objects, declared: Sequence[str]) -
 
 def _shown_trail(document: Document, objects: Objects) -> tuple[str, ...]:
     tree = document.tree
-    for node in sorted({*tree.named(_is_marked), *tree.select(_LABELLED)}):
+    for node in sorted({*tree.classed(_is_marked), *tree.select(_LABELLED)}):
         if 0 < tree.text_length(node) <= _LONGEST_TRAIL and tree.find("a", node):
             texts = (tree.join(run) for run in objects.runs(node))
             steps = (text.strip(_SEPARATORS) for text in texts if not text.endswith(":"))

@@ -121,7 +121,7 @@ class Context:
 
     @cached_property
     def _rating_nodes(self) -> list[int]:
-        return sorted({*self.tree.named(_speaks_of_stars), *self.tree.select(_RATING_SELECTOR)})
+        return sorted({*self.tree.classed(_speaks_of_stars), *self.tree.select(_RATING_SELECTOR)})
 
     def rating_nodes(self, start: int, stop: int) -> list[int]:
         """The first few elements in the range whose markup speaks of stars or ratings."""
