@@ -34,6 +34,7 @@ WEIGHTS = FITTED["name"]
 COLUMN_SHARE = 0.6
 _TOOLTIP_SHARE = 0.5  # a link's title often only repeats the link's text
 _SAMPLE = 6
+_SHORT = 48  # characters: a longer text is no label or control
 _AGREES = "agrees with the photo's alt text"
 _CLEAR_LEAD = 1.5
 _NAME_MARKUP = re.compile(shop_words.NAME_MARKUP)
@@ -149,9 +150,8 @@ def _candidates(context: Context, parts: _Parts, cards_with: Counter[str]) -> li
     alts = [(_read(text.text)[0], 1 if photo and text.holder == photo.node else _TOOLTIP_SHARE) for text in described]
     slug = _address_words(link.url) if link else frozenset()
     for text in found:
-        evidence = text.evidence = _place_evidence(context, card, text, link, actions)
-        own, said = _read(text.text)
-        evidence |= said
+        own, wording = _read(text.text)
+        evidence = text.evidence = wording | _place_evidence(context, card, text, link, actions)
         evidence["also in other cards"] = 1 - 1 / (cards_with[text.text] or 1)
         evidence["early in the card"] = 1 / (1 + places.get(text.nodes[-1], 0) / 4)
         evidence[_AGREES] = max([overlap(own, alt) * share for alt, share in alts]) if alts else 0
@@ -172,29 +172,31 @@ def _address_words(url: str) -> frozenset[str]:
     return words(unquote(f"{path} {query}" if path.endswith((".php", ".asp", ".aspx")) or not path else path))
 
 
-@lru_cache(maxsize=2048)  # most of a card's texts are in the other cards too
 def _read(text: str) -> tuple[frozenset[str], Evidence]:
     """A text's words, and the evidence of its wording, which the caller must not change."""
+    return _read_short(text) if len(text) < _SHORT else (words(text), _text_evidence(text))
+
+
+def _text_evidence(text: str) -> Evidence:
     length = len(text) * (2 if text[len(text) // 2] > "\u2e80" else 1)  # a CJK character says as much as two letters
     evidence = {"of a name's length": min(length / 30, 1)}
     if len(text) > 130:
         evidence["too long"] = min((len(text) - 130) / 120, 1)
     if "!" in text or (text[-1] == "." and text[-5:-1].isalpha() and text[-5:-1].islower()):
         evidence["reads as a sentence"] = 1
-    if len(text) < 48:
-        evidence |= _short_text_evidence(text)
-    return words(text), evidence
+    return evidence
 
 
-def _short_text_evidence(text: str) -> Evidence:
-    evidence = {}
+@lru_cache(maxsize=2048)  # most of a card's short texts are in the other cards too
+def _read_short(text: str) -> tuple[frozenset[str], Evidence]:
+    evidence = _text_evidence(text)
     if 2 * sum(map(str.isalpha, text)) < len(text):
         evidence["mostly digits"] = 1.0
     if ":" in text[:20] or "#" in text[:10]:
         evidence["a label"] = 1.0 if len(text) < 32 else 0.3
     if (found := CONTROLS.search(text.lower())) and 2 * len(found[0]) > len(text):
         evidence["reads as a control"] = 1.0
-    return evidence
+    return words(text), evidence
 
 
 def _place_evidence(context: Context, card: Card, text: Text, link: CardLink | None, actions: set[int]) -> Evidence:

@@ -62,14 +62,10 @@ class Pricing:
     def has_rows(self) -> bool:
         """Whether the card prices several options, in rows that are built alike or in a menu."""
         price = self.price
-        return (
-            price is not None
-            and len(self.amounts) > 1
-            and any(
-                (amount.is_like(price) and "in a later block" in amount.evidence) or "in a control" in amount.evidence
-                for amount in self.amounts
-                if amount.value != price.value and not amount.is_regular
-            )
+        return price is not None and any(
+            (amount.is_like(price) and "in a later block" in amount.evidence) or "in a control" in amount.evidence
+            for amount in self.amounts
+            if amount.value != price.value and not amount.is_regular
         )
 
 

@@ -64,8 +64,7 @@ def read_cards(context: Context, cards: Sequence[Card]) -> list[CardReading]:
         if not naming.name:
             continue
         anchor = context.tree.anchor[naming.name.nodes[0]] if naming.name.nodes else NONE
-        if len(row) > 1 or not link:
-            link = next((other for other in row if anchor in other.anchors and not _is_doubtful(other)), link)
+        link = next((other for other in row if anchor in other.anchors and not _is_doubtful(other)), link)
         price = pricing.price
         doubts = card_doubts(
             context.document.flow,

@@ -38,7 +38,7 @@ def relate(context: Context, card: Card, amounts: list[Amount], name: Collection
     if len(amounts) > 1:
         _mark_ranges(context, amounts)
         _share_labels(amounts)
-    if len(amounts) > 1 and len({amount.value for amount in amounts}) > 1:
+    if len({amount.value for amount in amounts}) > 1:
         _mark_net_and_gross(context, card, amounts)
         _mark_unit_prices(context, card, amounts)
         _mark_conditions(context, card, amounts, name)
