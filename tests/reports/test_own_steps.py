@@ -42,6 +42,14 @@ def test_the_step_between_merged_offers_is_no_drop_and_a_later_one_is(warehouse,
     assert index(prices) == [100, 90, 90, 81, 81]
 
 
+def test_the_step_is_no_drop_when_the_later_offer_came_without_a_price(warehouse, prices):
+    crawled(warehouse, 0, "a", item("Kettle", 100))
+    crawled(warehouse, 31, "a", item("Wasserkocher", None, availability="OutOfStock"))
+    crawled(warehouse, 62, "a", item("Wasserkocher", 60))
+    prices.merge(1, 2)
+    assert (drops(prices), highlighted(warehouse)) == ([], [])
+
+
 def test_a_price_stated_without_its_tax_is_no_drop(warehouse, prices):
     crawled(warehouse, 0, "a", item("Kettle", 120, tax_included=True))
     crawled(warehouse, 31, "a", item("Kettle", 100, tax_included=False))

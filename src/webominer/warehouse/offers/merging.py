@@ -69,10 +69,17 @@ def join_histories(connection: Connection, product_id: int, strays: Collection[i
         if earlier:
             lock_shop(connection, row["shop_id"])
             _remember(connection, keep, kept[keep], row, merge)
-            first = (sightings.c.offer_id == row["id"], sightings.c.seen_at == row["first_seen"])
-            connection.execute(update(sightings).where(*first).values(quiet=True))
+            _quieten_arrival(connection, row)
             join_offers(connection, keep, row["id"])
         kept[keep] = row
+
+
+def _quieten_arrival(connection: Connection, offer: RowMapping) -> None:
+    """Make an offer's first sighting no news, and that of its first price."""
+    own = sightings.c.offer_id == offer["id"]
+    priced = connection.scalar(select(func.min(sightings.c.seen_at)).where(own, sightings.c.price.is_not(None)))
+    first = sightings.c.seen_at.in_({offer["first_seen"], priced or offer["first_seen"]})
+    connection.execute(update(sightings).where(own, first).values(quiet=True))
 
 
 def _follows(connection: Connection, later: RowMapping, offer_id: int, last: RowMapping) -> bool:
