@@ -7,6 +7,7 @@ import xlsxwriter
 
 from tests.support.tables import read_rows
 from webominer.model import InputError, Product
+from webominer.values.amounts import read_amount, read_digits, split_amount
 
 SAVED = datetime(2025, 6, 1, tzinfo=UTC)
 MARCH_14 = datetime(2025, 3, 14, tzinfo=UTC)
@@ -238,3 +239,10 @@ def test_an_ods_cell_names_its_currency(tmp_path):
     [lamp] = read_rows(tmp_path / "prices.ods", SAVED, shop="a", currency="EUR")
 
     assert lamp.product == Product("Lamp", 5, currency="GBP")
+
+
+@pytest.mark.parametrize("mark", [None, ".", ","])
+@pytest.mark.parametrize("text", ["0", "007", "1299", "1.5", "1.50", "0.05", "1299.00"])
+def test_a_plain_amount_is_read_as_any_other_is(text, mark):
+    assert split_amount(text) == (split_amount(f"{text} EUR")[0], "")
+    assert str(read_amount(text, mark, "EUR")) == str(read_digits(text, mark))

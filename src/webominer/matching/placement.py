@@ -10,8 +10,9 @@ from webominer.matching.verdict import SAME_FROM, Verdict, judge, judge_by_rule,
 
 # The model is asked about this many of a product's offers, which bounds the cost of a product sold everywhere.
 MOST_WITNESSES = 3
-# After a first answer this high the others next to never change the outcome, and asking them is what grows with a load.
+# After a first answer this high or this low, the others next to never change the outcome.
 BEYOND_DOUBT = 0.95
+HOPELESS = 0.02
 # By this much an offer must fit better than its twin, for the model's word to undo a match.
 CLEAR_LEAD = 0.05
 
@@ -99,7 +100,7 @@ def _fit_by_model(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fi
     """
     first = next((member for member in members if is_reworded(offer.listing, member.listing)), members[0])
     chances = {first.id: likeness(offer.listing, first.listing)}
-    if chances[first.id] < BEYOND_DOUBT:
+    if HOPELESS < chances[first.id] < BEYOND_DOUBT:
         others = [member for member in members if member is not first][: MOST_WITNESSES - 1]
         chances |= {member.id: likeness(offer.listing, member.listing) for member in others}
     return Fit(product_id, fmean(chances.values()), max(chances, key=chances.__getitem__))

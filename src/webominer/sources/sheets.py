@@ -180,7 +180,7 @@ def _workbook_rows(file: TextFile) -> list[list[Row]]:
 
 def _under_header(rows: Iterable[Row], is_header: IsHeader) -> Sheet | None:
     def filled() -> Iterator[Row]:
-        return ((place, row) for place, row in rows if any(cell != "" for cell in row))
+        return ((place, row) for place, row in rows if row.count("") < len(row))
 
     def body(above: int, header: Sequence[Any]) -> Iterator[Row]:
         # Files that were joined end to end repeat the header.

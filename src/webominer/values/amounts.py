@@ -21,6 +21,7 @@ _OTHER_MARKS = str.maketrans("٫．，", "..,")
 _NOT_DIGITS = re.compile(r"\D")
 _SIGNED = re.compile(r"(\D*?)\s*([.,]?\d(?:[\d.,'’\s]*\d)?)(?:[.,](?:--?|–)?(?!\d))?\s*(\D*)")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE][+-]\d\d?")
+_PLAIN = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")  # as most cells are; it can be read only one way
 _GROUP_MARKS = re.compile(r"['’\s]")
 # By decimal mark: digits grouped by thousands or, as in India, by lakhs; or not grouped at all.
 _WELL_FORMED = {
@@ -75,6 +76,8 @@ def currency_named(text: str, expected: str | None = None) -> str:
 
 def split_amount(text: str) -> tuple[str, str]:
     """A cell's digits, and the currency sign beside them or ""."""
+    if _PLAIN.fullmatch(text):
+        return text, ""
     text = ascii_digits(text)
     if _SCIENTIFIC.fullmatch(text):
         return f"{Decimal(text.replace(',', '.')):.4f}", ""
@@ -103,6 +106,8 @@ def shown_decimal_mark(cells: Iterable[Any]) -> str | None:
 
 def read_amount(digits: str, decimal_mark: str | None, currency: str) -> Decimal:
     """A cell's amount. Raises `ValueError` for one that is malformed or, with no `decimal_mark`, ambiguous."""
+    if _PLAIN.fullmatch(digits):
+        return Decimal(digits)
     if not (amounts := set(_readings(digits).values())):
         raise ValueError(f"{digits!r} is not a price; write a positive amount, such as 1299.00")
     if len(amounts) > 1 and decimal_mark is None and precision(currency):

@@ -76,7 +76,7 @@ def _sheet_records(source: Source, sheet: Sheet) -> Records:
     def rows() -> Iterator[tuple[str, Cells]]:
         for place, row in sheet.rows:
             cells = dict(zip(header, row, strict=False))
-            cells[OVERFLOW] = any(cell != "" for cell in row[len(header) :]) or None
+            cells[OVERFLOW] = (len(row) > len(header) and any(cell != "" for cell in row[len(header) :])) or None
             yield place, cells
 
     for platform in (shopify, woocommerce):

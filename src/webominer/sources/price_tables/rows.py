@@ -83,26 +83,31 @@ class RowReader:
     def __init__(self, source: Source, records: Records, columns: Mapping[str, Sequence[Column]]) -> None:
         self._source, self._records, self._columns = source, records, columns
         self._is_catalogue = records.is_catalogue
-        self._texts = [field for field in columns if field not in AMOUNTS]
+        # Of a field's columns the first that is filled counts, so it is read last.
+        self._texts = [
+            (each.heading, field) for field in columns if field not in AMOUNTS for each in columns[field][::-1]
+        ]
+        self._priced = [field for field in PRICES if field in columns]
         self._typed = [(field, READERS[field]) for field in columns if field in READERS]
         self._pricing = [field for field in PRICING_FIELDS if field in columns]
         self._shop = source.shop or source.url
         self._latest = now() + CLOCK_SKEW
         self._date = lru_cache(maxsize=4096)(self._read_date)
+        self._currency = lru_cache(maxsize=256)(self._read_currency)
         self.unread: Counter[str] = Counter()
 
     def read(self, cells: Cells) -> Offer:
         """Raises `ValueError` with the cause and the cure."""
         if OVERFLOW in cells:
             raise ValueError("it has more cells than the header; put quotes round a value that holds the separator")
-        row = {field: cell_text(found[1]) for field in self._texts if (found := self._cell(cells, field))}
+        row = {field: cell_text(cells[heading]) for heading, field in self._texts if heading in cells}
         if self._is_catalogue:
             self._tidy(row)
         if not row.get("name"):
             raise ValueError("it has no name; fill it in, or delete the row")
         fields: dict[str, Any] = {"name": row["name"]}
         for field, read in self._typed:
-            if not is_unknown(text := row.get(field, "")):
+            if field in row and not is_unknown(text := row[field]):
                 fields[field] = self._leniently(field, read, text)
         shop, at = self._shop_of(row, fields.get("url")), self._moment(row)
         if "\ufffd" in row["name"] or "\ufffd" in shop:
@@ -213,10 +218,10 @@ class RowReader:
         """The price, the regular price, their currency, and whether the heading says that they include tax."""
         shown = {
             field: (*found, *_split(found[1]))
-            for field in PRICES
+            for field in self._priced
             if (found := self._cell(cells, field)) and self._is_stated(field, cell_text(found[1]))
         }
-        signs = [sign for column, _, _, sign in shown.values() if sign]
+        signs = tuple([sign for column, _, _, sign in shown.values() if sign])
         currency = self._currency(row.get("currency", ""), signs)
         if shown and not currency:
             cure = "give --currency" if self._is_catalogue else "add a currency column, or give --currency"
@@ -240,10 +245,10 @@ class RowReader:
         """A feed's template may leave the bare currency where an item has no sale."""
         return not is_unknown(text) and not (self._is_catalogue and field != "price" and text in SIGNS)
 
-    def _currency(self, cell: str, signs: Sequence[str]) -> str | None:
+    def _read_currency(self, cell: str, signs: tuple[str, ...]) -> str | None:
         """The currency column, else the sign beside the amount, else the heading's, else the file's or the user's."""
         expected = self._source.currency
-        in_heading = next(self._columns[field][0].sign for field in PRICES if field in self._columns)
+        in_heading = self._columns[self._priced[0]][0].sign
         if not (named := cell or next(iter(signs), in_heading) or self._records.currency):
             return expected
         currency = currency_named(FORMER_CURRENCIES.get(named, named), expected)
