@@ -4,16 +4,19 @@
 
 The shop and each crawl have a process of their own. Imports are not timed; opening the warehouse, mining and
 storing are, and matching the offers afterwards is not. Scrapy is told where the categories are and writes JSON lines.
+The third crawl finds a new token in every page, so it can use no earlier reading. Processor time includes any child's.
 """
 
 import asyncio
 import multiprocessing
+import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing.connection import Connection
+from multiprocessing.synchronize import Event
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -24,17 +27,24 @@ from tests.support.maze import OPAQUE, TELLING, Maze
 from tests.support.server import serving
 
 PRODUCTS = 5000
-ROUNDS = 2
+ROUNDS = 3
+WITH_TOKENS = "The same, with tokens"
 Timing = tuple[int, int, float, float]  # pages, products, seconds, seconds of processor time
 
 
-def serve_shop(pipe: Connection) -> None:
+def processor_time() -> float:
+    """This process's, and that of the children which have ended."""
+    return sum(os.times()[:4])
+
+
+def serve_shop(pipe: Connection, with_tokens: Event) -> None:
     maze, drawn = Maze(PRODUCTS), {}
 
     def remembered(asked: Any) -> Any:
         if asked.target not in drawn:
             drawn[asked.target] = maze(asked)
-        return drawn[asked.target]
+        page = drawn[asked.target]
+        return f"{page}<!-- {asked.at} -->" if with_tokens.is_set() and str(page).startswith("<!doctype") else page
 
     with serving(remembered) as server:
         pipe.send(server.url)
@@ -45,10 +55,10 @@ def with_webominer(url: str, folder: Path) -> Timing:
     from webominer.crawler import CrawlOptions, Site, crawl_sites
     from webominer.warehouse import Warehouse
 
-    started, used = time.perf_counter(), time.process_time()
+    started, used = time.perf_counter(), processor_time()
     with Warehouse.open(folder / "shop.db", create=True) as warehouse:
         (site,) = asyncio.run(crawl_sites(warehouse, [Site(start=url, delay=0)], CrawlOptions()))
-    return site.pages, site.offers, time.perf_counter() - started, time.process_time() - used
+    return site.pages, site.offers, time.perf_counter() - started, processor_time() - used
 
 
 def with_scrapy(url: str, folder: Path) -> Timing:
@@ -79,11 +89,11 @@ def with_scrapy(url: str, folder: Path) -> Timing:
     settings = {"LOG_ENABLED": False, "TELNETCONSOLE_ENABLED": False, "ROBOTSTXT_OBEY": True, "DOWNLOAD_DELAY": 0}
     process = CrawlerProcess(settings | {"FEEDS": {folder / "products.jsonl": {"format": "jsonlines"}}})
     crawler = process.create_crawler(Shop)
-    started, used = time.perf_counter(), time.process_time()
+    started, used = time.perf_counter(), processor_time()
     process.crawl(crawler)
     process.start()
     counts = (crawler.stats.get_value("response_received_count"), crawler.stats.get_value("item_scraped_count"))
-    return *counts, time.perf_counter() - started, time.process_time() - used
+    return *counts, time.perf_counter() - started, processor_time() - used
 
 
 def timed(crawl: Callable[[str, Path], Timing], url: str, folder: Path) -> Timing:
@@ -93,14 +103,17 @@ def timed(crawl: Callable[[str, Path], Timing], url: str, folder: Path) -> Timin
 
 def compare_speed() -> None:
     ours, theirs = multiprocessing.Pipe()
-    shop = multiprocessing.Process(target=serve_shop, args=(theirs,), daemon=True)
+    with_tokens = multiprocessing.Event()
+    shop = multiprocessing.Process(target=serve_shop, args=(theirs, with_tokens), daemon=True)
     shop.start()
     url = ours.recv()
     crawls = {"Scrapy": with_scrapy, "WebOMiner, first crawl": with_webominer, "WebOMiner, next crawl": with_webominer}
+    crawls[WITH_TOKENS] = with_webominer
     timings: dict[str, list[Timing]] = {name: [] for name in crawls}
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder:
             for name, crawl in crawls.items():
+                (with_tokens.set if name == WITH_TOKENS else with_tokens.clear)()
                 timings[name].append(timed(crawl, url, Path(folder)))
     ours.send("stop")
     shop.join()

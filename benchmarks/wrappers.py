@@ -23,7 +23,7 @@ from typing import Any
 import webominer
 from webominer.document import parse
 from webominer.loading.records.templates import SiteTemplates
-from webominer.loading.site_miner import SitePage, read_page
+from webominer.loading.site_reader import SitePage, read_page
 from webominer.mining.products import Context
 from webominer.model.collector import collector_paused
 from webominer.wrappers import Wrapper

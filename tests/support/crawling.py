@@ -1,10 +1,16 @@
 """Small shops written for one test, and a look at what a crawl has stored."""
 
 import json
+from collections import Counter
 
 import pytest
+from sqlalchemy import select
 
 import webominer
+from webominer.warehouse import Warehouse
+from webominer.warehouse.schema.base import Moment, metadata
+
+_OF_TIME = ("item_key", "true_until")  # columns that are worked out from a time
 
 
 def card(name, price, href=None):
@@ -43,6 +49,26 @@ def item_page(name, price, **facts):
     data = json.dumps({"@context": "https://schema.org", "@type": "Product", "name": name, "offers": offer, **facts})
     body = f'<p>${price}</p><button>Add to cart</button><script type="application/ld+json">{data}</script>'
     return html_page(name, body)
+
+
+def steady(shop):
+    """The shop, giving the same answer to the same request: its session ids no longer change."""
+    answers = {}
+    return lambda asked: answers.setdefault(asked.target, shop(asked))
+
+
+def differing_rows(db, other):
+    """The rows, without their times, that only one of two warehouses has."""
+    return sorted(_rows(db) ^ _rows(other))
+
+
+def _rows(db):
+    found = set()
+    with Warehouse.open(db) as warehouse, warehouse.read() as connection:
+        for name, table in metadata.tables.items():
+            columns = [one for one in table.c if not isinstance(one.type, Moment) and one.name not in _OF_TIME]
+            found.update(Counter(f"{name} {tuple(row)}" for row in connection.execute(select(*columns))).items())
+    return found
 
 
 class Crawler:

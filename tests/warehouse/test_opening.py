@@ -17,8 +17,9 @@ from tests.support.stocking import day, item, stored_offers, visit
 from webominer.model import Capture, Page, UsageError
 from webominer.values.links import shop_name
 from webominer.warehouse import LeaseError, Warehouse, WarehouseError, schema
-from webominer.warehouse.database import engines
+from webominer.warehouse.database import engines, versioning
 from webominer.warehouse.database.leases import lease
+from webominer.warehouse.database.snapshot import snapshot_statements
 from webominer.warehouse.runs.lifecycle import begin_run
 from webominer.warehouse.runs.pages import store_page
 from webominer.warehouse.schema.base import metadata
@@ -179,3 +180,15 @@ def test_an_address_finds_the_named_shop_of_its_host(warehouse):
         assert shop_called(connection, "https://www.shop.example/fr/bureau").name == "Lampes"
         assert shop_called(connection, "lampen").name == "Lampen"
         assert shop_called(connection, "other.example") is None
+
+
+def test_the_snapshot_is_what_the_migrations_make(tmp_path, monkeypatch):
+    def made(name):
+        Warehouse.open(tmp_path / name, create=True).close()
+        with closing(sqlite3.connect(tmp_path / name)) as connection:
+            return sorted(line for line in connection.iterdump() if "sqlite_sequence" not in line)
+
+    assert snapshot_statements(), "run python -m webominer.warehouse.migrations"
+    from_snapshot = made("snapshot.db")
+    monkeypatch.setattr(versioning, "snapshot_statements", list)
+    assert made("migrated.db") == from_snapshot

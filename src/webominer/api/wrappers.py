@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from webominer.loading.records.storing import move_to_table, table_name
-from webominer.loading.records.tables import rebuild, stored_wrapper
-from webominer.loading.records.templates import Template, address_shape
+from webominer.loading.records.tables import rebuild
+from webominer.loading.records.templates import Template, address_shape, stored_wrapper
 from webominer.model import UsageError
 from webominer.warehouse import Connection, Warehouse, WarehouseError
 from webominer.warehouse.records.tables import PREFIX, lock_tables

@@ -4,26 +4,24 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import repeat
 
 from webominer.crawler.cards import Card
 from webominer.crawler.fetcher import FetchedPage
 from webominer.crawler.frontier import Frontier
 from webominer.crawler.item_pages import item_state, says_not_found
-from webominer.crawler.pagination import has_load_more, has_scripted_pager, is_truncated
+from webominer.crawler.pagination import is_truncated
 from webominer.crawler.parameters import with_plain_links
 from webominer.crawler.scope import Scope
 from webominer.crawler.store import CrawlStore, PendingPage
 from webominer.crawler.visits import ITEM_PURPOSES, Task, Visit
-from webominer.document import Document
 from webominer.fetching.politeness import PoliteClient
-from webominer.loading.session_ids import session_key, without_key
-from webominer.mining.products import CardReading
-from webominer.model import Capture, Link, Page, Product
+from webominer.loading.readings import Layout
+from webominer.model import Capture, Page, Product
 from webominer.model.page import amended
 from webominer.values.addresses import address_of, next_by_number
 from webominer.values.links import clean_link, digest, link_identity, without_parameters
 
+Links = Sequence[tuple[str, str]]  # each one's text and address
 _MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 
 
@@ -58,7 +56,7 @@ class PageAnalyzer:
         if task.purpose == "paging" and page.kind == "product":
             # A last page with one card, taken for an item's page, would give an offer named after the list.
             page = amended(page, kind="other", products=(), variants=())
-        page, links = self._with_plain_links(page), _links_without_session(fetched.document, page)
+        page, links = self._with_plain_links(page), fetched.reading.links
         leads_to = self._item_links(page, fetched)
         visit = Visit(task, url, page.kind, _items(page, leads_to))
         if visit.is_list:
@@ -72,13 +70,15 @@ class PageAnalyzer:
         pending = self._pending(visit, fetched, page)
         if page.kind != "product_list":
             return visit, pending
-        return with_cards(visit, pending, leads_to, fetched.readings), replace(pending, for_audit=fetched.response)
+        to_keep = (fetched.key, fetched.reading) if fetched.key else None
+        pending = replace(pending, for_audit=fetched.response, to_keep=to_keep)
+        return with_cards(visit, pending, leads_to, fetched.reading.layouts), pending
 
     def read_again(self, visit: Visit, fetched: FetchedPage) -> tuple[Visit, PendingPage]:
         """A list that was stored before, as it is now read."""
         page = self._with_plain_links(fetched.page)
         pending = self._pending(visit, fetched, page)
-        return with_cards(visit, pending, self._item_links(page, fetched), fetched.readings), pending
+        return with_cards(visit, pending, self._item_links(page, fetched), fetched.reading.layouts), pending
 
     def _of_item_page(self, task: Task, fetched: FetchedPage, known: list[Product]) -> tuple[Visit, PendingPage | None]:
         """Only the item that was asked for is stored, or the one that has taken over a tracked address."""
@@ -99,11 +99,11 @@ class PageAnalyzer:
             page = amended(page, heading=None, breadcrumbs=())  # "Welcome" and "Results for lamp" are no categories
         # What a search finds depends on more than what is on sale, so absence from its results delists nothing.
         list_url = None if task.is_search else task.list_url or task.url
-        capture = Capture(visit.url, fetched.at, digest(fetched.response.body), list_url)
+        capture = Capture(visit.url, fetched.at, fetched.digest, list_url)
         # A link that happens to redirect to an item says nothing of the offer that it once led to.
         if page.kind == "product" and (task.purpose in ITEM_PURPOSES or visit.url == task.url):
             capture = replace(capture, asked_url=without_parameters(task.url, self._store.ignored_parameters))
-        return PendingPage(capture, replace(fetched.mined, page=page), fetched.plain)
+        return PendingPage(capture, replace(fetched.reading.mined, page=page), fetched.plain)
 
     def _with_plain_links(self, page: Page) -> Page:
         if not (ignored := self._store.ignored_parameters):
@@ -111,13 +111,14 @@ class PageAnalyzer:
         products, variants = (with_plain_links(each, ignored) for each in (page.products, page.variants))
         return amended(page, products=products, variants=variants)
 
-    def _with_next_page(self, visit: Visit, page: Page, links: list[Link], fetched: FetchedPage) -> Visit:
+    def _with_next_page(self, visit: Visit, page: Page, links: Links, fetched: FetchedPage) -> Visit:
         """Say where a list goes on: on a next page, nowhere, or out of the crawl's reach."""
-        numbered = [link.url for link in links if link.text.isdecimal() and self._scope.is_on_site(link.url)]
+        numbered = [url for text, url in links if text.isdecimal() and self._scope.is_on_site(url)]
         following = page.next_page or next_by_number(visit.url, numbered)
         if following and self._scope.is_on_site(following):
-            pages = {address_of(url) for url in numbered if address_of(url).base == address_of(following).base}
-            is_last_number = bool(pages and address_of(following).page) and address_of(following) not in pages
+            there = address_of(following)
+            pages = {address for address in map(address_of, numbered) if address.base == there.base}
+            is_last_number = bool(pages and there.page) and there not in pages
             visit = replace(visit, next_page=following.partition("#")[0], is_last_number=is_last_number)
         elif following:
             return replace(visit, cut_short=True, message="A list goes on at another site, where it was not followed.")
@@ -127,10 +128,10 @@ class PageAnalyzer:
         if not following and is_truncated(fetched.response.body):
             return replace(visit, cut_short=True, message=f"The list at {visit.url} breaks off in mid-page.")
         is_only_page = not following and visit.task.purpose != "paging"
-        if is_only_page and not fetched.drawn and has_load_more(fetched.document, page):
+        if is_only_page and not fetched.drawn and fetched.reading.has_load_more:
             message = 'A list has a "load more" button, so only its beginning was read; use --render always.'
             return replace(visit, cut_short=True, message=message)
-        if is_only_page and has_scripted_pager(fetched.document, page):
+        if is_only_page and fetched.reading.has_scripted_pager:
             message = "A list is paged by scripts, so only its first page was read; give its other pages as a rule."
             return replace(visit, cut_short=True, message=message)
         return visit
@@ -140,27 +141,24 @@ class PageAnalyzer:
         if page.kind not in ("product_list", "product"):
             return []
         # A tile such as "Monitors from $99" can pass for a product, but its link is in the menu too.
-        urls, document = [product.url or "" for product in page.products], fetched.document
-        cards = [reading.card for reading in fetched.readings if reading]
-        outside = (anchor for anchor in document.tree.find("a") if document.zones.of(anchor) != "body")
-        menu = {document.href(a) for a in outside if not cards or not cards[0].start <= a < cards[-1].stop}
+        urls, menu = [product.url or "" for product in page.products], set(fetched.reading.menu)
         shared = Counter(map(link_identity, urls))
         is_own = (url and url not in menu and shared[link_identity(url)] <= _MAX_CARDS_OF_ITEM for url in urls)
         return [url if own and self._scope.is_on_site(url) else "" for url, own in zip(urls, is_own, strict=True)]
 
-    def _leads(self, links: list[Link], page: Page, visit: Visit) -> tuple[str, ...]:
+    def _leads(self, links: Links, page: Page, visit: Visit) -> tuple[str, ...]:
         depth = visit.task.depth + 1
         item_urls = {product.url for product, (link, _) in zip(page.products, visit.items, strict=False) if link}
         this_list = address_of(visit.url).base if visit.is_list else None
         is_paged = visit.next_page is not None or visit.task.purpose == "paging"
         leads = {}
-        for link in links:
-            is_pager = is_paged and (link.text.isdecimal() or link.url == page.next_page)
-            if is_pager or link.url in item_urls or self._lead_depths.get(link.url, math.inf) <= depth:
+        for text, url in links:
+            is_pager = is_paged and (text.isdecimal() or url == page.next_page)
+            if is_pager or url in item_urls or self._lead_depths.get(url, math.inf) <= depth:
                 continue
-            if self.is_lead(link.url, depth, link.text) and (address := address_of(link.url)).base != this_list:
-                leads[address] = clean_link(link.url).partition("#")[0]
-                self._lead_depths[link.url] = depth
+            if self.is_lead(url, depth, text) and (address := address_of(url)).base != this_list:
+                leads[address] = clean_link(url).partition("#")[0]
+                self._lead_depths[url] = depth
         return tuple(leads.values())
 
     def is_lead(self, url: str, depth: int, text: str = "") -> bool:
@@ -168,15 +166,13 @@ class PageAnalyzer:
         return worthwhile and not self._client.forbids(url)
 
 
-def with_cards(
-    visit: Visit, pending: PendingPage, links: Sequence[str], readings: Sequence[CardReading | None] = ()
-) -> Visit:
+def with_cards(visit: Visit, pending: PendingPage, links: Sequence[str], layouts: Sequence[Layout]) -> Visit:
     """The visit with what an audit needs of its list. `links` has each product's own page, or an empty text."""
     page, records, capture = pending.mined.page, pending.mined.records, pending.capture
     return replace(
         visit,
-        cards=tuple(map(Card.of, links, page.products, readings or repeat(None))),
-        template=records.template.key if records else "",
+        cards=tuple(map(Card.of, links, page.products, layouts)),
+        template=records.template if records else "",
         repaired=bool(records and records.repaired),
         fetched_at=capture.at.isoformat(),
         digest=capture.digest,
@@ -188,8 +184,3 @@ def _items(page: Page, links: Sequence[str]) -> tuple[tuple[str, str], ...]:
         return tuple(("", digest(repr(row))) for row in page.record_sets[0].rows)
     said = (digest(f"{product.name} {product.price}") for product in page.products)
     return tuple((link and link_identity(link), text) for link, text in zip(links, said, strict=False))
-
-
-def _links_without_session(document: Document, page: Page) -> list[Link]:
-    links, key = document.links(), session_key(document, page)
-    return [replace(link, url=without_key(link.url, key)) for link in links] if key else links

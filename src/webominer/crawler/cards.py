@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from webominer.mining.products import CardReading
+from webominer.loading.readings import Layout
 from webominer.model import Product
 from webominer.values.links import link_identity, parameters_of, without_parameters
 
@@ -12,7 +12,7 @@ from webominer.values.links import link_identity, parameters_of, without_paramet
 class Card(NamedTuple):
     """A product as a list showed it. `url` leads to the item's own page, and is empty if the card has no such link.
 
-    Cards of one `shape` have their amounts laid out alike, so they tend to be read rightly or wrongly together.
+    The last three fields are its `Layout`.
     """
 
     url: str
@@ -28,16 +28,9 @@ class Card(NamedTuple):
     is_range: bool
 
     @classmethod
-    def of(cls, url: str, product: Product, reading: CardReading | None) -> "Card":
-        """`reading` is None for a product that comes from declared data or a catalogue."""
-        amounts = reading.pricing.amounts if reading else ()
-        values = list(dict.fromkeys(amount.value for amount in amounts))
-        place = values.index(product.price) if product.price in values else None
-        options = (reading.has_options, reading.pricing.is_range) if reading else (False, False)
-        marks = (bool(product.regular_price), product.availability == "OutOfStock", options[0], bool(product.variant))
-        shape = f"{place}/{len(values)} " + "".join(str(int(mark)) for mark in marks)
+    def of(cls, url: str, product: Product, layout: Layout | None = None) -> "Card":
         read = (product.price, product.regular_price, product.currency, product.availability, product.tax_included)
-        return cls(url, product.name, *read, product.confidence, shape, *options)
+        return cls(url, product.name, *read, product.confidence, *(layout or Layout.of(product)))
 
     def to_list(self) -> list[Any]:
         return [str(value) if isinstance(value, Decimal) else value for value in self]

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -21,6 +22,7 @@ from webominer.crawler.fetcher import FetchedPage, PageFetcher
 from webominer.crawler.files import Mirror, photo_folder, save_image
 from webominer.crawler.frontier import SITEMAP_DEPTH, Frontier
 from webominer.crawler.item_pages import hides_variants, pages_to_open
+from webominer.crawler.mining_pool import MiningPool
 from webominer.crawler.parameters import dropped_by_canonical, ignorable_parameters
 from webominer.crawler.report import Progress, SiteReport
 from webominer.crawler.scope import Scope
@@ -70,6 +72,7 @@ class SharedResources:
     warehouse: Warehouse
     options: CrawlOptions
     browser: Browser
+    pool: MiningPool
     warc: WarcWriter | None
     throttles: defaultdict[str, Throttle] = field(default_factory=lambda: defaultdict(Throttle))
 
@@ -82,8 +85,9 @@ async def crawl_sites(warehouse: Warehouse, sites: Sequence[Site], options: Craw
         async with room:
             return await crawl_site(site, shared)
 
-    async with Browser() as browser:
-        shared = SharedResources(warehouse, options, browser, WarcWriter(options.warc) if options.warc else None)
+    async with Browser() as browser, MiningPool() as pool:
+        warc = WarcWriter(options.warc) if options.warc else None
+        shared = SharedResources(warehouse, options, browser, pool, warc)
         async with asyncio.TaskGroup() as group:
             crawls = [group.create_task(in_turn(site)) for site in sites]
     return [crawl.result() for crawl in crawls]
@@ -143,7 +147,7 @@ class _SiteCrawl:
         self._worker = worker
         self._scope = Scope(site)
         self._frontier = Frontier(_seeds(site), site.depth)
-        self._fetcher = PageFetcher(site, self._scope, client, shared.browser, store, worker)
+        self._fetcher = PageFetcher(site, self._scope, client, shared.browser, shared.pool, store, worker)
         self._analyzer = PageAnalyzer(self._scope, self._frontier, client, store)
         self._mirror = Mirror(shared.options.mirror, client.fetch) if shared.options.mirror else None
         self._counts = ErrorCounts()
@@ -207,7 +211,9 @@ class _SiteCrawl:
             parts = (self._site, self._store, self._worker, self._fetcher, self._analyzer)
             await Auditor(*parts, self._extra.open_for_audit).run(self._visits)
         if not ending:
-            items = await self._worker.call(self._store.of_run, frontier.listed_items)
+            items = await self._worker.call(
+                self._store.of_run, partial(frontier.listed_items, details=self._site.details)
+            )
             ending = await self._read_items(pages_to_open(self._visits, items, self._site.details), "detail")
         await self._learn_parameters()
         if not ending and not self._site.search:
@@ -256,7 +262,8 @@ class _SiteCrawl:
 
     async def _do(self, task: Task) -> None:
         visit, pending = await self._visit(task)
-        await self._worker.start(self._store.save, visit, pending)
+        # Where another process will mine the next page, this one is best stored during that, and not during the fetch.
+        await self._worker.start(partial(self._store.save, visit, pending), held=self._shared.pool.has_room)
         self._note(visit)
         self._show_progress(visit)
 
@@ -285,7 +292,10 @@ class _SiteCrawl:
         if catalogue := self._catalogue_shown(task, fetched):
             self._extra.kept[task.url] = fetched  # for when the pages have to be read after all
             return Visit(task, fetched.response.url, follow_ups=(catalogue,)), None
-        visit, pending = await self._worker.call(self._analyzer.of_page, task, fetched)
+        if fetched.reading.is_parsed or task.purpose in ITEM_PURPOSES:
+            visit, pending = await self._worker.call(self._analyzer.of_page, task, fetched)
+        else:  # it takes neither the tree nor the warehouse, so it need not wait for the last page to be stored
+            visit, pending = self._analyzer.of_page(task, fetched)
         await self._keep_copies(task, fetched)
         if pending and visit.kind == "product":
             self._extra.dropped_by_canonical |= dropped_by_canonical(visit.url, fetched.page)

@@ -1,17 +1,19 @@
 """Fetching and mining one page: the login, the request, revalidation, parsing and, where needed, the browser."""
 
 import re
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from http import HTTPStatus
 
 from webominer.crawler.login import log_in
+from webominer.crawler.mining_pool import MiningPool
 from webominer.crawler.scope import Scope
 from webominer.crawler.site import Site
 from webominer.crawler.store import CrawlStore
-from webominer.crawler.visits import Task, Visit
+from webominer.crawler.visits import ITEM_PURPOSES, Task, Visit
 from webominer.crawler.worker import Worker
 from webominer.document import Document
 from webominer.fetching import sitemaps
@@ -20,12 +22,15 @@ from webominer.fetching.messages import FetchError, Network, Request, Response
 from webominer.fetching.politeness import PoliteClient
 from webominer.fetching.rendering import Rendered, render
 from webominer.fetching.rules import form_request
+from webominer.loading.readings import Reading
 from webominer.loading.responses import mine_response
-from webominer.loading.site_miner import Mined
+from webominer.loading.site_reader import MinedCards, SiteReader
 from webominer.mining import mine
-from webominer.mining.products import CardReading, Context
+from webominer.mining.products import Context
 from webominer.model import MissingExtraError, Page
 from webominer.model.times import now
+from webominer.values.links import digest
+from webominer.warehouse.runs.readings import ReadingKey
 
 _SHARED_TYPES = re.compile(r"text/css|(?:text|application)/(?:x-)?javascript")
 _CHALLENGE_STATUSES = (401, 403, 405, 429, 503)
@@ -33,30 +38,51 @@ _CHALLENGE_STATUSES = (401, 403, 405, 429, 503)
 
 @dataclass(frozen=True, slots=True)
 class FetchedPage:
-    """A mined page. `response` holds what Chromium drew, if it did; `plain` is the answer to keep for a later 304."""
+    """A mined page. `response` holds what Chromium drew, if it did; `plain` is the answer to keep for a later 304.
 
-    response: Response
-    plain: Response | None
+    `digest` is that of the response's body. `key` is what to keep its reading under, if that is to be kept.
+    """
+
+    reading: Reading
+    reader: SiteReader
     at: datetime
-    document: Document
-    mined: Mined
-    context: Context
-    readings: Sequence[CardReading | None]
+    digest: str
+    key: ReadingKey | None = None
+    plain: Response | None = None
     drawn: Rendered | None = None
 
     @property
+    def response(self) -> Response:
+        return self.reading.response
+
+    @property
+    def document(self) -> Document:
+        return self.reading.document
+
+    @property
     def page(self) -> Page:
-        return self.mined.page
+        return self.reading.mined.page
+
+    def context(self) -> Context:
+        return self.reader.context(self.document)
 
 
 class PageFetcher:
     def __init__(
-        self, site: Site, scope: Scope, client: PoliteClient, browser: Browser, store: CrawlStore, worker: Worker
+        self,
+        site: Site,
+        scope: Scope,
+        client: PoliteClient,
+        browser: Browser,
+        pool: MiningPool,
+        store: CrawlStore,
+        worker: Worker,
     ) -> None:
         self._site = site
         self._scope = scope
         self._client = client
         self._browser = browser
+        self._pool = pool
         self._store = store
         self._worker = worker
         self._rules = {rule.name: rule for rule in site.rule}
@@ -103,22 +129,44 @@ class PageFetcher:
         if response.status in _CHALLENGE_STATUSES and await self._worker.call(_is_challenge, response):
             raise _challenged(response.url)
         response.raise_for_status()
-        mining = partial(self._store.mine, at=at)
-        document, read = await self._worker.call(mine_response, response, mining)
-        fetched = FetchedPage(response, plain, at, document, *read)
+        fetched = replace(await self._mine(task, response, at), plain=plain)
         if fetched.page.obstacle == "challenge":
             raise _challenged(response.url)
         if self._site.render == "always" or fetched.page.obstacle == "shell":
-            return await self._rendered(fetched)
+            return await self._rendered(task, fetched)
         return fetched
+
+    async def _mine(self, task: Task, response: Response, at: datetime) -> FetchedPage:
+        """The kept reading if it still holds, else that of another process if one is idle, else our own."""
+        store, body_digest = self._store, digest(response.body)
+        reader, cache = store.reader, store.readings
+        # A start page is searched for forms and for signs of a catalogue, and one for Chromium is needed whole.
+        if not (reader and cache) or task.purpose in ("start", "form") or self._site.render == "always":
+            return self._fetched(await self._worker.call(store.mine, response, at), at, body_digest)
+        if cache.has(response, body_digest):
+            return FetchedPage(await self._worker.call(store.read, cache.recall, response), reader, at, body_digest)
+        for_item = task.purpose in ITEM_PURPOSES
+        if not (reading := await self._pool.mine(reader, response, for_item, self._worker.release)):
+            reading, seconds = await self._worker.call(_timed, store.mine, response)
+            self._pool.note_mined(reader, response, seconds)
+        return self._fetched(reading, at, body_digest)
+
+    def _fetched(self, reading: Reading, at: datetime, body_digest: str) -> FetchedPage:
+        reader, cache = self._store.reader, self._store.readings
+        assert reader
+        return FetchedPage(reading, reader, at, body_digest, cache.key_of(reading, body_digest) if cache else None)
 
     def read_again(self, visit: Visit) -> FetchedPage:
         """Mine a list of this run once more, from the copy that was kept. This blocks."""
-        response = self._store.kept_list(visit)
-        document, read = mine_response(response, self._store.mine)
-        return FetchedPage(response, None, datetime.fromisoformat(visit.fetched_at), document, *read)
+        reading = self._store.mine(self._store.kept_list(visit))
+        return self._fetched(reading, datetime.fromisoformat(visit.fetched_at), visit.digest)
 
-    async def _rendered(self, fetched: FetchedPage) -> FetchedPage:
+    def cards_of(self, visit: Visit) -> MinedCards:
+        """As `read_again`, for a close look at the cards."""
+        assert self._store.reader
+        return mine_response(self._store.kept_list(visit), self._store.reader.read)[1]
+
+    async def _rendered(self, task: Task, fetched: FetchedPage) -> FetchedPage:
         url = fetched.response.url
         if self._site.render == "never":
             raise FetchError(f"{url} is drawn by JavaScript; crawl it with --render auto.", "needs rendering")
@@ -129,13 +177,13 @@ class PageFetcher:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
         response = Response(url, HTTPStatus.OK, headers, drawn.html.encode(errors="replace"))
-        document, read = await self._worker.call(mine_response, response, self._store.mine)
-        if read.mined.page.obstacle == "challenge":
+        read = await self._mine(task, response, fetched.at)
+        if read.page.obstacle == "challenge":
             raise _challenged(url)
-        if read.mined.page.obstacle == "shell":
+        if read.page.obstacle == "shell":
             cause = drawn.failure or "Its scripts drew nothing; open it in a browser, and load the saved page."
             raise FetchError(f"{url} stayed empty in Chromium. {cause}", "browser")
-        return FetchedPage(response, fetched.plain, fetched.at, document, *read, drawn)
+        return replace(read, plain=fetched.plain, drawn=drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:
         """Answer a request of Chromium's. Scripts and styles are fetched once, however many pages use them."""
@@ -145,6 +193,11 @@ class PageFetcher:
         if response.status == HTTPStatus.OK and _SHARED_TYPES.fullmatch(response.media_type):
             self._scripts[request.url] = response
         return response
+
+
+def _timed(mine: Callable[[Response], Reading], response: Response) -> tuple[Reading, float]:
+    started = time.thread_time()
+    return mine(response), time.thread_time() - started
 
 
 def _is_challenge(response: Response) -> bool:

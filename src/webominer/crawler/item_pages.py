@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from webominer.crawler.fetcher import FetchedPage
 from webominer.crawler.visits import ItemState, Task, Visit
-from webominer.document import NONE, Document, Tree
+from webominer.loading.notices import LONGEST_NOTICE
 from webominer.mining.evidence import words
 from webominer.mining.phrases import Phrases
 from webominer.model import Page, Product
@@ -21,14 +21,9 @@ from webominer.warehouse.runs.frontier import ListedItem
 
 _MAX_CHILD_PAGES = 100
 _NOT_FOUND = Phrases(missing_pages.NOT_FOUND)
-_DISCONTINUED, _THIS_ITEM = Phrases(missing_pages.DISCONTINUED), Phrases(missing_pages.THIS_ITEM)
-_LONGEST_NOTICE = 160  # characters
-_NOTICE_REACH = 500  # characters of text between an item's heading and a notice about it
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s")
-_NOTICE_WORDS = 3  # "This product / has now been / discontinued"; with more between them, it is about something else
 
 
-def pages_to_open(visits: Iterable[Visit], items: Iterable[ListedItem], details: bool) -> list[str]:
+def pages_to_open(visits: Iterable[Visit], items: Collection[ListedItem], details: bool) -> list[str]:
     """The pages of the items whose cards cannot tell all that a crawl is to know.
 
     That is always so for an item with options or variants. With `details`, it is also so for one that is new or has
@@ -41,7 +36,7 @@ def pages_to_open(visits: Iterable[Visit], items: Iterable[ListedItem], details:
         for card in visit.cards:
             if card.url and (card.has_options or (details and visit.template not in show_stock)):
                 urls.setdefault(link_identity(card.url), card.url)
-    on_cards = {link_identity(card.url) for visit in lists for card in visit.cards}
+    on_cards = {link_identity(card.url) for visit in lists for card in visit.cards} if items else ()
     for item in items:
         link = link_identity(item.url)
         if (item.has_variants and (lists or link in on_cards)) or (details and item.is_stale and link in on_cards):
@@ -61,7 +56,7 @@ def says_not_found(page: Page, asked_url: str) -> bool:
     """Whether a page is a soft 404: one that answers 200 and says "not found" in its heading or title."""
     slug = words(re.sub(r"[\W_]", " ", unquote(asked_url)))
     for text in filter(None, (page.heading, page.title)):
-        found = _NOT_FOUND.search(text.lower()) if len(text) < _LONGEST_NOTICE and "?" not in text else None
+        found = _NOT_FOUND.search(text.lower()) if len(text) < LONGEST_NOTICE and "?" not in text else None
         # A shop may sell a "404 Not Found" mug, whose address then says so too.
         if text.strip() == "404" or (found and not words(found[0]) <= slug):
             return not page.next_page
@@ -80,44 +75,19 @@ def item_state(fetched: FetchedPage, task: Task, known: Collection[Product]) -> 
             else partial(is_same_item, same_link=not redirected)
         )
         same = [any(is_same(seen, offer) for seen in shown) for offer in known]
-        if _says_discontinued(fetched.document) or (redirected and known and not any(same)):
+        if fetched.reading.says_discontinued or (redirected and known and not any(same)):
             return "gone"
         if known and not any(same) and not any(seen.price for seen in shown):
             return "unknown"  # a notice such as "Back soon" can pass for an item without a price
         # A tracked address may return to an item that it showed before, and then the one in between has lost it.
         return "shown" if all(same) or (any(same) and task.purpose != "tracked") else "replaced"
-    if _says_discontinued(fetched.document):
+    if fetched.reading.says_discontinued:
         return "gone"
     is_list = page.kind == "product_list" or not CATEGORY.isdisjoint(address_of(fetched.response.url).words)
     # A search for the item's name has that name in its heading too, with other words.
     if redirected and is_list and all(words(offer.name) != words(page.heading or "") for offer in known):
         return "gone"
     return "named" if any(words(offer.name) <= words(f"{page.heading} {page.title}") for offer in known) else "unknown"
-
-
-def _says_discontinued(document: Document) -> bool:
-    tree, zones = document.tree, document.zones
-    heading = next((node for node in tree.find("h1") if zones.of(node) == "body"), zones.body_start)
-    for node in tree.texts:
-        is_shown = tree.veil[node] == NONE and tree.anchor[node] == NONE and zones.of(node) == "body"
-        is_near = is_shown and abs(tree.text_length(heading, node)) < _NOTICE_REACH
-        if is_near and _is_notice(tree.value[node].lower()) and not _is_option(tree, node):
-            return True
-    return False
-
-
-def _is_option(tree: Tree, node: int) -> bool:
-    return any(tree.tag[above] in ("option", "label", "li", "button") for above in tree.ancestors(node))
-
-
-def _is_notice(text: str) -> bool:
-    for sentence in _SENTENCE_END.split(text) if len(text) < _LONGEST_NOTICE else ():
-        if _DISCONTINUED.is_all(sentence.rpartition(":")[2]):
-            return ":" not in sentence or "manufactur" not in sentence
-        found, subjects = _DISCONTINUED.search(sentence), re.finditer(_THIS_ITEM.pattern, sentence)
-        if found and any(len(sentence[each.end() : found.start()].split()) <= _NOTICE_WORDS for each in subjects):
-            return True
-    return False
 
 
 def child_pages(page: Page) -> list[str]:

@@ -1,22 +1,13 @@
 """Pagination: reading one list page by page, and knowing whether its end was seen."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from webominer.crawler.patterns import Lead
 from webominer.crawler.visits import Task, Visit
-from webominer.document import NONE, Document
-from webominer.mining.pagination import NEXT, PAGE_WORD
-from webominer.model import Page
 from webominer.values.addresses import page_after
 from webominer.values.links import link_identity
-from webominer.vocabulary import page_words
-from webominer.vocabulary.load_more import LOAD_MORE
 
-_LOAD_MORE = re.compile("|".join(LOAD_MORE), re.IGNORECASE)
-_BUTTONS = "button, [role=button]"
-_SCRIPTED_LINKS = 'a[href="#"], a[href^="javascript:" i], a:not([href])'
 _PAGE_END = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 _CONTAINER = re.compile(rb"<(/?)(?:div|main|section|table|ul)[\s>]", re.IGNORECASE)
 
@@ -93,41 +84,9 @@ class PaginatedList:
         return page_after(self._last_url, visit.task.url) if may_go_on else None
 
 
-def has_load_more(document: Document, page: Page) -> bool:
-    return any(_LOAD_MORE.match(label) for label in _labels_after_list(document, page, _BUTTONS))
-
-
-def has_scripted_pager(document: Document, page: Page) -> bool:
-    for label in map(str.lower, _labels_after_list(document, page, f"{_BUTTONS}, {_SCRIPTED_LINKS}")):
-        says_next = label in page_words.NEXT_ARROWS or NEXT.is_all(label.strip(" >›»→"))
-        # A carousel has a bare "Next" too.
-        if label == "2" or (says_next and (not page.related_products or PAGE_WORD.search(label))):
-            return True
-    return False
-
-
 def is_truncated(body: bytes) -> bool:
     """Whether the HTML ends early, as when the server's script dies. It may omit `</html>`, but not a `</div>`."""
     if _PAGE_END.search(body):
         return False
     slashes = _CONTAINER.findall(body)
     return slashes.count(b"") > slashes.count(b"/")
-
-
-def _labels_after_list(document: Document, page: Page, controls: str) -> Iterator[str]:
-    """The labels of working controls after the list's last price; filters and descriptions have theirs elsewhere."""
-    tree, stop = document.tree, _recommendations_start(document, page)
-    prices = (mark.first for mark in document.prices if document.zones.body_start <= mark.first < stop)
-    last_price = max(prices, default=stop)
-    for node in tree.select(controls):
-        is_disabled = tree.has_attr(node, "disabled") or tree.attr(node, "aria-disabled") == "true"
-        if last_price < node < stop and tree.veil[node] == NONE and not is_disabled:
-            yield tree.text(node) or tree.attr(node, "aria-label")
-
-
-def _recommendations_start(document: Document, page: Page) -> int:
-    """Where the first related product below the list is linked; failing one, where the body ends."""
-    first_link = {document.href(anchor): anchor for anchor in reversed(document.tree.find("a"))}
-    last_card = max((first_link.get(product.url, 0) for product in page.products if product.url), default=0)
-    related = (first_link.get(product.url, 0) for product in page.related_products if product.url)
-    return min([document.zones.body_stop, *(anchor for anchor in related if anchor > last_card > 0)])

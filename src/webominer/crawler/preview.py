@@ -11,7 +11,7 @@ from webominer.document import Document
 from webominer.fetching.blocking import run_blocking
 from webominer.fetching.browser import BrowserError
 from webominer.loading.records.templates import Match, SiteTemplates, Template
-from webominer.loading.site_miner import read_matched, read_page
+from webominer.loading.site_reader import read_matched, read_page
 from webominer.mining.findings import Findings, find_products
 from webominer.mining.products import Context
 from webominer.model import MissingExtraError, Page
@@ -101,10 +101,10 @@ def _mined(warehouse: Warehouse, address: str, document: Document) -> Preview:
 
 def _previewed(address: str, shop: str, context: Context, templates: SiteTemplates, is_shop: bool | None) -> Preview:
     try:
-        page, _, match = read_page(templates, context, is_shop=is_shop, in_full=True)
+        page, _, match, _ = read_page(templates, context, is_shop=is_shop, in_full=True)
     except WrapperError as error:
         # The user has to see the page in order to mend what no longer reads it.
-        page, _, match = read_page(SiteTemplates(()), context, is_shop=is_shop, in_full=True)
+        page, _, match, _ = read_page(SiteTemplates(()), context, is_shop=is_shop, in_full=True)
         page = amended(page, warnings=(str(error), *page.warnings))
     findings = find_products(context, is_shop=is_shop)
     return Preview(address, shop, context, findings, match.outcome if match else None, page, is_shop)

@@ -61,7 +61,7 @@ class Scope:
 
     def is_worth_following(self, url: str, text: str = "") -> bool:
         """Whether a link may lead to a list. `include`, where it is given, decides in place of our own judgement."""
-        if not self.holds(url):
+        if (not self._include and "-".join(text.lower().split()) in self._dull) or not self.holds(url):
             return False
         address = address_of(url)
         if address.ending in words.FILE_ENDINGS or address.grows:
@@ -69,7 +69,7 @@ class Scope:
         if self._include:
             return bool(self._include.search(unquote(_target(url))))
         in_other_language = address.locale and None not in self.locales and address.locale not in self.locales
-        return not (in_other_language or "-".join(text.lower().split()) in self._dull or self._is_dull(address))
+        return not (in_other_language or self._is_dull(address))
 
     def _is_dull(self, address: Address) -> bool:
         for word in address.words:

@@ -8,12 +8,15 @@ from http import HTTPStatus
 from typing import TypeVar, TypeVarTuple
 
 from webominer.crawler.delisting import Delisting
+from webominer.crawler.reading_cache import ReadingCache
 from webominer.crawler.site import Site, StoredSite
 from webominer.crawler.visits import FORMAT, Visit
-from webominer.document import Document
 from webominer.fetching.messages import Response
+from webominer.loading.readings import Reading
 from webominer.loading.records.templates import Template
-from webominer.loading.site_miner import Mined, MinedCards, SiteMiner
+from webominer.loading.responses import parse_response
+from webominer.loading.site_miner import SiteMiner
+from webominer.loading.site_reader import Mined, SiteReader
 from webominer.model import Capture, Product, UsageError
 from webominer.model.price_list import PriceList
 from webominer.values.links import digest, without_parameters
@@ -27,6 +30,7 @@ from webominer.warehouse.offers.storing import offers_at
 from webominer.warehouse.runs import cached_pages, frontier
 from webominer.warehouse.runs.cached_pages import Validators
 from webominer.warehouse.runs.lifecycle import Outcome, Run, RunSummary, begin_run, finish_run
+from webominer.warehouse.runs.readings import ReadingKey, forget_old_readings
 from webominer.warehouse.runs.yields import Shortfall, shortfall
 from webominer.warehouse.shops import Shop, ensure_shop, shop_called
 from webominer.wrappers import Wrapper
@@ -52,12 +56,14 @@ class PendingPage:
     """A mined page that waits to be stored. `response` is given when it can be revalidated later.
 
     `for_audit` is the list as it was mined, which is kept until the run ends, in case it has to be read again.
+    `to_keep` is its reading, if that may serve the next run too.
     """
 
     capture: Capture
     mined: Mined
     response: Response | None
     for_audit: Response | None = None
+    to_keep: tuple[ReadingKey, Reading] | None = None
 
 
 class CrawlStore:
@@ -71,6 +77,7 @@ class CrawlStore:
         self._plan = f"{FORMAT}:{self._scope}" + ("" if site.catalogue == "auto" else f":{digest(site.catalogue)}")
         self._lease = ExitStack()
         self._miner: SiteMiner | None = None
+        self.readings: ReadingCache | None = None
         self._validators: dict[str, Validators] = {}
         self._unsaved: list[Visit] = []
         self._saved = 0
@@ -80,6 +87,10 @@ class CrawlStore:
     @property
     def run(self) -> Run | None:
         return self._miner.run if self._miner else None
+
+    @property
+    def reader(self) -> SiteReader | None:
+        return self._miner.reader if self._miner else None
 
     def open(self) -> list[Visit]:
         """Begin or resume the run, and return the visits that it has already made."""
@@ -111,6 +122,7 @@ class CrawlStore:
                 finish_run(connection, run, "limited", message="Interrupted, and followed by a different crawl.")
                 run, stored = begin_run(connection, shop, "crawl", scope=self._scope), []
             self._miner = SiteMiner(connection, run, site.table)
+            self.readings = ReadingCache(connection, shop.id, self._miner.reader)
             self._validators = cached_pages.all_validators(connection, shop)
             self.ignored_parameters = parameters_ignored_by(connection, shop.id)
         self._saved = len(stored)
@@ -135,25 +147,27 @@ class CrawlStore:
         return {name: value for name, value in headers.items() if value}
 
     def unchanged(self, response: Response) -> Response:
-        """The page that a 304 stands for. It is mined again, so that an old misreading is not confirmed for ever."""
+        """The page that a 304 stands for."""
         assert self.run
         with self.warehouse.read() as connection:
             content_type, body = cached_pages.cached_page(connection, self.run.shop, response.url)
         return replace(response, status=HTTPStatus.OK, headers={"content-type": content_type or ""}, body=body)
 
-    def mine(self, document: Document, at: datetime | None = None) -> MinedCards:
+    def mine(self, response: Response, at: datetime | None = None) -> Reading:
         """Mine a page. A new shop's run begins `at` its first page's arrival, so that its offers count as seen."""
-        if not self._miner:
+        document = None
+        if not self.reader:
+            document = parse_response(response)
             self._begin(at)
-        assert self._miner
-        return self._miner.read(document)
+        assert self.reader
+        return Reading.of(response, self.reader, document)
 
     def template(self, key: str) -> Template | None:
-        return self._miner.template(key) if self._miner else None
+        return self.reader.templates.get(key) if self.reader else None
 
     def amend(self, key: str, reason: str, wrapper: Wrapper) -> None:
-        assert self._miner
-        self._miner.amend(key, reason, wrapper)
+        assert self.reader
+        self.reader.templates.amend(key, reason, wrapper)
 
     def kept_list(self, visit: Visit) -> Response:
         """The list page of an earlier visit of this run."""
@@ -196,6 +210,8 @@ class CrawlStore:
             if pending and (kept := pending.for_audit) and self._site.audit != 0:
                 none = Validators(None, None)
                 cached_pages.cache_page(connection, run.shop, visit.digest, none, kept.content_type, kept.body)
+            if pending and pending.to_keep and self.readings:
+                self.readings.keep(connection, *pending.to_keep)
             for position, unsaved in enumerate(self._unsaved, self._saved):
                 frontier.add_visit(connection, run, position, self._plan, unsaved.to_dict())
         self._saved += len(self._unsaved)
@@ -250,6 +266,7 @@ class CrawlStore:
         with self.warehouse.write() as connection:
             frontier.forget_visits(connection, run)
             cached_pages.forget_unvalidated(connection, run.shop)
+            forget_old_readings(connection, run)
             found = delisting or Delisting()
             frontier.note_misses(connection, run, frontier.unseen_among(connection, run, found.not_found))
             gone = frontier.unseen_among(connection, run, found.gone)

@@ -52,4 +52,4 @@ def read_sitemap(body: bytes) -> Sitemap:
 
 def _unescaped(address: str) -> str:
     """An address without its entities. Only whole ones count: HTML would read the `&reg` of `&region=` as one."""
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), address)
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), address) if "&" in address else address

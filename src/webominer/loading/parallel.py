@@ -17,7 +17,8 @@ from weakref import WeakKeyDictionary
 from webominer.fetching.messages import FetchError
 from webominer.loading.pools import Pool
 from webominer.loading.responses import mine_response
-from webominer.loading.site_miner import Mined, SiteMiner
+from webominer.loading.site_miner import SiteMiner
+from webominer.loading.site_reader import Mined, SiteReader
 from webominer.sources.saved_pages import SavedPage
 
 Job = tuple[SiteMiner, SavedPage]
@@ -31,18 +32,20 @@ _MOST_DEATHS = 3  # a page that was there each time is the cause
 
 def mine_in_order(jobs: Iterable[Job], pool: Pool | None) -> Iterator[tuple[Job, Result]]:
     """Without a pool, in this process."""
-    return _Window(iter(jobs), pool).results() if pool else ((job, _mine(*job)) for job in jobs)
+    return _Window(iter(jobs), pool).results() if pool else ((job, _mine(job[0].reader, job[1])) for job in jobs)
 
 
-def _mine(miner: SiteMiner, saved: SavedPage) -> Result:
+def _mine(reader: SiteReader, saved: SavedPage) -> Result:
     try:
-        return mine_response(saved.response, miner.mine, saved.name)[1]
+        return mine_response(saved.response, reader.mine, saved.name)[1]
     except FetchError as error:
         return str(error)
 
 
-def _mine_with_copy(pickled_miner: bytes, saved: SavedPage) -> Result:
-    return _mine(pickle.loads(pickled_miner), saved)
+def _mine_with_copy(pickled_reader: bytes, saved: SavedPage) -> Result:
+    reader: SiteReader = pickle.loads(pickled_reader)
+    mined = _mine(reader, saved)
+    return mined if isinstance(mined, str) else reader.for_storing(mined)
 
 
 @dataclass(slots=True)
@@ -86,8 +89,8 @@ class _Window:
             if slot.mined is not None:
                 continue
             if not slot.future and before[slot.miner] <= self._calm.get(slot.miner, 0) and not (alone and before):
-                slot.cache_key = slot.miner.cache_key(slot.saved.response.url)
-                slot.future = self._pool.submit(partial(_mine_with_copy, pickle.dumps(slot.miner), slot.saved))
+                slot.cache_key = slot.miner.reader.cache_key(slot.saved.response.url)
+                slot.future = self._pool.submit(partial(_mine_with_copy, slot.miner.reader.pickled(), slot.saved))
             if slot.future and not before[slot.miner]:
                 awaited.append(slot.future)
             before[slot.miner] += 1
@@ -102,8 +105,8 @@ class _Window:
             if slot.deaths == _MOST_DEATHS:
                 slot.mined = f"{slot.saved.name} ended each process that tried it; give the workers more memory."
             return
-        if slot.cache_key != miner.cache_key(slot.saved.response.url):
+        if slot.cache_key != miner.reader.cache_key(slot.saved.response.url):
             return
-        known = miner.cache_key(None)
-        slot.mined = mined if isinstance(mined, str) else miner.adopt(mined)
-        self._calm[miner] = self._calm.get(miner, 0) + 1 if miner.cache_key(None) == known else 0
+        known = miner.reader.cache_key(None)
+        slot.mined = mined if isinstance(mined, str) else miner.reader.adopt(mined)
+        self._calm[miner] = self._calm.get(miner, 0) + 1 if miner.reader.cache_key(None) == known else 0

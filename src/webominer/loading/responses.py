@@ -8,7 +8,6 @@ from webominer.document import Document, parse
 from webominer.fetching.messages import FetchError, Response
 from webominer.model import WebOMinerError
 from webominer.model.collector import collector_paused
-from webominer.warehouse import WarehouseError
 
 T = TypeVar("T")
 _PAGE_TYPES = re.compile(r"text/html|application/xhtml\+xml|text/plain|application/octet-stream|")
@@ -17,14 +16,14 @@ _IN_MINOR_UNITS = b'"currency_minor_unit"'  # WooCommerce's Store API, whose "10
 
 
 @collector_paused()
-def mine_response(response: Response, miner: Callable[[Document], T], name: str = "") -> tuple[Document, T]:
-    """A complaint calls the page `name`, or else by its address."""
+def mine_response(
+    response: Response, miner: Callable[[Document], T], name: str = "", document: Document | None = None
+) -> tuple[Document, T]:
+    """A complaint calls the page `name`, or else by its address. `document` is the response, if parsed already."""
     name = name or response.url
-    document = _parsed(response, name)
+    document = document or parse_response(response, name)
     try:
         return document, miner(document)
-    except WarehouseError:
-        raise
     except WebOMinerError as error:
         raise FetchError(f"{name}: {error}", "mining") from error
     except Exception as error:  # one page that trips the miner must not end a night's work
@@ -32,8 +31,8 @@ def mine_response(response: Response, miner: Callable[[Document], T], name: str 
         raise FetchError(message, "mining") from error
 
 
-def _parsed(response: Response, name: str) -> Document:
-    body = response.body
+def parse_response(response: Response, name: str = "") -> Document:
+    name, body = name or response.url, response.body
     is_json = response.media_type.endswith("json")
     if response.media_type.endswith(_FEED_TYPES) or (is_json and _IN_MINOR_UNITS in body):
         cure = "if it is a shop's catalogue, give it to --catalogue or to load"

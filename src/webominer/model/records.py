@@ -9,6 +9,7 @@ ColumnType = Literal[
 ]
 # The text as shown; a repeated field is a list of texts, and a nested one a list of rows.
 Cell: TypeAlias = "str | Sequence[str] | Sequence[Mapping[str, Cell]] | None"
+Cells: TypeAlias = Mapping[str, Cell]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +24,13 @@ class RecordSet:
 
     columns: tuple[Column, ...]
     rows: tuple[Mapping[str, Cell], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """The page that records stood on, and how it writes dates and amounts."""
+
+    page_url: str
+    language: str
+    decimal_mark: str
+    currencies: str  # the likeliest first, parted by spaces

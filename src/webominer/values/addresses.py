@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from webominer.values.links import clean_link
@@ -14,6 +14,7 @@ Query = tuple[tuple[str, str], ...]
 
 _PAGE_SEGMENT = re.compile(rf"(?:{'|'.join(sorted(words.PAGE_WORDS))})[-_]?(\d{{1,6}})(?:\.html?)?")
 _LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2})?")
+_PLAIN_ADDRESS = re.compile(r"https?://([\w.:-]+)((?:/[\w./~%-]*)?)(?:\?([\w.,=&/~-]*))?", re.ASCII)
 _OFFSET_KEYS = ("offset", "start")
 _DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"([0-9]{1,9})")
@@ -21,8 +22,7 @@ _LITERAL_FOLDERS = 2  # deeper ones vary too much to say what kind of page it is
 _SHAPE_LENGTH = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Address:
+class Address(NamedTuple):
     """`segments` and `query` are without tracking, the list's order, and `page`, which is empty on a first page."""
 
     host: str
@@ -33,7 +33,7 @@ class Address:
     @property
     def base(self) -> "Address":
         """The same address without a page number."""
-        return Address(self.host, self.segments, self.query, ())
+        return Address(self.host, self.segments, self.query, ()) if self.page else self
 
     @property
     def unfiltered(self) -> "Address":
@@ -74,7 +74,8 @@ class Address:
     @property
     def grows(self) -> bool:
         """Whether it repeats itself, as a relative link does that is resolved against itself again and again."""
-        return any(count > 2 for parts in (self.segments, self.query) for count in Counter(parts).values())
+        long = (parts for parts in (self.segments, self.query) if len(parts) > 2)
+        return any(count > 2 for parts in long for count in Counter(parts).values())
 
     def shape(self, literal_folders: int = _LITERAL_FOLDERS) -> str:
         """What addresses of one kind share, such as `/blog/*/*` or `/item.asp?no`."""
@@ -99,18 +100,26 @@ class Address:
 @lru_cache(maxsize=20_000)
 def address_of(url: str) -> Address:
     """Equal for all spellings of one address."""
-    parts = urlsplit(clean_link(url))
-    segments = [unquote(segment) for segment in parts.path.split("/") if segment]
+    netloc, path, pairs = _parts(clean_link(url))
+    segments = [unquote(segment) for segment in path.split("/") if segment]
     query, page = [], _take_page_number(segments)
-    for name, value in sorted(parse_qsl(parts.query, keep_blank_values=True)):
+    for name, value in sorted(pairs):
         key = name.lower()
         if key in words.PAGE_KEYS and value.isdecimal() and len(value) < 10:
             if value != ("0" if key in _OFFSET_KEYS else "1"):
                 page.append((key, value))
         elif key not in words.PRESENTATION_KEYS:
             query.append((key, value))
-    host = parts.netloc.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
+    host = netloc.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
     return Address(host, tuple(segments), tuple(query), tuple(page))
+
+
+def _parts(url: str) -> tuple[str, str, list[tuple[str, str]]]:
+    """The host, path and query. Most addresses have nothing that takes the standard library's slow care."""
+    if plain := _PLAIN_ADDRESS.fullmatch(url):
+        return plain[1], plain[2], [pair.partition("=")[::2] for pair in (plain[3] or "").split("&") if pair]
+    parts = urlsplit(url)
+    return parts.netloc, parts.path, parse_qsl(parts.query, keep_blank_values=True)
 
 
 def _take_page_number(segments: list[str]) -> list[tuple[str, str]]:

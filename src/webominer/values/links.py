@@ -16,6 +16,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _IN_COLLECTION = re.compile(r"/collections/[^/?#]+(?=/products/[^/?#])")
 _TOKEN = re.compile(r"[0-9A-Za-z]{24,}")
 _ORIGIN = re.compile(r"\Ahttps?://(?:www\.)?([^/?]*?)(?::80|:443)?(?=[/?]|\Z)", re.IGNORECASE)
+_BARE_LINK = re.compile(r"https?://(?:www\.)?+([a-z0-9.-]+(?::(?!80/|443/)[0-9]+)?/[^?#%;=]*)")
 
 
 def _is_tracking(parameter: str) -> bool:
@@ -35,9 +36,11 @@ def clean_link(url: str) -> str:
     return _PATH_TRACKING.sub("", path) + ("?" + kept if kept else "") + mark + fragment
 
 
-@lru_cache(maxsize=4096)  # each of a page's links is asked for several times
+@lru_cache(maxsize=20_000)  # an item's link is asked for by its page, by the sitemap and by the audit
 def link_identity(url: str) -> str:
     """The same text for every spelling of one link. A fragment counts only where it is a route, as in `#/item/7`."""
+    if bare := _BARE_LINK.fullmatch(url):
+        return f"{bare[1].rstrip('/')}?#"
     address, _, fragment = clean_link(url).partition("#")
     path, _, query = _ORIGIN.sub(lambda origin: origin[1].lower(), address).partition("?")
     route = fragment if fragment.startswith(("/", "!")) else ""

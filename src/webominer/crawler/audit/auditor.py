@@ -64,7 +64,7 @@ class Auditor:
         self, template: str, pages: Sequence[Visit], last: TemplateAudit | None, changed: set[str], seed: int
     ) -> None:
         passed = last.shapes if last and not any(page.repaired for page in pages) else frozenset()
-        listings = [ListPage(page, self._fetcher.read_again) for page in pages]
+        listings = [ListPage(page, self._fetcher.cards_of) for page in pages]
         cards = {link_identity(card.url): (card, one) for one in listings for card in _checkable(one.visit.cards)}
         where = dict(cards.values())
         queue = deque(in_order_of_interest(where, passed, changed, seed))

@@ -82,7 +82,7 @@ def _pool(prices: PriceList, seed: int) -> dict[Card, set[Decimal | None]]:
     items: dict[str, list[Card]] = defaultdict(list)
     for product in (entry.product for entry in prices.entries):
         if product.url and product.price:
-            items[digest(f"{seed} {without_variant(product.url)}")].append(Card.of(product.url, product, None))
+            items[digest(f"{seed} {without_variant(product.url)}")].append(Card.of(product.url, product))
             if len(items) > 2 * _POOL:
                 items = defaultdict(list, sorted(items.items())[:_POOL])
     some = (cards for _, cards in sorted(items.items())[:_POOL])

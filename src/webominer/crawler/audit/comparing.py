@@ -42,7 +42,7 @@ class ItemPage:
     @classmethod
     def of(cls, asked_url: str, fetched: FetchedPage) -> "ItemPage | None":
         """None for a page that is about no single item."""
-        page, url, context = fetched.page, fetched.response.url, fetched.context
+        page, url, context = fetched.page, fetched.response.url, fetched.context()
         if page.kind != "product" or not page.products:
             return None
         amounts = frozenset(context.money.read_mark(mark)[0] for mark in context.marks)

@@ -6,8 +6,8 @@ from functools import cache, partial
 
 from webominer.crawler.audit.comparing import SAME_NAME, Difference, ItemPage, compare, likeness
 from webominer.crawler.cards import Card, is_link_of
-from webominer.crawler.fetcher import FetchedPage
 from webominer.crawler.visits import Visit
+from webominer.loading.site_reader import MinedCards
 from webominer.mining.products import CardReading
 from webominer.mining.products.texts import Text
 from webominer.wrappers import Wrapper
@@ -21,12 +21,12 @@ _MOST_TRIES = 12  # for each field
 class ListPage:
     """A list page of the run. It is mined again, by `read`, only if its cards have to be looked at more closely."""
 
-    def __init__(self, visit: Visit, read: Callable[[Visit], FetchedPage]) -> None:
+    def __init__(self, visit: Visit, read: Callable[[Visit], MinedCards]) -> None:
         self.visit = visit
         self.read = cache(partial(read, visit))
 
     def reading_of(self, card: Card) -> CardReading | None:
-        pairs = zip(self.read().page.products, self.read().readings, strict=False) if self.visit.template else ()
+        pairs = zip(self.read().mined.page.products, self.read().readings, strict=False) if self.visit.template else ()
         return next((reading for product, reading in pairs if is_link_of(product.url, card.url)), None)
 
     def texts_of(self, card: Card) -> list[str]:
@@ -94,7 +94,7 @@ def _rivals(check: Check, field: str) -> Iterator[tuple[int, str]]:
             (text.nodes[0] if text.nodes else text.holder, text.text) for score, text in ranked if score >= SAME_NAME
         )
         return
-    flow = check.listing.read().document.flow.string
+    flow = check.listing.read().context.document.flow.string
     stated = {check.item.price, check.item.product.price} if field == "price" else {check.item.product.regular_price}
     for amount in reading.pricing.amounts:
         # An item's page that asks the price which its card strikes out is likelier out of date, or misread.

@@ -2,15 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 
+from webominer.loading.records.rows import PageRecords
 from webominer.loading.records.tables import rebuild, refresh
 from webominer.loading.records.templates import Template
-from webominer.model import Capture, Cell
+from webominer.model import Capture
+from webominer.model.records import Cells
 from webominer.values.links import clean_link, digest
 from webominer.warehouse import Connection
-from webominer.warehouse.records.raw import Cells, Origin, forget_records, store_records
+from webominer.warehouse.records.raw import forget_records, store_records
 from webominer.warehouse.records.tables import LONGEST_TABLE_NAME, PREFIX, identifier, lock_tables
 from webominer.warehouse.records.templates import (
     StoredTemplate,
@@ -23,35 +24,7 @@ from webominer.warehouse.records.templates import (
     versions,
 )
 from webominer.warehouse.shops import Shop
-from webominer.wrappers.reading import Extraction
-from webominer.wrappers.wrapper import WrapperColumn, to_json
-
-
-@dataclass(frozen=True, slots=True)
-class PageRecords:
-    """One page's records by column key. `is_table` is whether they deserve a table without the user's asking."""
-
-    template: Template
-    rows: tuple[Cells, ...]
-    origin: Origin
-    is_table: bool
-    repaired: bool
-
-
-def keyed_rows(columns: Sequence[WrapperColumn], reading: Extraction) -> tuple[Cells, ...]:
-    """By key and not by name, so that renaming a column loses nothing."""
-    filled = [(column, reading.cells[column.key]) for column in columns]
-    return tuple(
-        {column.key: _keyed(column, cells[row]) for column, cells in filled if row in cells}
-        for row in range(len(reading.spans))
-    )
-
-
-def _keyed(column: WrapperColumn, cell: Cell) -> Cell:
-    if not cell or isinstance(cell, str) or column.is_list:
-        return cell
-    rows = [row for row in cell if not isinstance(row, str)]
-    return [{inner.key: _keyed(inner, row.get(inner.name)) for inner in column.columns} for row in rows]
+from webominer.wrappers.wrapper import to_json
 
 
 def table_name(typed: str) -> str:
@@ -94,18 +67,24 @@ def default_table(connection: Connection, shop: Shop, kin: str | None = None) ->
 
 
 def store_page_records(
-    connection: Connection, shop: Shop, capture: Capture, fetch_id: int, records: PageRecords, table: str | None
+    connection: Connection,
+    shop: Shop,
+    capture: Capture,
+    fetch_id: int,
+    template: Template,
+    records: PageRecords,
+    table: str | None,
 ) -> None:
     """`table` is the one that the user has named for this run."""
-    stored = store_template(connection, shop, records.template)
+    stored = store_template(connection, shop, template)
     if not (table or stored.table_name or records.is_table):
         return
     lock_tables(connection)
-    name = table or stored.table_name or default_table(connection, shop, records.template.kin)
+    name = table or stored.table_name or default_table(connection, shop, template.kin)
     if name != stored.table_name:
         move_to_table(connection, stored, name)
     feeding = table_templates(connection, name)
-    rows = _by_key(records, capture)
+    rows = _by_key(template, records, capture)
     # A record that one of the site's other templates showed before a redesign is not a second record.
     forget_records(
         connection, [other.id for other in feeding if other.shop_id == shop.id and other.id != stored.id], rows
@@ -114,9 +93,9 @@ def store_page_records(
     refresh(connection, next(other for other in feeding if other.id == stored.id), rows.keys())
 
 
-def _by_key(records: PageRecords, capture: Capture) -> Mapping[str, Cells]:
+def _by_key(template: Template, records: PageRecords, capture: Capture) -> Mapping[str, Cells]:
     """Records with no link of their own are told apart by their list too: one flight number flies every day."""
-    wrapper, identity = records.template.wrapper, records.template.identity
+    wrapper, identity = template.wrapper, template.identity
     links = {column.key for column in wrapper.columns if column.type == "link"}
     place = "" if links & set(identity[:1]) else capture.list_url or capture.url
     keyed, seen = {}, Counter[str]()

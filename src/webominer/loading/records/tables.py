@@ -6,27 +6,22 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from webominer.loading.records.layout import Shared, lay_out, schema_of
+from webominer.loading.records.templates import stored_wrapper
 from webominer.mining.money import MoneyFormat
 from webominer.mining.records.typed import ColumnReader, counts_hours
 from webominer.model import MAX_AMOUNT, Cell
+from webominer.model.records import Cells, Origin
 from webominer.model.schema import TableSchema
 from webominer.warehouse import Connection
-from webominer.warehouse.records.raw import Cells, Origin, RawRecord, raw_records
+from webominer.warehouse.records.raw import RawRecord, raw_records
 from webominer.warehouse.records.tables import Row, drop_table, make_table, put_rows, table_schema
 from webominer.warehouse.records.templates import StoredTemplate, table_templates
 from webominer.wrappers.profiles import texts_in
-from webominer.wrappers.wrapper import Wrapper, from_json
 
 Rows = dict[str | None, list[Row]]  # the table's under None, and each child's under its name
-
-
-@lru_cache(maxsize=64)
-def stored_wrapper(body: str) -> Wrapper:
-    return from_json(body, "A wrapper in the warehouse")
 
 
 def _layout(templates: Sequence[StoredTemplate]) -> list[Shared]:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from threading import Lock
+from typing import TYPE_CHECKING, NamedTuple
 
 from webominer.loading.records.claims import (
     could_read,
@@ -12,12 +14,10 @@ from webominer.loading.records.claims import (
     is_the_page,
     plain_listing,
 )
-from webominer.loading.records.tables import stored_wrapper
 from webominer.mining.findings import Findings
 from webominer.mining.products import Context
 from webominer.values.addresses import address_of
 from webominer.values.links import digest
-from webominer.warehouse.records.templates import StoredTemplate
 from webominer.wrappers import Wrapper, WrapperError
 from webominer.wrappers.applying import Outcome, mend, read
 from webominer.wrappers.candidates import Candidate, main_list
@@ -27,11 +27,20 @@ from webominer.wrappers.locator import locate
 from webominer.wrappers.offers import FIELD_TYPES, with_column
 from webominer.wrappers.reading import Extraction
 from webominer.wrappers.verification import Misfit
+from webominer.wrappers.wrapper import from_json, to_json
+
+if TYPE_CHECKING:  # a process that only mines does not import SQLAlchemy
+    from webominer.warehouse.records.templates import StoredTemplate
 
 _MOST_TEMPLATES = 24  # of one site; each is tried on its pages, so beyond these a list is only mined
 _MOST_ADDRESSES = 200
 _MOST_COLUMNS = 80  # beyond which a wrapper grows no more: its records are free-form, and every page would add some
 _CHANGING = frozenset(("money", "number", "rating", "integer", "image"))  # types that do not say which record it is
+
+
+@lru_cache(maxsize=64)
+def stored_wrapper(body: str) -> Wrapper:
+    return from_json(body, "A wrapper in the warehouse")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +68,7 @@ class Template:
     has_table: bool = False
 
     @classmethod
-    def stored(cls, row: StoredTemplate) -> "Template":
+    def stored(cls, row: "StoredTemplate") -> "Template":
         template = cls(row.key, stored_wrapper(row.body), row.identity, row.addresses, row.version)
         return replace(template, pinned=row.pinned, edited=row.edited, has_table=bool(row.table_name))
 
@@ -109,12 +118,20 @@ class Match:
     outranks_mining: bool = False
 
 
+class Learned(NamedTuple):
+    """Templates by their key, and the keys of those that have read a page in this run."""
+
+    templates: dict[str, Template]
+    alive: set[str]
+
+
 class SiteTemplates:
     """The templates of one site during one run. Threads may share it."""
 
-    def __init__(self, stored: Sequence[StoredTemplate]) -> None:
+    def __init__(self, stored: Sequence["StoredTemplate"]) -> None:
         self._templates = {row.key: Template.stored(row) for row in stored}
         self._alive: set[str] = set()  # those that have read a page in this run
+        self._digests: dict[tuple[str, int], str] = {}  # of wrappers, by key and number of changes
         self._lock = Lock()
 
     def match(self, context: Context, findings: Findings) -> Match | None:
@@ -160,8 +177,10 @@ class SiteTemplates:
     def adopt(self, template: Template, url: str | None) -> Template:
         """Note that a template, as it now is, has read the page at this address."""
         known = self._templates.get(template.key, template)
-        shapes = dict.fromkeys([*known.addresses, address_shape(url)])
-        self._templates[template.key] = replace(template, addresses=tuple(shapes)[:_MOST_ADDRESSES])
+        shapes = tuple(dict.fromkeys([*known.addresses, address_shape(url)]))[:_MOST_ADDRESSES]
+        self._templates[template.key] = (
+            template if shapes == template.addresses else replace(template, addresses=shapes)
+        )
         self._alive.add(template.key)
         return self._templates[template.key]
 
@@ -172,12 +191,38 @@ class SiteTemplates:
             (key, len(one.changes), shape in one.addresses, key in self._alive) for key, one in self._templates.items()
         ]
 
-    def __getstate__(self) -> tuple[dict[str, Template], set[str]]:
-        return self._templates, self._alive
+    def unsearched_key(self, key: str, url: str) -> str | None:
+        """All that it depends on, from run to run, that `match_unsearched` gives this template and how that reads."""
+        order = self._in_order(url)
+        if (place := next((at for at, one in enumerate(order) if one.key == key), None)) is None:
+            return None
+        # Those that come later have no say, but a corrected one lends its price.
+        relevant = (one for at, one in enumerate(order) if at <= place or one.governs)
+        return repr([(one.key, self._digest(one), one.pinned, one.edited, one.has_table) for one in relevant])
 
-    def __setstate__(self, state: tuple[dict[str, Template], set[str]]) -> None:
+    def _digest(self, template: Template) -> str:
+        if (version := (template.key, len(template.changes))) not in self._digests:
+            self._digests[version] = digest(to_json(template.wrapper))
+        return self._digests[version]
+
+    def state(self) -> Learned:
+        """A copy of all that is known."""
+        return Learned(dict(self._templates), set(self._alive))
+
+    def learned_since(self, original: "SiteTemplates") -> Learned:
+        """What this copy has learned from its pages, for the original to `take`."""
+        return Learned({key: one for key, one in self._templates.items() if one is not original.get(key)}, self._alive)
+
+    def take(self, learned: Learned) -> None:
+        self._templates |= learned.templates
+        self._alive |= learned.alive
+
+    def __getstate__(self) -> Learned:
+        return self.state()
+
+    def __setstate__(self, state: Learned) -> None:
         self._templates, self._alive = state
-        self._lock = Lock()
+        self._digests, self._lock = {}, Lock()
 
     def _match(self, context: Context, findings: Findings) -> Match | None:
         document, shape = context.document, address_shape(context.document.url)

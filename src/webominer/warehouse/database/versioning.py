@@ -3,17 +3,16 @@
 import sqlite3
 import time
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Engine, column, func, inspect, select, table
 
 from webominer.warehouse.database import engines
 from webominer.warehouse.database.errors import WarehouseError
+from webominer.warehouse.database.snapshot import MIGRATIONS, snapshot_statements
 
 # Not Alembic's default name, so that another program's database is never taken for ours.
 VERSION_TABLE = "webominer_version"
-MIGRATIONS = Path(__file__).parents[1] / "migrations"
 _MIGRATION_LOCK = 0x5765624F4D  # any number that other programs are unlikely to lock
 
 
@@ -42,20 +41,28 @@ def stored_version(connection: Connection, name: str) -> str | None:
 
 def migrate(engine: Engine, name: str) -> None:
     """All steps commit together, under a lock that makes a second process wait and then find nothing to do."""
-    from alembic import command
-    from alembic.config import Config
-
     with engine.connect().execution_options(writes=True) as connection:
         if engines.is_sqlite(connection):
             _prepare_file(connection.connection.driver_connection)
         with connection.begin():
             if not engines.is_sqlite(connection):
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            if not is_current(stored_version(connection, name)):
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, "head")
+            version = stored_version(connection, name)
+            if version is None and engines.is_sqlite(connection) and (statements := snapshot_statements()):
+                for statement in statements:
+                    connection.exec_driver_sql(statement)
+            elif not is_current(version):
+                _upgrade(connection)
     engine.dispose()  # the connection above has foreign keys switched off
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 def _prepare_file(driver: Any) -> None:

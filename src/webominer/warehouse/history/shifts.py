@@ -6,8 +6,9 @@ from datetime import datetime
 from decimal import Decimal
 from math import isclose, log10
 from statistics import median_low
+from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Select, select, update
 
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.history import sightings as history
@@ -46,7 +47,11 @@ def hold_shop_shift(connection: Connection, shop: Shop, run_id: int, start: date
 
     `start` is the time of the run's first sighting.
     """
-    moves = _moves(connection, run_id, start)
+    query = _moves(run_id, start)
+    if len(connection.execute(query.where(sightings.c.price != intervals.c.price).limit(_FEWEST)).all()) < _FEWEST:
+        return
+    rows = connection.execute(query.order_by(sightings.c.seen_at, sightings.c.id))
+    moves = {row[0]: _Move(*row) for row in rows}.values()  # each offer's last
     moved = [move for move in moves if move.new != move.old and (repaired or not move.marked)]
     if len(moved) < _FEWEST or 2 * len(moved) <= len(moves):
         return
@@ -68,8 +73,8 @@ def hold_shop_shift(connection: Connection, shop: Shop, run_id: int, start: date
         history.rebuild(connection, ids)
 
 
-def _moves(connection: Connection, run_id: int, start: datetime) -> list[_Move]:
-    """Each offer's last reading in the run, beside the price that it had before."""
+def _moves(run_id: int, start: datetime) -> Select[*tuple[Any, ...]]:
+    """Each reading in the run, beside the price that its offer had before."""
     earlier = intervals.alias()
     last = select(earlier.c.valid_from).where(earlier.c.offer_id == sightings.c.offer_id, earlier.c.valid_from < start)
     before = (intervals.c.offer_id == sightings.c.offer_id) & (
@@ -83,15 +88,13 @@ def _moves(connection: Connection, run_id: int, start: datetime) -> list[_Move]:
     marked &= intervals.c.regular_price.is_(None) | (
         intervals.c.regular_price.in_((sightings.c.price, sightings.c.regular_price))
     )
-    query = (
+    return (
         select(sightings.c.offer_id, intervals.c.price, sightings.c.price, marked, offers.c.currency)
         .join_from(sightings, intervals, before)
         .join(offers, offers.c.id == sightings.c.offer_id)
         .where(sightings.c.run_id == run_id, sightings.c.quiet.is_not(True))
         .where(sightings.c.price.is_not(None), intervals.c.price.is_not(None))
     )
-    rows = connection.execute(query.order_by(sightings.c.seen_at, sightings.c.id))
-    return list({row[0]: _Move(*row) for row in rows}.values())
 
 
 def _likely_cause(alike: Sequence[_Move], shop: Shop) -> str:

@@ -7,21 +7,9 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, select
 
-from webominer.model import Cell
+from webominer.model.records import Cells, Origin
 from webominer.warehouse.database.batches import batches, insert_rows, update_rows
 from webominer.warehouse.schema.records import records
-
-Cells = Mapping[str, Cell]
-
-
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """The page that records stood on, and how it writes dates and amounts."""
-
-    page_url: str
-    language: str
-    decimal_mark: str
-    currencies: str  # the likeliest first, parted by spaces
 
 
 @dataclass(frozen=True, slots=True)

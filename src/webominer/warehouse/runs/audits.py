@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, func, insert, select
 
@@ -132,8 +132,7 @@ def changed_links(connection: Connection, run: Run) -> set[str]:
     return set(connection.scalars(select(offers.c.url).where(*known, changed)))
 
 
-@dataclass(frozen=True, slots=True)
-class ListedPrice:
+class ListedPrice(NamedTuple):
     """A price that a run has stored from a list."""
 
     sighting_id: int
@@ -148,7 +147,7 @@ def listed_prices(connection: Connection, run: Run, digests: Collection[str]) ->
     query = select(sightings.c.id, offers.c.id, offers.c.url, sightings.c.confidence, sightings.c.held)
     query = query.join_from(fetches, sightings).join(offers).where(fetches.c.run_id == run.id, sightings.c.price > 0)
     found = (connection.execute(query.where(fetches.c.digest.in_(some))) for some in batches(digests))
-    return [ListedPrice(*row) for rows in found for row in rows]
+    return [ListedPrice._make(row) for rows in found for row in rows.all()]
 
 
 def hold_prices(connection: Connection, prices: Sequence[ListedPrice]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, false, func, select
 
 from webominer.model import Product
 from webominer.warehouse.database.batches import batches, insert_rows
@@ -50,14 +50,16 @@ class ListedItem:
     is_stale: bool
 
 
-def listed_items(connection: Connection, run: Run) -> list[ListedItem]:
-    """The items that the run has met, but for those whose own page it has read."""
+def listed_items(connection: Connection, run: Run, details: bool) -> list[ListedItem]:
+    """The items with variants that the run has met, and with `details` the stale ones, whose page it has not read."""
     unread = offers.c.detailed_at.is_(None) | (offers.c.detailed_at < run.started_at)
     stale = offers.c.detailed_at.is_(None) | (offers.c.detailed_at < offers.c.price_since)
     url, is_present = func.coalesce(offers.c.item_url, offers.c.url), offers.c.gone_at.is_(None)
     query = select(url, offers.c.item_key.is_not(None), stale).where(offers.c.shop_id == run.shop.id, is_present)
     met = _is_listed_in(run) | (offers.c.last_seen >= run.started_at)
-    return [ListedItem(*row) for row in connection.execute(query.where(met, unread, url != "").order_by(offers.c.id))]
+    wanted = offers.c.item_key.is_not(None) | (stale if details else false())
+    rows = connection.execute(query.where(wanted, met, unread, url != "").order_by(offers.c.id))
+    return [ListedItem(*row) for row in rows]
 
 
 @dataclass(frozen=True, slots=True)

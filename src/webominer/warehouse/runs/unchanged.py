@@ -1,12 +1,13 @@
 """Confirming the offers of a list page whose cards are as they were last time, without a look at each."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import BindParameter, Connection, and_, bindparam, false, func, insert, select, update
 
 from webominer.model import Capture, Product
-from webominer.model.fields import HISTORY_FIELDS
+from webominer.model.fields import HISTORY_FIELDS, OFFER_FIELDS
 from webominer.values.links import digest, link_identity
 from webominer.warehouse.database.prepared import Prepared
 from webominer.warehouse.history.sightings import IS_OPEN
@@ -15,6 +16,7 @@ from webominer.warehouse.schema.base import Id, Moment
 from webominer.warehouse.schema.history import fetches, intervals, sightings
 from webominer.warehouse.schema.offers import listings, offers
 
+_VALUES = attrgetter(*OFFER_FIELDS)
 _AT: BindParameter[Any] = bindparam("at", type_=Moment)
 _RUN: BindParameter[int] = bindparam("run", type_=Id)
 _LAST_FETCH = Prepared(
@@ -56,7 +58,7 @@ _STILL_LISTED = Prepared(
 
 def cards_digest(capture: Capture, products: Sequence[Product]) -> str:
     """The same text for the same cards on the same list."""
-    return digest(f"{capture.list_url} {products!r}")
+    return digest(f"{capture.list_url} {list(map(_VALUES, products))}")
 
 
 def unchanged_since(connection: Connection, shop_id: int, capture: Capture, cards: str) -> tuple[int, str] | None:

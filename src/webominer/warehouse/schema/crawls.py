@@ -1,4 +1,4 @@
-"""The crawler's tables: the visits of an unfinished run, cached pages, photos and stored crawl settings."""
+"""The crawler's tables: the visits of an unfinished run, cached pages and readings, photos and crawl settings."""
 
 from sqlalchemy import JSON, Column, Integer, LargeBinary, Table
 
@@ -22,6 +22,17 @@ cached_pages = Table(
     Column("last_modified", Text),
     Column("content_type", Text),
     Column("body", LargeBinary, nullable=False),  # compressed with zlib
+)
+
+# What a list page gave when it was last mined. Only a shortcut: any row may be deleted between crawls.
+readings = Table(
+    "readings",
+    metadata,
+    reference("shop_id", "shops", primary_key=True),
+    Column("url_key", Text, primary_key=True),
+    Column("template", Text, nullable=False),  # its key
+    Column("inputs", Text, nullable=False),  # a digest of the page's bytes, the shop's wrappers and the miner's code
+    Column("content", LargeBinary, nullable=False),  # JSON, compressed with zlib
 )
 
 photos = Table(
