@@ -64,6 +64,8 @@ def normal(text: str) -> str:
 @lru_cache(maxsize=4096)
 def roles_before(label: str) -> Roles:
     """The roles that a label gives to the amount after it."""
+    if not label:  # many shops show no label, and so need not compile these phrases
+        return ()
     # In "Save 20% $48" the percentage has used up the label.
     bare = label.rpartition("%")[2].rstrip(_PUNCTUATION)
     roles = [role for role, (phrases, slack) in _BEFORE.items() if phrases.ends(bare, slack)]
@@ -81,7 +83,7 @@ def roles_before(label: str) -> Roles:
 @lru_cache(maxsize=4096)
 def roles_after(label: str) -> Roles:
     """The roles that a label gives to the amount before it. One that ends in a colon introduces what follows."""
-    if label.endswith(":"):
+    if not label or label.endswith(":"):
         return ()
     bare = label.lstrip(_PUNCTUATION)
     unrated = _RATE.sub("", bare)  # "incl. 21% VAT"
