@@ -17,7 +17,10 @@ from tests.support.crawling import differing_rows, goods, list_page, steady
 from tests.support.maze import Maze
 from tests.support.server import Reply
 from webominer.crawler import mining_pool
+from webominer.crawler.fetcher import PageFetcher
 from webominer.crawler.mining_pool import MiningPool
+from webominer.crawler.read_ahead import ReadAhead
+from webominer.loading.mining_process import Answer
 
 # It has no `__main__` guard, and crawls in a daemonic process if it is told to.
 SCRIPT = """
@@ -37,18 +40,21 @@ else:
 
 def hurry(monkeypatch):
     """Make crawls start a process at once, and wait for it. Returns the `pids` started and the addresses `mined`."""
-    seen, mine = SimpleNamespace(pids=set(), mined=[]), MiningPool.mine
+    seen, fetch, adopted = SimpleNamespace(pids=set(), mined=[]), PageFetcher.fetch, Answer.adopted
 
-    async def when_started(self, reader, response, *arguments):
-        if self._starting:
-            await asyncio.wait([self._starting])
-        seen.pids.update(process.pid for process in self._processes)
-        if reading := await mine(self, reader, response, *arguments):
-            seen.mined.append(response.url)
-        return reading
+    async def when_started(self, task):
+        if self._pool._starting:
+            await asyncio.wait([self._pool._starting])
+        seen.pids.update(one.process.pid for one in self._pool._processes)
+        return await fetch(self, task)
+
+    def noting(self, reader, response):
+        seen.mined.append(response.url)
+        return adopted(self, reader, response)
 
     monkeypatch.setattr(MiningPool, "_is_short_of_time", lambda _: True)
-    monkeypatch.setattr(MiningPool, "mine", when_started)
+    monkeypatch.setattr(PageFetcher, "fetch", when_started)
+    monkeypatch.setattr(Answer, "adopted", noting)
     monkeypatch.setattr(mining_pool, "usable_cores", lambda: 2)
     return seen
 
@@ -61,6 +67,12 @@ def pool(monkeypatch):
 def lamps(asked):
     page = int(asked.query.get("page", 1))
     return list_page(goods("lamp", first=4 * page), f"/lamps?page={page + 1}" if page < 8 else None)
+
+
+def numbered_lamps(asked):
+    page = int(asked.query.get("page", 1))
+    numbers = "".join(f'<a href="/lamps?page={number}">{number}</a> ' for number in range(2, 9))
+    return lamps(asked).replace("<nav><a rel", f"<nav>{numbers}<a rel") if page < 9 else None
 
 
 def is_running(pid):
@@ -89,6 +101,34 @@ def test_the_warehouse_is_the_same_with_and_without_it(serve, shops, tmp_path, m
     assert not any(map(is_running, pool.pids))
 
 
+@pytest.mark.parametrize(
+    ("fifth", "settings", "wasted"),
+    [
+        (numbered_lamps, {}, 0),
+        (numbered_lamps, {"max_pages": 5}, 0),
+        (Reply(status=404), {}, 0),
+        (Reply(b"%PDF-1.4"), {}, 1),
+        (lambda asked: numbered_lamps(asked).replace("lamp 2", "chair 2").replace("-lamp-", "-chair-"), {}, 0),
+        (list_page(goods("lamp", first=16), "/lamps?page=6"), {}, 1),  # it repeats the fourth, which ends the list
+    ],
+)
+def test_reading_ahead_wastes_at_most_one_request(serve, tmp_path, monkeypatch, fifth, settings, wasted):
+    def requests(db):
+        server.log.clear()
+        webominer.crawl(f"{server.url}/lamps", db=tmp_path / db, delay=0, audit=0, depth=0, **settings)
+        return server.targets
+
+    server = serve({"/lamps": numbered_lamps, "/lamps?page=5": fifth})
+    alone, begun, begin = requests("alone.db"), [], ReadAhead.begin
+    hurry(monkeypatch)
+    monkeypatch.setattr(ReadAhead, "begin", lambda *arguments: (begun.append(1), begin(*arguments)))
+    helped = requests("helped.db")
+    assert begun
+    assert set(alone) <= set(helped)
+    assert len(helped) <= len(alone) + wasted
+    assert differing_rows(tmp_path / "alone.db", tmp_path / "helped.db") == []
+
+
 def test_a_page_that_cannot_be_mined_is_reported_as_ever(serve, crawler, pool):
     pages = {"/lamps": lamps, "/lamps?page=5": Reply(b"%PDF-1.4")}
     report = crawler(serve(pages).url + "/lamps", audit=0)
@@ -99,7 +139,7 @@ def test_a_process_that_dies_costs_no_page_and_is_replaced_only_once(serve, craw
     def deadly(asked):
         for pid in filter(is_running, pool.pids):
             os.kill(pid, signal.SIGKILL)
-        return lamps(asked)
+        return numbered_lamps(asked)
 
     report = crawler(serve({"/lamps": deadly}).url + "/lamps", audit=0)
     assert (report.status, report.errors, report.offers, len(pool.pids)) == ("finished", {}, 32, 2)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from webominer.crawler.cards import Card
@@ -22,6 +22,7 @@ from webominer.values.addresses import address_of, next_by_number
 from webominer.values.links import clean_link, digest, link_identity, without_parameters
 
 Links = Sequence[tuple[str, str]]  # each one's text and address
+_LONGEST_PAGE_NUMBER = 6
 _MAX_CARDS_OF_ITEM = 2  # new and refurbished may share a link; one that more cards share is the cart's or the list's
 
 
@@ -113,13 +114,15 @@ class PageAnalyzer:
 
     def _with_next_page(self, visit: Visit, page: Page, links: Links, fetched: FetchedPage) -> Visit:
         """Say where a list goes on: on a next page, nowhere, or out of the crawl's reach."""
-        numbered = [url for text, url in links if text.isdecimal() and self._scope.is_on_site(url)]
+        numbered = {url: text for text, url in links if text.isdecimal() and self._scope.is_on_site(url)}
         following = page.next_page or next_by_number(visit.url, numbered)
         if following and self._scope.is_on_site(following):
             there = address_of(following)
             pages = {address for address in map(address_of, numbered) if address.base == there.base}
             is_last_number = bool(pages and there.page) and there not in pages
-            visit = replace(visit, next_page=following.partition("#")[0], is_last_number=is_last_number)
+            after = _page_after(following, numbered)
+            following = following.partition("#")[0]
+            visit = replace(visit, next_page=following, is_last_number=is_last_number, page_after_next=after)
         elif following:
             return replace(visit, cut_short=True, message="A list goes on at another site, where it was not followed.")
         if fetched.drawn and not fetched.drawn.complete:
@@ -177,6 +180,13 @@ def with_cards(visit: Visit, pending: PendingPage, links: Sequence[str], layouts
         fetched_at=capture.at.isoformat(),
         digest=capture.digest,
     )
+
+
+def _page_after(url: str, numbered: Mapping[str, str]) -> str | None:
+    """Of a pager's links with their numbers, the one whose number follows this one's."""
+    number = numbered.get(url, "")
+    wanted = str(int(number) + 1) if 0 < len(number) <= _LONGEST_PAGE_NUMBER else None
+    return next((other.partition("#")[0] for other, text in numbered.items() if text == wanted), None)
 
 
 def _items(page: Page, links: Sequence[str]) -> tuple[tuple[str, str], ...]:

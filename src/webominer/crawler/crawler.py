@@ -1,12 +1,13 @@
 """The crawl loop: several sites side by side, each one page at a time."""
 
 import asyncio
+import gc
 import logging
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -49,6 +50,7 @@ _log = logging.getLogger(__name__)
 MAX_SITES_AT_ONCE = 32  # each has a thread, and on PostgreSQL up to two connections
 _STOP_CHECK_SECONDS = 0.1
 _MAX_PAGE_WARNINGS = 5
+_OBJECTS_PER_COLLECTION = 10_000
 _PAGES_FOR_AUDIT = 20  # a limit of this many pages leaves room for each item of an audit
 
 
@@ -85,12 +87,25 @@ async def crawl_sites(warehouse: Warehouse, sites: Sequence[Site], options: Craw
         async with room:
             return await crawl_site(site, shared)
 
-    async with Browser() as browser, MiningPool() as pool:
+    async with Browser() as browser, MiningPool() as pool, _collecting_seldom():
         warc = WarcWriter(options.warc) if options.warc else None
         shared = SharedResources(warehouse, options, browser, pool, warc)
         async with asyncio.TaskGroup() as group:
             crawls = [group.create_task(in_turn(site)) for site in sites]
     return [crawl.result() for crawl in crawls]
+
+
+@asynccontextmanager
+async def _collecting_seldom() -> AsyncIterator[None]:
+    """A crawl keeps much and makes few cycles, which the garbage collector would search for again and again."""
+    usual = gc.get_threshold()
+    if is_raised := 0 < usual[0] < _OBJECTS_PER_COLLECTION:
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    try:
+        yield
+    finally:
+        if is_raised:
+            gc.set_threshold(*usual)
 
 
 async def crawl_site(site: Site, shared: SharedResources) -> SiteReport:
@@ -191,6 +206,7 @@ class _SiteCrawl:
         finally:
             work.cancel()
             await asyncio.wait([work])
+            await self._fetcher.ahead.drop()
 
     async def _crawl(self, resumed: bool) -> Ending:
         if resumed:
@@ -241,7 +257,9 @@ class _SiteCrawl:
                 task = self._frontier.recheck(urls)
             if not task or (ending := self._limit_reached(reserve)):
                 break
-            await self._do(task)
+            is_near_limit = self._site.max_products or self._limit_reached(reserve + 1)
+            await self._do(task, None if is_near_limit else self._frontier.after(task))
+        await self._fetcher.ahead.drop()
         return ending
 
     async def _read_items(self, urls: Iterable[str], purpose: Purpose) -> Ending | None:
@@ -260,8 +278,8 @@ class _SiteCrawl:
                 await self._do(Task(url, purpose, optional=optional))
         return None
 
-    async def _do(self, task: Task) -> None:
-        visit, pending = await self._visit(task)
+    async def _do(self, task: Task, following: Task | None = None) -> None:
+        visit, pending = await self._visit(task, following)
         # Where another process will mine the next page, this one is best stored during that, and not during the fetch.
         await self._worker.start(partial(self._store.save, visit, pending), held=self._shared.pool.has_room)
         self._note(visit)
@@ -275,7 +293,7 @@ class _SiteCrawl:
             return Ending("limited", f"Reached the limit of {site.max_products} products.")
         return None
 
-    async def _visit(self, task: Task) -> tuple[Visit, PendingPage | None]:
+    async def _visit(self, task: Task, following: Task | None) -> tuple[Visit, PendingPage | None]:
         if task.purpose == "catalogue":
             return await self._visit_catalogue(task), None
         try:
@@ -284,7 +302,7 @@ class _SiteCrawl:
                 response.raise_for_status()
                 known = (self._scope, self._frontier.products, self._analyzer.is_lead)
                 return await self._worker.call(sitemap_visit, task, response, *known), None
-            fetched = self._extra.kept.pop(task.url, None) or await self._fetcher.read(task)
+            fetched = self._extra.kept.pop(task.url, None) or await self._fetcher.read(task, following)
         except FetchError as error:
             return Visit(task, task.url, error=error.cause, message=str(error)), None
         if task.purpose in ("start", "form"):

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from http import HTTPStatus
+from typing import NamedTuple
 
 from webominer.crawler.login import log_in
-from webominer.crawler.mining_pool import MiningPool
+from webominer.crawler.mining_pool import MiningPool, Order
+from webominer.crawler.read_ahead import ReadAhead
 from webominer.crawler.scope import Scope
 from webominer.crawler.site import Site
 from webominer.crawler.store import CrawlStore
@@ -67,6 +69,17 @@ class FetchedPage:
         return self.reader.context(self.document)
 
 
+class _Arrival(NamedTuple):
+    """A page that is yet to be read. Either its kept reading holds, or there is an `order` for it, or neither."""
+
+    response: Response
+    at: datetime
+    digest: str
+    plain: Response | None = None
+    is_kept: bool = False
+    order: Order | None = None
+
+
 class PageFetcher:
     def __init__(
         self,
@@ -88,6 +101,7 @@ class PageFetcher:
         self._rules = {rule.name: rule for rule in site.rule}
         self._credentials = site.credentials(site.addresses)
         self._scripts: dict[str, Response] = {}
+        self.ahead = ReadAhead[_Arrival]()
 
     async def log_in(self) -> None:
         """Send each login rule. Raises `FetchError` if one is not accepted."""
@@ -119,8 +133,20 @@ class PageFetcher:
     def _is_cacheable(self, task: Task) -> bool:
         return task.form is None and task.rule is None and task.purpose != "sitemap"
 
-    async def read(self, task: Task) -> FetchedPage:
-        """Fetch and mine a page. Raises `FetchError` if it is lost."""
+    async def read(self, task: Task, following: Task | None = None) -> FetchedPage:
+        """Fetch and mine a page. Raises `FetchError` if it is lost. `following` is all but sure to be read next."""
+        arrival = await self.ahead.take(task) or await self._arrive(task)
+        if following and arrival.order and not self._site.delay and not following.rule:
+            self.ahead.begin(following, partial(self._arrive, following, is_early=True))
+        fetched = await self._mine(arrival)
+        if fetched.page.obstacle == "challenge":
+            raise _challenged(fetched.response.url)
+        if self._site.render == "always" or fetched.page.obstacle == "shell":
+            return await self._rendered(fetched)
+        return fetched
+
+    async def _arrive(self, task: Task, *, is_early: bool = False) -> _Arrival:
+        """Fetch a page, and send it to another process if it has to be mined and one has time."""
         response = await self.fetch(task)
         at = now()
         plain = response if self._is_cacheable(task) else None
@@ -129,27 +155,28 @@ class PageFetcher:
         if response.status in _CHALLENGE_STATUSES and await self._worker.call(_is_challenge, response):
             raise _challenged(response.url)
         response.raise_for_status()
-        fetched = replace(await self._mine(task, response, at), plain=plain)
-        if fetched.page.obstacle == "challenge":
-            raise _challenged(response.url)
-        if self._site.render == "always" or fetched.page.obstacle == "shell":
-            return await self._rendered(task, fetched)
-        return fetched
-
-    async def _mine(self, task: Task, response: Response, at: datetime) -> FetchedPage:
-        """The kept reading if it still holds, else that of another process if one is idle, else our own."""
-        store, body_digest = self._store, digest(response.body)
-        reader, cache = store.reader, store.readings
+        arrival = _Arrival(response, at, digest(response.body), plain)
+        reader, cache = self._store.reader, self._store.readings
         # A start page is searched for forms and for signs of a catalogue, and one for Chromium is needed whole.
         if not (reader and cache) or task.purpose in ("start", "form") or self._site.render == "always":
-            return self._fetched(await self._worker.call(store.mine, response, at), at, body_digest)
-        if cache.has(response, body_digest):
-            return FetchedPage(await self._worker.call(store.read, cache.recall, response), reader, at, body_digest)
-        for_item = task.purpose in ITEM_PURPOSES
-        if not (reading := await self._pool.mine(reader, response, for_item, self._worker.release)):
-            reading, seconds = await self._worker.call(_timed, store.mine, response)
-            self._pool.note_mined(reader, response, seconds)
-        return self._fetched(reading, at, body_digest)
+            return arrival
+        if cache.has(response, arrival.digest):
+            return arrival._replace(is_kept=True)
+        order = self._pool.order(reader, response, for_item=task.purpose in ITEM_PURPOSES, may_queue=is_early)
+        return arrival._replace(order=order)
+
+    async def _mine(self, arrival: _Arrival) -> FetchedPage:
+        store, (response, at, body_digest, plain, is_kept, order) = self._store, arrival
+        self._worker.release()
+        if is_kept and store.readings and store.readings.has(response, body_digest):  # still, if it came early
+            reading = await self._worker.call(store.read, store.readings.recall, response)
+        elif order and (ordered := await order.reading()):
+            reading = ordered
+        else:
+            reading, seconds = await self._worker.call(_timed, partial(store.mine, response, at))
+            if store.reader and self._site.render != "always":
+                self._pool.note_mined(store.reader, response, seconds)
+        return replace(self._fetched(reading, at, body_digest), plain=plain)
 
     def _fetched(self, reading: Reading, at: datetime, body_digest: str) -> FetchedPage:
         reader, cache = self._store.reader, self._store.readings
@@ -166,7 +193,7 @@ class PageFetcher:
         assert self._store.reader
         return mine_response(self._store.kept_list(visit), self._store.reader.read)[1]
 
-    async def _rendered(self, task: Task, fetched: FetchedPage) -> FetchedPage:
+    async def _rendered(self, fetched: FetchedPage) -> FetchedPage:
         url = fetched.response.url
         if self._site.render == "never":
             raise FetchError(f"{url} is drawn by JavaScript; crawl it with --render auto.", "needs rendering")
@@ -177,13 +204,13 @@ class PageFetcher:
             raise FetchError(f"{url} needs a browser. {error}", "needs rendering") from error
         headers = {"content-type": "text/html; charset=utf-8"}
         response = Response(url, HTTPStatus.OK, headers, drawn.html.encode(errors="replace"))
-        read = await self._mine(task, response, fetched.at)
+        read = await self._mine(_Arrival(response, fetched.at, digest(response.body), fetched.plain))
         if read.page.obstacle == "challenge":
             raise _challenged(url)
         if read.page.obstacle == "shell":
             cause = drawn.failure or "Its scripts drew nothing; open it in a browser, and load the saved page."
             raise FetchError(f"{url} stayed empty in Chromium. {cause}", "browser")
-        return replace(read, plain=fetched.plain, drawn=drawn)
+        return replace(read, drawn=drawn)
 
     async def _fetch_for_browser(self, request: Request) -> Response:
         """Answer a request of Chromium's. Scripts and styles are fetched once, however many pages use them."""
@@ -195,9 +222,9 @@ class PageFetcher:
         return response
 
 
-def _timed(mine: Callable[[Response], Reading], response: Response) -> tuple[Reading, float]:
+def _timed(mine: Callable[[], Reading]) -> tuple[Reading, float]:
     started = time.thread_time()
-    return mine(response), time.thread_time() - started
+    return mine(), time.thread_time() - started
 
 
 def _is_challenge(response: Response) -> bool:

@@ -55,6 +55,12 @@ class Frontier:
             or self._second_chance()
         )
 
+    def after(self, task: Task) -> Task | None:
+        """The task that is all but sure to follow this one: the page after it, of a list that is read to its end."""
+        paged = self.lists.get(task.list_url or "")
+        is_read_whole = paged and (not paged.lead or (paged.of_products and paged.fruitful))
+        return paged.after_next if paged and is_read_whole and paged.next == task else None
+
     def recheck(self, list_urls: Iterable[str]) -> Task | None:
         """A task that goes on with one of these lists, if this crawl has met it and left it unread or unfinished."""
         for url in list_urls:

@@ -46,6 +46,7 @@ class PaginatedList:
     fruitful: bool = False
     complete: bool = False
     next: Task | None = None
+    after_next: Task | None = None  # as far as the pager's numbers tell
     _items: Deduplicator = field(default_factory=Deduplicator)
     _read: set[str] = field(default_factory=set)
     _longest_page: int = 0
@@ -59,6 +60,7 @@ class PaginatedList:
         following = self._after_page(visit) if visit.is_list else self._after_gap(visit)
         task = replace(visit.task, purpose="paging", list_url=self.url, form=None, guessed=not visit.is_list)
         self.next = replace(task, url=following) if following else None
+        self.after_next = replace(task, url=visit.page_after_next) if following and visit.page_after_next else None
         self.complete = not following and not self._lost_a_page
 
     def _after_page(self, visit: Visit) -> str | None:

@@ -63,7 +63,7 @@ class Visit:
 
     Each of `items` is a product or another record, as its link ("" when it has none) and a digest of what it says.
     `cut_short` says that the list goes on where the crawl cannot follow, and `is_last_number` that its pager has
-    numbers but none for `next_page`.
+    numbers but none for `next_page`. `page_after_next` is the one that it gives the number after that.
 
     A product list that was stored has `cards`, the key of the `template` that read them, and the time and `digest` of
     its capture.
@@ -86,6 +86,7 @@ class Visit:
     repaired: bool = False
     fetched_at: str = ""
     digest: str = ""
+    page_after_next: str | None = None
 
     @property
     def has_products(self) -> bool:

@@ -30,6 +30,7 @@ class SiteMiner:
         options = ReadingOptions(shop.language, shop.currency, shop.is_shop, in_full=bool(table))
         self.reader = SiteReader(options, SiteTemplates(stored), None if earlier is None else SiteTemplates(earlier))
         self._stored = Counter[str]()  # list pages, by their template's key
+        self._last_template: Template | None = None
 
     def mine(self, document: Document) -> Mined:
         return self.reader.mine(document)
@@ -41,7 +42,9 @@ class SiteMiner:
         page = self.reader.for_storing(mined).page
         fetch_id = store_page(connection, self.run, capture, page, mined.misread)
         if records and template:
-            store_page_records(connection, self.run.shop, capture, fetch_id, template, records, self._table)
+            if not mined.is_routine or template is not self._last_template:  # else there is nothing to add
+                store_page_records(connection, self.run.shop, capture, fetch_id, template, records, self._table)
+            self._last_template = template
             self._stored[template.key] += page.kind == "product_list"
             if self._stored[template.key] == _PAGES_WITH_TUPLES:
                 self.reader.has_tuples |= {template.key}
