@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import filterfalse, pairwise
 
 from webominer.matching.listing import OPENING_WORDS, Description
@@ -97,22 +98,28 @@ def _names_an_edition(a: Description, b: Description) -> bool:
 
 
 def _is_a_special_kind(a: Description, b: Description) -> bool:
-    kinds = _SPECIAL_KIND.findall(" ".join(a.title))
+    kinds = _special_kinds(a.title)
     return bool(kinds) and any(squash(kind) not in b.everything for kind in kinds)
+
+
+@lru_cache(maxsize=256)  # an offer is compared with several others in a row
+def _special_kinds(title: tuple[str, ...]) -> list[str]:
+    return _SPECIAL_KIND.findall(" ".join(title))
 
 
 def _adds_letters(a: Description, b: Description) -> bool:
     """Whether a number of `b`, after the same word, has other letters to it in `a`: "Pixel 8" and "Pixel 8a"."""
     if not any(map(_MODEL_NUMBER.fullmatch, filterfalse(b.everything.__contains__, a.title))):
         return False
-    theirs = _model_numbers(b)
+    theirs = _model_numbers(b.title)
     return any(
         letters and (word, digits) in theirs and digits + letters not in b.everything
-        for (word, digits), letters in _model_numbers(a).items()
+        for (word, digits), letters in _model_numbers(a.title).items()
     )
 
 
-def _model_numbers(listing: Description) -> dict[tuple[str, str], str]:
+@lru_cache(maxsize=256)
+def _model_numbers(title: tuple[str, ...]) -> dict[tuple[str, str], str]:
     """The letters that each short number ends in, by the word before it and its digits."""
-    found = ((word, _MODEL_NUMBER.fullmatch(number)) for word, number in pairwise(listing.title[:OPENING_WORDS]))
+    found = ((word, _MODEL_NUMBER.fullmatch(number)) for word, number in pairwise(title[:OPENING_WORDS]))
     return {(word, number[1]): number[2] for word, number in found if number and number[2] not in ORDINAL_ENDINGS}

@@ -15,6 +15,8 @@ BEYOND_DOUBT = 0.95
 HOPELESS = 0.02
 # By this much an offer must fit better than its twin, for the model's word to undo a match.
 CLEAR_LEAD = 0.05
+# It never does if it has less than this share of the words that the twin has in common with the other offer.
+LEAST_SHARED = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +108,14 @@ def _fit_by_model(offer: Entry, product_id: int, members: Sequence[Entry]) -> Fi
     return Fit(product_id, fmean(chances.values()), max(chances, key=chances.__getitem__))
 
 
+def _may_win(offer: Description, member: Description, twins: Sequence[Entry]) -> bool:
+    """Whether the model could find the offer more like a product's member than its twins are."""
+    most_shared = max(len(twin.listing.word_set & member.word_set) for twin in twins)
+    if len(offer.word_set & member.word_set) < LEAST_SHARED * most_shared:
+        return False
+    return not any(judge_by_rule(twin.listing, member) for twin in twins)
+
+
 def _contest(
     offer: Entry, product_id: int, twins: Sequence[Entry], rest: Sequence[Entry], *, by_model: bool
 ) -> Fit | None:
@@ -116,7 +126,7 @@ def _contest(
     won: dict[int, Verdict] = {}
     for member in rest:
         verdict = judge_by_rule(offer.listing, member.listing)
-        if not verdict and by_model and not any(judge_by_rule(twin.listing, member.listing) for twin in twins):
+        if not verdict and by_model and _may_win(offer.listing, member.listing, twins):
             verdict = Verdict(likeness(offer.listing, member.listing), "model")
         if verdict and verdict.same:
             by_rule, probability = max(judge(twin.listing, member.listing).rank for twin in twins)

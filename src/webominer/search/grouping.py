@@ -4,11 +4,12 @@ An offer joins one product or founds its own. Two products are never joined but 
 chain them together.
 """
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 
 from webominer.matching import Description
 from webominer.matching.keys import CODE_WEIGHT, candidate_keys
@@ -18,7 +19,6 @@ from webominer.model.collector import collector_paused
 from webominer.search.summaries import refresh_summaries
 from webominer.search.terms import offer_terms
 from webominer.warehouse import Connection, Warehouse, WarehouseError
-from webominer.warehouse.database.batches import batches
 from webominer.warehouse.products import grouping as products
 from webominer.warehouse.products.grouping import Member
 from webominer.warehouse.products.rulings import Doubt, delete_doubts_between, replace_doubts, rulings_on
@@ -33,8 +33,10 @@ LEAST_OVERLAP = 0.25
 CHANCE_OVERLAP = 0.5
 # Between these probabilities a decision is recorded for review.
 DOUBT_FROM, DOUBT_TO = 0.3, 0.8
-# SQLite has one writer at a time. A batch takes a second or two, and a waiting crawl tries again every 0.1 s.
-BATCH = 4000
+# SQLite has one writer at a time, and a waiting crawl tries again every 0.1 s. Long names make a batch several times
+# slower, so each is sized by the time that the last took.
+FIRST_BATCH, BATCH = 1000, 4000
+BATCH_SECONDS = 5.0
 PAUSE = 0.11
 
 
@@ -50,11 +52,13 @@ def _match_waiting(warehouse: Warehouse) -> int:
         waiting = products.unmatched_ids(connection)
         if len(waiting) > BATCH:
             waiting = alike_together(products.unmatched_names(connection))
-    done = 0
-    for number, ids in enumerate(batches(waiting, BATCH)):
-        if number:
-            time.sleep(PAUSE)
+    done, size, rest = 0, min(FIRST_BATCH, BATCH), iter(waiting)
+    while ids := list(islice(rest, size)):
+        began = time.perf_counter()
         done += _match_batch(warehouse, ids)
+        size = min(math.ceil(size * BATCH_SECONDS / (time.perf_counter() - began)), BATCH)
+        if ids[-1] != waiting[-1]:
+            time.sleep(PAUSE)
     return done
 
 

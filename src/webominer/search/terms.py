@@ -85,17 +85,13 @@ def _accessory_shelf(category: str, shelf: list[str]) -> frozenset[str]:
 
 
 def _text_terms(folded: str) -> list[str]:
-    return [*_terms_of_words(folded), *_terms_of_chunks(folded), *_joined_codes(list(_words(folded)))]
+    return [*_token_terms(folded), *_joined_codes(list(_words(folded)))]
 
 
 @by_token
-def _terms_of_words(token: str) -> list[str]:
-    return [term for word in words(token) for term in _word_terms(word)]
-
-
-@by_token
-def _terms_of_chunks(token: str) -> list[str]:
-    return [squash(chunk)[:LONGEST_TERM] for chunk in chunks(token)]
+def _token_terms(token: str) -> list[str]:
+    whole = [squash(chunk)[:LONGEST_TERM] for chunk in chunks(token)]
+    return [*(term for word in words(token) for term in _word_terms(word)), *whole]
 
 
 def _word_terms(word: str) -> list[str]:

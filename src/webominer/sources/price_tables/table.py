@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from webominer.model import Capture, InputError, Product
+from webominer.model.collector import collector_paused
 from webominer.model.price_list import PriceEntry, PriceList
 from webominer.sources.price_tables.columns import AMOUNTS, PRICES, Column, Headings
 from webominer.sources.price_tables.rows import LENIENT_FIELDS, OVERFLOW, Cells, Offer, Records, RowReader
@@ -172,6 +173,7 @@ class _Offers:
         return (PriceEntry(Product(**fields), *rest) for fields, *rest in self._spool.rows(key))
 
 
+@collector_paused()
 def _checked(source: Source, sheets: Sequence[_Sheet], file: IO[bytes]) -> PriceTable:
     offers, unread = _Offers(file), Counter[str]()
     faults: list[tuple[str, ValueError]] = []

@@ -8,6 +8,7 @@ from operator import attrgetter
 from sqlalchemy import Connection, exists, select
 
 from webominer.model import Capture, Product
+from webominer.model.collector import collector_paused
 from webominer.model.fields import DESCRIPTION_FIELDS
 from webominer.model.price_list import PriceEntry, PriceList
 from webominer.values.links import digest
@@ -44,6 +45,7 @@ def store_prices(
     store_price_lists(connection, run, lists)
 
 
+@collector_paused()
 def store_price_lists(connection: Connection, run: Run, lists: Sequence[PriceList]) -> set[int]:
     """Store one shop's lists, which are in order of time, and return the ids of their fetches.
 
