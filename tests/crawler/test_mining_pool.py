@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 import webominer
+from tests.crawler.test_politeness import CHALLENGE
 from tests.support.crawling import differing_rows, goods, list_page, steady
 from tests.support.maze import Maze
 from tests.support.server import Reply
@@ -71,8 +72,13 @@ def lamps(asked):
 
 def numbered_lamps(asked):
     page = int(asked.query.get("page", 1))
-    numbers = "".join(f'<a href="/lamps?page={number}">{number}</a> ' for number in range(2, 9))
+    numbers = "".join(f'<a href="/lamps?page={number}">{number}</a> ' for number in range(1, 9))
     return lamps(asked).replace("<nav><a rel", f"<nav>{numbers}<a rel") if page < 9 else None
+
+
+def fourth_again(_):
+    """A page that ends its list, though the pager has promised more."""
+    return numbered_lamps(SimpleNamespace(query={"page": 4}))
 
 
 def is_running(pid):
@@ -107,9 +113,11 @@ def test_the_warehouse_is_the_same_with_and_without_it(serve, shops, tmp_path, m
         (numbered_lamps, {}, 0),
         (numbered_lamps, {"max_pages": 5}, 0),
         (Reply(status=404), {}, 0),
-        (Reply(b"%PDF-1.4"), {}, 1),
+        (Reply(b"%PDF-1.4"), {"max_pages": 6}, 0),
+        (Reply(b"%PDF-1.4" + b"<a >" * 20), {}, 0),
+        (CHALLENGE, {}, 0),
         (lambda asked: numbered_lamps(asked).replace("lamp 2", "chair 2").replace("-lamp-", "-chair-"), {}, 0),
-        (list_page(goods("lamp", first=16), "/lamps?page=6"), {}, 1),  # it repeats the fourth, which ends the list
+        (fourth_again, {}, 1),
     ],
 )
 def test_reading_ahead_wastes_at_most_one_request(serve, tmp_path, monkeypatch, fifth, settings, wasted):
@@ -127,6 +135,14 @@ def test_reading_ahead_wastes_at_most_one_request(serve, tmp_path, monkeypatch, 
     assert set(alone) <= set(helped)
     assert len(helped) <= len(alone) + wasted
     assert differing_rows(tmp_path / "alone.db", tmp_path / "helped.db") == []
+
+
+def test_a_wasted_request_counts_towards_the_limit(serve, crawler, pool):
+    server = serve({"/lamps": numbered_lamps, "/lamps?page=5": fourth_again, "/more": lamps})
+    report = crawler(f"{server.url}/lamps", urls=[f"{server.url}/more"], audit=0, depth=0, max_pages=7)
+    pages = [target for target in server.targets if target != "/robots.txt"]
+    assert "/lamps?page=6" in pages
+    assert (len(pages), report.status) == (7, "limited")
 
 
 def test_a_page_that_cannot_be_mined_is_reported_as_ever(serve, crawler, pool):

@@ -287,7 +287,7 @@ class _SiteCrawl:
 
     def _limit_reached(self, reserve: int = 0) -> Ending | None:
         site = self._site
-        if self._counts.requested + reserve >= site.max_pages:
+        if self._counts.requested + self._fetcher.ahead.wasted + reserve >= site.max_pages:
             return Ending("limited", f"Reached the limit of {site.max_pages} pages.")
         if site.max_products and self._frontier.products.count >= site.max_products:
             return Ending("limited", f"Reached the limit of {site.max_products} products.")

@@ -28,6 +28,7 @@ from webominer.loading.readings import Reading
 from webominer.loading.responses import mine_response
 from webominer.loading.site_reader import MinedCards, SiteReader
 from webominer.mining import mine
+from webominer.mining.obstacles import could_be_challenge
 from webominer.mining.products import Context
 from webominer.model import MissingExtraError, Page
 from webominer.model.times import now
@@ -136,7 +137,8 @@ class PageFetcher:
     async def read(self, task: Task, following: Task | None = None) -> FetchedPage:
         """Fetch and mine a page. Raises `FetchError` if it is lost. `following` is all but sure to be read next."""
         arrival = await self.ahead.take(task) or await self._arrive(task)
-        if following and arrival.order and not self._site.delay and not following.rule:
+        may_go_on = arrival.order and not self._site.delay and not could_be_challenge(arrival.response.body)
+        if following and may_go_on and not following.rule:
             self.ahead.begin(following, partial(self._arrive, following, is_early=True))
         fetched = await self._mine(arrival)
         if fetched.page.obstacle == "challenge":

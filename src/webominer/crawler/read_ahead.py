@@ -14,15 +14,15 @@ class ReadAhead(Generic[T]):
 
     def __init__(self) -> None:
         self._begun: tuple[Task, asyncio.Task[T]] | None = None
-        self._has_missed = False
+        self.wasted = 0  # requests
 
     def begin(self, task: Task, work: Callable[[], Coroutine[Any, Any, T]]) -> None:
-        if not self._begun and not self._has_missed:
+        if not self._begun and not self.wasted:
             self._begun = (task, asyncio.create_task(work()))
 
     async def take(self, task: Task) -> T | None:
         """What was begun for this task, with any error that it met. What was begun for another is dropped."""
-        if not self._begun or self._begun[0] != task:
+        if not self._begun or self._begun[0].key != task.key:
             await self.drop()
             return None
         work, self._begun = self._begun[1], None
@@ -30,6 +30,7 @@ class ReadAhead(Generic[T]):
 
     async def drop(self) -> None:
         if self._begun:
-            work, self._begun, self._has_missed = self._begun[1], None, True
+            work, self._begun = self._begun[1], None
+            self.wasted += 1
             work.cancel()
             await asyncio.gather(work, return_exceptions=True)

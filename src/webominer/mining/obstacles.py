@@ -1,6 +1,7 @@
 """Why a page may show nothing: it is a bot challenge, or a shell that JavaScript would fill."""
 
 import re
+from itertools import islice
 
 from webominer.document import Document, facts
 from webominer.document.tree import within
@@ -14,6 +15,7 @@ _SHELL_LENGTH = 250  # characters of body text
 _BARE_LENGTH = 40  # characters of body text: a heading at most
 _CONTENT_ID, _FURNITURE_ID = re.compile(page_words.CONTENT_MARKUP), re.compile(page_words.FURNITURE_MARKUP)
 _DRAWS = re.compile(r"innerHTML|insertAdjacentHTML|\.append|\.html\(")
+_LINK_TAG = re.compile(rb"<a\s", re.IGNORECASE)
 _PLACEHOLDERS = "[class*=skeleton i], [class*=shimmer i], [aria-busy=true]"
 
 WARNINGS: dict[Obstacle, str] = {
@@ -25,6 +27,11 @@ WARNINGS: dict[Obstacle, str] = {
 def find_obstacle(document: Document) -> Obstacle | None:
     """What hides the content of a page on which no records were found, if anything does."""
     return "challenge" if _is_challenge(document) else "shell" if _is_shell(document) else None
+
+
+def could_be_challenge(html: bytes) -> bool:
+    """Whether a page that has not been parsed has as few links as a challenge."""
+    return not any(islice(_LINK_TAG.finditer(html), _CHALLENGE_LINKS, None))
 
 
 def _is_challenge(document: Document) -> bool:
