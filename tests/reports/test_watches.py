@@ -13,6 +13,7 @@ from webominer.api.runs import match_and_alert
 from webominer.model.times import now
 from webominer.reports.compare import find_product
 from webominer.search.corrections import merge_products, split_offers
+from webominer.warehouse.alerts.watches import all_watches
 from webominer.warehouse.history.housekeeping import undo_runs
 from webominer.warehouse.history.quarantine import held_prices, rule
 
@@ -161,6 +162,22 @@ def test_the_watches_of_merged_products_send_one_message(warehouse, webhook, con
         watch(warehouse, product, [webhook.url], **condition)
     merge(warehouse, "kettle", "wasserkocher")
     assert len(crawled(warehouse, 1, "a", kettle(80))) == len(webhook.received) == 1
+
+
+@sqlite_only
+@pytest.mark.parametrize("condition", [{"new_low": True}, {"drop": Decimal(10)}, {"below": Decimal(90)}])
+def test_a_watch_added_during_a_merge_outlasts_it_though_the_other_product_had_one(warehouse, condition):
+    crawled(warehouse, 0, "a", kettle(100))
+    crawled(warehouse, 0, "b", item("Wasserkocher", 110))
+    watch(warehouse, "wasserkocher", **condition)
+    merge(warehouse, "kettle", "wasserkocher")
+    for _ in range(2):
+        watch(warehouse, "kettle", **condition)
+    split(warehouse, 2)
+    assert len(crawled(warehouse, 1, "a", kettle(80))) == 1
+    assert len(crawled(warehouse, 1, "b", item("Wasserkocher", 80))) == 1
+    with warehouse.read() as connection:
+        assert len(all_watches(connection)) == 2
 
 
 @sqlite_only

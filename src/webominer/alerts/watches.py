@@ -74,11 +74,12 @@ def add_watches(
     rivals = {offer.id for offer in _of_rivals(connection, stored)}
     offers = [offer for offer in history.offers if offer.offer_id in rivals]
     seen, at, best = seen_until(stored), now(), best_offer(offers, history.currency)
+    # One that a merge has brought along does not count, for it leaves again when that is undone.
     known = {
         (watch.kind, watch.threshold): watch
         for watch in all_watches(connection)
-        if (watch.currency, set(watch.targets)) == (history.currency, set(targets))
-        and current_product(connection, watch.product_id) == history.product_id
+        if (watch.product_id, watch.currency, set(watch.targets))
+        == (history.product_id, history.currency, set(targets))
     }
     since, checked_at, added = max(seen.values()), last_read(connection) or at, []
     for kind, threshold in conditions.each():
