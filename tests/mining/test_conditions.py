@@ -206,6 +206,40 @@ def test_gross_wins_in_either_order(template):
     assert (product.price, product.regular_price, product.tax_included) == (48, None, True)
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<del>£{hi}.00</del> <ins>£{p}.00</ins> <small>excl. VAT</small>",
+        "<p>£{p}.00 + VAT</p><p><s>£{hi}.00</s></p>",
+        "<p>Was £{hi}.00</p><p>£{p}.00 ex VAT</p>",
+        "<p>Was £{hi}.00</p><p>£{p}.00 ex VAT</p><p>Save £12.00</p>",
+        "<p>RRP £{hi}.00</p><p>£{p}.00 ex VAT</p>",
+        '<b class="old-price">{hi},00 €</b> <b>{p},00 € HT</b>',
+    ],
+)
+@pytest.mark.parametrize("on_sale", [{1}, {1, 4}, set(range(6))])
+def test_a_former_price_does_not_win_because_only_the_current_one_is_said_to_be_net(template, on_sale):
+    plain = "<b>{p},00 € HT</b>" if "€" in template else "<p>£{p}.00 ex VAT</p>"
+    cards = "".join(card(at, filled(template if at in on_sale else plain, at)) for at in range(6))
+    product = mined(f"<ul>{cards}</ul>").products[1]
+    assert (product.price, product.regular_price, product.tax_included) == (48, 60, False)
+
+
+def test_a_struck_price_does_not_win_because_only_the_current_one_names_its_unit():
+    cards = (card(at, filled("<del>£{hi}.00</del> " * (at == 1) + "<b>£{p}.00</b> per m²", at)) for at in range(6))
+    product = mined(f"<ul>{''.join(cards)}</ul>").products[1]
+    assert (product.price, product.regular_price) == (48, 60)
+
+
+@pytest.mark.parametrize("beside", ["£{half}.00 / kg", "£{net}.00 ex VAT"])
+def test_a_price_that_is_only_called_regular_beats_its_unit_or_net_price(beside):
+    assert in_every_card(f"<p>Regular price £{{p}}.00</p><p>{beside}</p>").price == 48
+
+
+def test_a_class_does_not_make_a_former_price_of_one_with_an_unusual_rate_of_tax():
+    assert in_every_card('<p class="retail-price">£40.00</p><p>£36.53 ex VAT</p>').price == 40
+
+
 def test_two_unlabelled_amounts_that_always_differ_by_a_rate_of_tax():
     product = in_every_card("<p>£{net}.00</p><p>£{p}.00</p>")
     assert (product.price, product.regular_price) == (48, None)

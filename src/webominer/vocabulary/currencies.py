@@ -143,3 +143,6 @@ SIGNS = _table(_SIGNS, _CODES) | DOUBTFUL_SIGNS
 
 # Where shops quote all prices before sales tax, so that a price without it is as comparable as any.
 QUOTED_BEFORE_TAX = frozenset({"USD", "CAD"})
+
+# Where the usual tax is 25%. Elsewhere, 25% taken off or added is a sale of 20% or its end.
+QUARTER_TAX_CURRENCIES = frozenset(("DKK", "NOK", "SEK"))

@@ -6,13 +6,12 @@ from collections.abc import Hashable
 from webominer.mining.products.amounts import CONDITIONAL, Amount
 from webominer.mining.products.cards import column_keys
 from webominer.mining.products.context import Context
-from webominer.mining.products.relations import tax_rate
+from webominer.mining.products.relations import ROUND_DISCOUNT, tax_rate
 
 Rows = list[list[Amount]]  # each card's amounts
 
 _STYLE_LEVELS = 3  # the elements around an amount whose classes say how it looks
 _LEAST_TAX_PAIRS = 3
-_ROUND_DISCOUNT = 25  # a fifth off looks like this rate of tax
 
 
 def add_column_evidence(context: Context, rows: Rows) -> None:
@@ -49,7 +48,7 @@ def _mark_unlabelled_tax(rows: Rows) -> None:
         elif current:
             return
     rates, values = {rate for rate, _ in pairs}, {net.value for _, net in pairs}
-    if len(rates) == 1 and len(values) >= _LEAST_TAX_PAIRS and _ROUND_DISCOUNT not in rates:
+    if len(rates) == 1 and len(values) >= _LEAST_TAX_PAIRS and ROUND_DISCOUNT not in rates:
         for _, net in pairs:
             net.evidence["lower by a rate of tax in every card"] = 1
 

@@ -13,6 +13,7 @@ from webominer.mining.products import labels
 from webominer.mining.products.amounts import ASIDES, NEVER, REGULAR, Amount
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
+from webominer.vocabulary.currencies import QUARTER_TAX_CURRENCIES
 from webominer.vocabulary.price_labels import RANGE_JOINS
 from webominer.vocabulary.units import UNITS
 
@@ -24,11 +25,14 @@ _LONGEST_NOTE = 70
 _LOGO_REACH = 5  # nodes between an amount and a logo that marks it
 # The rates of value-added tax in use, in per cent.
 _TAX_RATES = (2.1, 2.6, 3.8, 5.5, 7.7, 8.1, 13.5, 25.5, 27, *range(4, 26))
+ROUND_DISCOUNT = 25  # a fifth off looks like this rate of tax
 _RANGE_JOINS = Phrases(RANGE_JOINS)
 _LETTERS = re.compile(r"[^\W\d]")
 _PERCENT = re.compile(r"(\d{1,2})(?:[.,]\d+)?\s?%|%(\d{1,2})")
 _SIZE = re.compile(r"(?:(\d{1,3}) ?[x×] ?)?(\d{1,5}(?:[.,]\d{1,3})?) ?([^\W\d]{1,6})\b")
 _UNSURE = frozenset(("amid unknown words", "marked hidden"))
+_MOST_TAXED = 1.28  # times the net price
+_BASES = frozenset(("net of tax", "per unit"))
 _SHARED_BY_COPIES = ("saving", "instalment", "for some buyers", "shipping", "multi-buy")
 
 
@@ -41,6 +45,7 @@ def relate(context: Context, card: Card, amounts: list[Amount], name: Collection
     if len({amount.value for amount in amounts}) > 1:
         _mark_net_and_gross(context, card, amounts)
         _mark_unit_prices(context, card, amounts)
+        _share_basis(amounts)
         _mark_conditions(context, card, amounts, name)
         _restore_open_price(context, amounts)
     for place, block in enumerate(_blocks(context, amounts, name)):
@@ -101,7 +106,7 @@ def _share_labels(amounts: list[Amount]) -> None:
 def tax_rate(net: Decimal, gross: Decimal) -> float | None:
     """The rate of tax in use that turns one amount into the other, but for rounding."""
     low, high = float(net), float(gross)
-    if not low < high < 1.28 * low:
+    if not low < high < _MOST_TAXED * low:
         return None
     rounding = 0.011 if net % 1 or gross % 1 or net < 100 else 1
     rate = min(_TAX_RATES, key=lambda rate: abs(low * (1 + rate / 100) - high))
@@ -129,6 +134,30 @@ def _mark_net_and_gross(context: Context, card: Card, amounts: list[Amount]) -> 
             net.evidence.pop("with tax", None)
             gross.evidence.pop("net of tax", None)
             net.evidence["net of tax"] = gross.evidence["with tax"] = 1
+
+
+def _share_basis(amounts: list[Amount]) -> None:
+    """In "Was £60, £48 ex VAT" the label holds for both, so the former price must not win for lack of it."""
+    priced = [one for one in amounts if NEVER.isdisjoint(one.evidence)]
+    if len({one.value for one in priced}) != 2:
+        return
+    current = min(priced, key=lambda one: one.value)
+    basis, formers = ASIDES & current.evidence.keys(), [one for one in priced if one.value > current.value]
+    if not basis or not basis <= _BASES or current.is_regular or not all(one.is_regular for one in formers):
+        return
+    for former in formers:
+        # Some shops call what is paid their "regular" price, beside its net or unit price. None strikes that out.
+        is_sure = "struck through" in former.evidence or not ("per unit" in basis or _may_be_gross(former, current))
+        if is_sure and True not in _tax_said(former):
+            former.evidence |= dict.fromkeys(basis, 1)
+
+
+def _may_be_gross(former: Amount, net: Amount) -> bool:
+    """A class is a weak sign of a former price, so against it any step as small as a tax may be one."""
+    rate = tax_rate(net.value, former.value)
+    if rate == ROUND_DISCOUNT:
+        return net.currency in QUARTER_TAX_CURRENCIES
+    return bool(rate) or ("labelled regular" not in former.evidence and former.value / net.value < _MOST_TAXED)
 
 
 def _tax_said(amount: Amount) -> set[bool]:

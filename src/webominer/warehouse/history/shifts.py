@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, select, update
 
+from webominer.vocabulary.currencies import QUARTER_TAX_CURRENCIES
 from webominer.warehouse.database.batches import batches
 from webominer.warehouse.history import sightings as history
 from webominer.warehouse.history.suspicion import DECIMAL_MARK, SHOP_SHIFT, TAX
@@ -24,7 +25,6 @@ _ROUNDING = 0.01  # how far a shop's rounding may take a price from the common f
 _EXACT = 0.0015
 _TAX_RATES = (5, 5.5, 6, 7, 7.7, 8, 8.1, 9, 10, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25.5, 27)
 _LEAST_ADDED_TAX = 16  # a smaller rise by a whole percentage is likelier the shop's own
-_QUARTER_TAX = frozenset(("DKK", "NOK", "SEK"))  # elsewhere, 25% taken off or added is a sale of 20% or its end
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ def _likely_cause(alike: Sequence[_Move], shop: Shop) -> str:
     if round(log10(ratio)) and isclose(ratio, 10 ** round(log10(ratio)), rel_tol=_ROUNDING):
         return f"a {DECIMAL_MARK}"
     rates = [float(shop.tax_rate)] if shop.tax_rate else []
-    rates += [25] if alike[0].currency in _QUARTER_TAX else []
+    rates += [25] if alike[0].currency in QUARTER_TAX_CURRENCIES else []
     rates += [rate for rate in _TAX_RATES if ratio < 1 or rate >= _LEAST_ADDED_TAX]
     for rate in rates:
         if isclose(max(ratio, 1 / ratio), 1 + rate / 100, rel_tol=_EXACT):
