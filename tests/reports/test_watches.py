@@ -253,6 +253,17 @@ def test_a_held_price_alerts_when_it_is_accepted(warehouse):
 
 
 @sqlite_only
+@pytest.mark.parametrize("watched_from", range(4))
+def test_an_offer_that_returns_with_a_held_price_is_back_once_its_price_is_known(warehouse, watched_from):
+    alerts = []
+    for number, kettles in enumerate([[kettle(100)], [], [kettle(1)], [kettle(5000)], [kettle(120)], [kettle(120)]]):
+        alerts += crawled(warehouse, number, "a", item("Toaster", 30), item("Lamp", 20), *kettles)
+        if number == watched_from:
+            watch(warehouse, back_in_stock=True)
+    assert [alert for alert in alerts if alert.startswith("Alert")] == ["Alert: Kettle: $120.00 at a, back in stock"]
+
+
+@sqlite_only
 def test_finding_that_an_offer_has_variants_is_no_drop(warehouse):
     pot = item("Pot", 40)
     match_and_alert(warehouse, [crawl(warehouse, day(0), list_page(pot))])

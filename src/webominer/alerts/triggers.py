@@ -35,7 +35,9 @@ class WatchedProduct:
 
     @property
     def best(self) -> ShopOffer | None:
-        shown = (shop_offer(offer, self.currency, self.at) for offer in self.stored)
+        """An offer that has come back with a held price has none that is known; its old one ended when it went."""
+        priced = (offer for offer in self.stored if not _ended(self.past[offer.id]))
+        shown = (shop_offer(offer, self.currency, self.at) for offer in priced)
         return best_offer(cheapest_first([offer for offer in shown if offer], self.currency), self.currency)
 
     @property
@@ -60,9 +62,13 @@ class WatchedProduct:
         return next((s.price for s in self.spans(offer, converted=converted) if s.start <= moment < s.end), None)
 
 
-def seen_until(offers: Sequence[StoredOffer]) -> dict[int, datetime]:
+def _ended(past: Past) -> datetime | None:
+    return past.intervals[-1].valid_to if past.intervals else None
+
+
+def seen_until(offers: Sequence[StoredOffer], past: Mapping[int, Past]) -> dict[int, datetime]:
     """How far each offer's history goes. A held price lies beyond, and so is news when it is let in."""
-    return {offer.id: max(offer.confirmed_at or _LONG_AGO, offer.gone_at or _LONG_AGO) for offer in offers}
+    return {offer.id: offer.gone_at or _ended(past[offer.id]) or offer.confirmed_at or _LONG_AGO for offer in offers}
 
 
 def price_event(watch: Watch, product: WatchedProduct, best: ShopOffer) -> str | None:

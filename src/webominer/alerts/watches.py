@@ -73,7 +73,8 @@ def add_watches(
     stored = offers_by_product(connection, [history.product_id])[history.product_id]
     rivals = {offer.id for offer in _of_rivals(connection, stored)}
     offers = [offer for offer in history.offers if offer.offer_id in rivals]
-    seen, at, best = seen_until(stored), now(), best_offer(offers, history.currency)
+    seen = seen_until(stored, pasts(connection, (offer.id for offer in stored)))
+    at, best = now(), best_offer(offers, history.currency)
     # One that a merge has brought along does not count, for it leaves again when that is undone.
     known = {
         (watch.kind, watch.threshold): watch
@@ -163,7 +164,7 @@ def _check(connection: Connection, twins: Sequence[Watch], product: WatchedProdu
         history = product_history(connection, product.stored[0].product_id, currency=product.currency)
         title = f"{history.name}: {money(best.price, best.currency)} at {best.shop}, {news}"
         raise_alert(connection, twins[0].kind, title, _body(best, history), targets, product_id=history.product_id)
-    seen, checked_at = seen_until(product.stored), last_read(connection) or product.at
+    seen, checked_at = seen_until(product.stored, product.past), last_read(connection) or product.at
     for watch in twins:
         # An offer that was told of is remembered when it leaves the product, so that its way back is no news.
         known = {id: watch.seen_until[id] for id in watch.told_of} | seen
