@@ -68,6 +68,7 @@ class Simulation:
         self.told = {}
         self.lows = {}
         self.unsettled = defaultdict(int)  # how many faultless days in a row each offer has been wrongly present
+        self.met_by = {}  # by target price: the offers that met it when the product could last be bought
         self.reported = Counter()
         self.last_alert = 0
         self.rulings = {}  # by two offers: the ruling's id, and whether the user said that they are the same
@@ -213,8 +214,10 @@ class Simulation:
         for product_id, kind, target, keys in self._watched(stored):
             was, best = _best(before, keys), _best(self.told, keys)
             low = min((lows[key] for key in keys if key in lows), default=None)
+            if target and was:  # selling out is no rise above the target
+                self.met_by[target] = {key for key in keys if (_best(before, [key]) or target + 1) <= target}
             true[product_id, kind] += {
-                "below": bool(best and target and best <= target and not (was and was <= target)),
+                "below": bool(best and target and best <= target and self.met_by.get(target, set()).isdisjoint(keys)),
                 "new_low": bool(best and low and best < low),
                 "back_in_stock": bool(best and not was),
             }[kind]
