@@ -225,13 +225,51 @@ def test_a_former_price_does_not_win_because_only_the_current_one_is_said_to_be_
     assert (product.price, product.regular_price, product.tax_included) == (48, 60, False)
 
 
-def test_a_struck_price_does_not_win_because_only_the_current_one_names_its_unit():
-    cards = (card(at, filled("<del>£{hi}.00</del> " * (at == 1) + "<b>£{p}.00</b> per m²", at)) for at in range(6))
-    product = mined(f"<ul>{''.join(cards)}</ul>").products[1]
+def on_sale_at_a_rate(former, rate, on_sale):
+    cards = (card(at, filled(former * (at in on_sale) + f"<p>£{{p}}.00{rate}</p>", at)) for at in range(6))
+    return mined(f"<ul>{''.join(cards)}</ul>").products[1]
+
+
+@pytest.mark.parametrize("rate", [" per m²", "/kg", "/month", " a month ex VAT"])
+@pytest.mark.parametrize("former", ["<del>£{hi}.00</del>", "<p>Was £{hi}.00</p>", "<p>Previous price: £{hi}.00</p>"])
+@pytest.mark.parametrize("on_sale", [{1}, set(range(6))])
+def test_a_former_price_does_not_win_because_only_the_current_one_is_a_rate(former, rate, on_sale):
+    product = on_sale_at_a_rate(former, rate, on_sale)
     assert (product.price, product.regular_price) == (48, 60)
 
 
-@pytest.mark.parametrize("beside", ["£{half}.00 / kg", "£{net}.00 ex VAT"])
+@pytest.mark.parametrize("rate", [" per m²", "/month"])
+@pytest.mark.parametrize("former", ["<p>Regular price £{hi}.00</p>", '<p class="old-price">£{hi}.00</p>'])
+def test_a_regular_price_does_not_win_where_the_other_cards_show_only_such_a_rate(former, rate):
+    product = on_sale_at_a_rate(former, rate, {1, 4})
+    assert (product.price, product.regular_price) == (48, 60)
+
+
+def test_an_instalment_is_no_reduction_of_a_former_price():
+    product = in_every_card("<p>Was £{hi}0.00</p><p>£{half}.00/month</p>")
+    assert product.regular_price is None
+    assert product.confidence < 0.9
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<p>Was ${hi}</p>",
+        "<p>Was ${hi}</p><p>Save $12</p>",
+        "<p>Was ${hi}</p><p>${p} with code SPRING</p>",
+        "<p>MSRP: ${hi}</p><p>See price in cart</p>",
+        "<p>Compare at price ${hi}</p>",
+    ],
+)
+def test_a_former_or_advised_price_is_not_trusted_as_the_price(template):
+    assert in_some_cards(template).confidence < 0.9
+
+
+def test_a_regular_price_alone_is_trusted():
+    assert in_every_card("<p>Regular price ${p}</p>").confidence >= 0.9
+
+
+@pytest.mark.parametrize("beside", ["£{half}.00 / kg", "£{net}.00 ex VAT", "£{half}.00/month"])
 def test_a_price_that_is_only_called_regular_beats_its_unit_or_net_price(beside):
     assert in_every_card(f"<p>Regular price £{{p}}.00</p><p>{beside}</p>").price == 48
 

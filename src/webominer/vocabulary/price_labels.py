@@ -24,17 +24,23 @@ a partire da, prijs, vanaf, btw, cena, od, dph, pris, från, fra, moms, hinta, a
 giá, harga, 価格, 税込, 最低價, 售價, 售价, 特價, 特价, 价格, 가격, السعر, מחיר
 """
 
+# Nobody pays a former price, and few an advised one. A regular price is what is paid when nothing is on sale.
+FORMER_BEFORE = """
+was, were, previous*, before, old price, instead of, statt, vorher, bisher, alter preis, streichpreis, ehem*,
+au lieu de, ancien prix, prix barré, antes, anterior, anziché, invece di, prezzo precedente, i.p.v, oude prijs, było,
+původně, původní cena, pôvodná cena, tidigare, før, førpris, preț vechi, старая цена, было, стара ціна, eski fiyat,
+過去価格, بدلا من, don't pay
+"""
+ADVISED_BEFORE = """
+msrp, rrp, srp, compare at, compare to, compared at, compared to, comp. value, comparable value, elsewhere, uvp,
+prix conseillé, pvpr, prezzo consigliato, adviesprijs, vejl, veil, ovh, piyasa fiyatı, 希望小売価格, 市场价
+"""
 REGULAR_BEFORE = """
-was, were, reg, regular, regularly, orig, original*, list, list price, msrp, rrp, srp, mrp, m.r.p, retail, compare at,
-compare to, compared at, compared to, comp. value, comparable value, value, valued at, previous*, before, old price,
-typical*, usual*, normal*, full price, instead of, elsewhere, strikethrough, statt, uvp, vorher, bisher, alter preis,
-ursprünglich*, streichpreis, regulärer preis, ehem*, au lieu de, avant, ancien prix, prix initial, prix habituel,
-prix conseillé, prix barré, prix public, prix de référence, pvc, antes, anterior, precio regular, precio habitual,
-precio lista, precio de lista, pvp, pvpr, era, anziché, invece di, listino, prezzo consigliato, prezzo precedente,
-i.p.v, van, adviesprijs, oude prijs, cena regularna, cena katalogowa, było, původně, původní cena, běžná cena,
-bežná cena, pôvodná cena, ord, ordinarie, tidigare, før, førpris, vejl, veil, ovh, eredeti ár, preț vechi, prp,
-старая цена, было, стара ціна, eski fiyat, piyasa fiyatı, giá gốc, giá niêm yết, 参考, 過去価格, 通常価格, 定価,
-希望小売価格, 原价, 原價, 市场价, 정가, بدلا من, قبل, worth, ticket price, don't pay, pre-sale, wert, normalpreis,
+reg, regular, regularly, orig, original*, list, list price, mrp, m.r.p, retail, value, valued at, typical*,
+usual*, normal*, full price, strikethrough, ursprünglich*, regulärer preis, avant, prix initial, prix habituel,
+prix public, prix de référence, pvc, precio regular, precio habitual, precio lista, precio de lista, pvp, era,
+listino, van, cena regularna, cena katalogowa, běžná cena, bežná cena, ord, ordinarie, eredeti ár, prp, giá gốc,
+giá niêm yết, 参考, 通常価格, 定価, 原价, 原價, 정가, قبل, worth, ticket price, pre-sale, wert, normalpreis,
 listenpreis, valeur, prix de base, prix normal, valor de, valorado en, valore, prezzo pieno, waarde, t.w.v,
 normale prijs, wartość, värde, normalpris, norm, normaalihinta, tavahind
 """

@@ -29,7 +29,7 @@ def price_doubts(price: Decimal | None, shown: ShownPrice, declared: set[Decimal
             "amid unknown words": seen and "amid unknown words" in seen.evidence and price not in declared,
             "sold out": seen and "none, as it is sold out" in (shown.absence or ()),
             "a rival amount came close": seen and min(2 * (1 - shown.chance), 1.0),
-            "the price has a doubtful label": shown.pricing.is_doubtful,
+            "the price has a doubtful label": shown.pricing.is_doubtful or shown.pricing.is_advised,
         }
     )
 

@@ -34,6 +34,7 @@ _MARKUP = {
 # The evidence that an amount is a former price; that it is never the price; and that it is not the usual price.
 REGULAR = frozenset(("struck through", "labelled regular", "marked regular"))
 NEVER = frozenset(("saving", "shipping", "extra", "end of a range"))
+BASES = frozenset(("net of tax", "per unit", "instalment"))  # some goods are priced in no other way
 CONDITIONAL = frozenset(
     ("for some buyers", "multi-buy", "beside a condition", "lowest of three tiers", "built like a conditional price")
 )
@@ -71,6 +72,12 @@ class Amount:
     @property
     def is_regular(self) -> bool:
         return not REGULAR.isdisjoint(self.evidence)
+
+    @property
+    def is_former(self) -> bool:
+        """Whether it is struck through or labelled "was", and so is more surely not paid than a regular price."""
+        evidence = self.evidence
+        return "struck through" in evidence or ("labelled regular" in evidence and labels.is_former(self.before))
 
     @property
     def is_tag(self) -> bool:

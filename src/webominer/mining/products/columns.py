@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from webominer.mining.products.amounts import CONDITIONAL, Amount
+from webominer.mining.products.amounts import BASES, CONDITIONAL, Amount
 from webominer.mining.products.cards import column_keys
 from webominer.mining.products.context import Context
 from webominer.mining.products.relations import ROUND_DISCOUNT, tax_rate
@@ -51,6 +51,12 @@ def _mark_unlabelled_tax(rows: Rows) -> None:
     if len(rates) == 1 and len(values) >= _LEAST_TAX_PAIRS and ROUND_DISCOUNT not in rates:
         for _, net in pairs:
             net.evidence["lower by a rate of tax in every card"] = 1
+
+
+def usual_basis(rows: Rows) -> set[str]:
+    """The bases, such as per square metre, on which at least half of the cards state their only amount."""
+    lone = Counter(basis for row in rows if len(row) == 1 for basis in BASES if basis in row[0].evidence)
+    return {basis for basis, cards in lone.items() if 2 * cards >= len(rows)}
 
 
 def compare_cards(context: Context, rows: Rows) -> None:

@@ -48,9 +48,10 @@ def card_doubts(
     if not (price := pricing.price):
         return {}
     distance = abs(log(float(price.value) / usual))
+    is_doubtful = pricing.is_doubtful or pricing.is_advised or "struck only for members" in price.evidence
     doubts: Evidence = {
         "base": 1,
-        "the price has a doubtful label": pricing.is_doubtful or "struck only for members" in price.evidence,
+        "the price has a doubtful label": is_doubtful,
         "the price stands amid unknown words": "amid unknown words" in price.evidence,
         "few cards have the price there": 1 - price.evidence["in every card"],
         "far from the other cards' prices": 1 - _shortfall(distance - _USUAL_SPREAD, _HUNDREDFOLD - _USUAL_SPREAD),

@@ -14,6 +14,7 @@ _PUNCTUATION = " :*()[]|,.-–"
 _PRICE_WORD = re.compile(words.PRICE_MARKUP + "|preço|pris|hinta|цена|ціна")
 
 _CURRENT, _TAX = Phrases(words.CURRENT), Phrases(words.TAX)
+_FORMER, _ADVISED = Phrases(words.FORMER_BEFORE), Phrases(words.ADVISED_BEFORE)
 _NEUTRAL = Phrases(
     *(words.NEUTRAL, words.CURRENT, words.NOT_A_CHARGE, words.SHIPPING),
     *(words.FROM_BEFORE, words.FROM_AFTER, words.RANGE_JOINS, words.WITH_TAX),
@@ -28,7 +29,7 @@ _MULTI_BUY = Phrases(words.MULTI_BUY_BEFORE, words.MULTI_BUY_AFTER.replace("for 
 _FROM_BEFORE, _FROM_AFTER = Phrases(words.FROM_BEFORE), Phrases(words.FROM_AFTER)
 # For each role: the phrases, and how many characters may stand between one and the amount.
 _BEFORE = {
-    "labelled regular": (Phrases(words.REGULAR_BEFORE), 14),
+    "labelled regular": (Phrases(words.FORMER_BEFORE, words.ADVISED_BEFORE, words.REGULAR_BEFORE), 14),
     "saving": (Phrases(words.SAVING_BEFORE), 9),
     "instalment": (Phrases(words.INSTALMENT_BEFORE), 22),
     "per unit": (Phrases(words.UNIT_BEFORE), 10),
@@ -158,6 +159,18 @@ def is_qualifier(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_per_piece(after: str) -> bool:
     return bool(_PIECE.starts(after.lstrip(_PUNCTUATION)))
+
+
+@lru_cache(maxsize=1024)
+def is_former(before: str) -> bool:
+    """Whether the label ends as "was" or "previous price:" does, which is never said of what is paid now."""
+    return _FORMER.ends(bare := before.rstrip(_PUNCTUATION)) or _FORMER.ends(bare.removesuffix(" price"))
+
+
+@lru_cache(maxsize=1024)
+def is_advised(before: str) -> bool:
+    """Whether the label ends as "RRP" or "compare at" does, and so names a price that is not the shop's own."""
+    return _ADVISED.ends(before.rstrip(_PUNCTUATION).removesuffix(" price"))
 
 
 @lru_cache(maxsize=1024)

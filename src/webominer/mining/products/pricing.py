@@ -12,7 +12,7 @@ from webominer.mining.evidence import weigh
 from webominer.mining.products import charges, labels
 from webominer.mining.products.amounts import ASIDES, NEVER, REGULAR, Amount, card_amounts
 from webominer.mining.products.cards import Card
-from webominer.mining.products.columns import add_column_evidence, compare_cards
+from webominer.mining.products.columns import add_column_evidence, compare_cards, usual_basis
 from webominer.mining.products.context import Context
 from webominer.mining.products.relations import BLOCK_GAP, DEEPEST_CUT, relate
 from webominer.mining.products.weights import FITTED
@@ -22,6 +22,7 @@ from webominer.vocabulary.price_labels import REGULAR_MARKUP
 WEIGHTS = FITTED["price"] | {"placed as an item's price": 1.0, "in another option": -6.0}
 # Where the other cards show a plain price, a card with only one of these has none.
 _NO_SUBSTITUTES = NEVER | {"instalment", "in a sentence", "struck through"}
+_DOUBTS = ASIDES - {"net of tax"} | {"hidden"}
 _UNRIVALLED = 6.0  # the margin of a card's only amount
 _REGULAR_MARKUP = re.compile(REGULAR_MARKUP)
 _BARE_NUMBER = re.compile(NUMBER)
@@ -44,8 +45,12 @@ class Pricing:
     @property
     def is_doubtful(self) -> bool:
         """Whether the best amount is still labelled as something else. A shop may well show only net prices."""
-        doubts = ASIDES - {"net of tax"} | {"struck through", "hidden"}
-        return bool(self.price and not doubts.isdisjoint(self.price.evidence))
+        return bool(self.price and (self.price.is_former or not _DOUBTS.isdisjoint(self.price.evidence)))
+
+    @property
+    def is_advised(self) -> bool:
+        """Whether the price is labelled "RRP" or the like. A maker's list shows no other, but a shop may ask less."""
+        return bool(self.price and "labelled regular" in self.price.evidence and labels.is_advised(self.price.before))
 
     @property
     def is_range(self) -> bool:
@@ -79,8 +84,9 @@ def choose_prices(
     """Each card's pricing, from its row of amounts. `names` has the text nodes of each card's name, where known."""
     parts = list(zip(cards, rows, names or [()] * len(cards), strict=True))
     add_column_evidence(context, rows)
+    basis = usual_basis(rows)
     for card, row, name in parts:
-        relate(context, card, row, name)
+        relate(context, card, row, name, basis)
     compare_cards(context, rows)
     mostly_plain = 2 * sum(any(amount.is_plain for amount in row) for row in rows) > len(rows)
     never = _NO_SUBSTITUTES if mostly_plain else NEVER

@@ -1,7 +1,7 @@
 """Evidence on an amount from the other amounts of its card: ranges, copies, tax, units, conditions and order."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from decimal import Decimal
 from itertools import combinations, pairwise, permutations
 
@@ -10,7 +10,7 @@ from webominer.document.flow import BREAK, as_shown
 from webominer.document.tree import within
 from webominer.mining.phrases import Phrases
 from webominer.mining.products import labels
-from webominer.mining.products.amounts import ASIDES, NEVER, REGULAR, Amount
+from webominer.mining.products.amounts import ASIDES, BASES, NEVER, REGULAR, Amount
 from webominer.mining.products.cards import Card
 from webominer.mining.products.context import Context
 from webominer.vocabulary.currencies import QUARTER_TAX_CURRENCIES
@@ -32,12 +32,15 @@ _PERCENT = re.compile(r"(\d{1,2})(?:[.,]\d+)?\s?%|%(\d{1,2})")
 _SIZE = re.compile(r"(?:(\d{1,3}) ?[x×] ?)?(\d{1,5}(?:[.,]\d{1,3})?) ?([^\W\d]{1,6})\b")
 _UNSURE = frozenset(("amid unknown words", "marked hidden"))
 _MOST_TAXED = 1.28  # times the net price
-_BASES = frozenset(("net of tax", "per unit"))
+_FEWEST_INSTALMENTS = 3
 _SHARED_BY_COPIES = ("saving", "instalment", "for some buyers", "shipping", "multi-buy")
 
 
-def relate(context: Context, card: Card, amounts: list[Amount], name: Collection[int] = ()) -> None:
-    """Add the evidence to the amounts. `name` holds the text nodes of the product's name, which labels nothing."""
+def relate(context: Context, card: Card, amounts: list[Amount], name: Collection[int], usual_basis: Set[str]) -> None:
+    """Add the evidence to the amounts.
+
+    `name` holds the text nodes of the product's name, which labels nothing. `usual_basis` is that of the other cards.
+    """
     _drop_contradicted_hints(amounts)
     if len(amounts) > 1:
         _mark_ranges(context, amounts)
@@ -45,7 +48,7 @@ def relate(context: Context, card: Card, amounts: list[Amount], name: Collection
     if len({amount.value for amount in amounts}) > 1:
         _mark_net_and_gross(context, card, amounts)
         _mark_unit_prices(context, card, amounts)
-        _share_basis(amounts)
+        _share_basis(amounts, usual_basis)
         _mark_conditions(context, card, amounts, name)
         _restore_open_price(context, amounts)
     for place, block in enumerate(_blocks(context, amounts, name)):
@@ -136,19 +139,23 @@ def _mark_net_and_gross(context: Context, card: Card, amounts: list[Amount]) -> 
             net.evidence["net of tax"] = gross.evidence["with tax"] = 1
 
 
-def _share_basis(amounts: list[Amount]) -> None:
+def _share_basis(amounts: list[Amount], usual: Set[str]) -> None:
     """In "Was £60, £48 ex VAT" the label holds for both, so the former price must not win for lack of it."""
     priced = [one for one in amounts if NEVER.isdisjoint(one.evidence)]
     if len({one.value for one in priced}) != 2:
         return
     current = min(priced, key=lambda one: one.value)
     basis, formers = ASIDES & current.evidence.keys(), [one for one in priced if one.value > current.value]
-    if not basis or not basis <= _BASES or current.is_regular or not all(one.is_regular for one in formers):
+    if not basis or not basis <= BASES or current.is_regular or not all(one.is_regular for one in formers):
         return
     for former in formers:
-        # Some shops call what is paid their "regular" price, beside its net or unit price. None strikes that out.
-        is_sure = "struck through" in former.evidence or not ("per unit" in basis or _may_be_gross(former, current))
-        if is_sure and True not in _tax_said(former):
+        if "instalment" in basis:
+            is_shared = former.value < _FEWEST_INSTALMENTS * current.value and (former.is_former or basis <= usual)
+        else:  # some shops call what is paid their "regular" price, beside its net or unit price
+            is_shared = former.is_former or (
+                basis <= usual if "per unit" in basis else not _may_be_gross(former, current)
+            )
+        if is_shared and ("net of tax" not in basis or True not in _tax_said(former)):
             former.evidence |= dict.fromkeys(basis, 1)
 
 
