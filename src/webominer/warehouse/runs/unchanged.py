@@ -34,7 +34,9 @@ _IS_CALM = and_(
     *(sightings.c[name].is_(None) | (sightings.c[name] == offers.c[name]) for name in HISTORY_FIELDS),
     sightings.c.availability.is_not(None) | offers.c.availability.is_distinct_from("OutOfStock"),
 )
-_CALM = Prepared(select(func.count()).join_from(sightings, offers).where(_OF_LAST, _IS_CALM))
+# Not a join: until PostgreSQL has statistics of a new warehouse, it would begin one with every offer that is not gone.
+_HAS_CALM_OFFER = select(_IS_CALM).where(offers.c.id == sightings.c.offer_id).correlate(sightings).scalar_subquery()
+_CALM = Prepared(select(func.count()).select_from(sightings).where(_OF_LAST, _HAS_CALM_OFFER))
 _READ = sightings.c[("offer_id", *HISTORY_FIELDS, "confidence")]
 _SINCE = select(offers.c.price_since).where(offers.c.id == intervals.c.offer_id).scalar_subquery()
 _SEEN_AGAIN = Prepared(
