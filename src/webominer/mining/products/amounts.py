@@ -31,10 +31,9 @@ _MARKUP = {
     "marked as the highest": re.compile(price_labels.RANGE_END_MARKUP),
 }
 
-# The evidence that an amount is a former price; that it is never the price; and that it is not the usual price.
+# The evidence that an amount is a regular price; that it is never the price; and that it is not the usual price.
 REGULAR = frozenset(("struck through", "labelled regular", "marked regular"))
 NEVER = frozenset(("saving", "shipping", "extra", "end of a range"))
-BASES = frozenset(("net of tax", "per unit", "instalment"))  # some goods are priced in no other way
 CONDITIONAL = frozenset(
     ("for some buyers", "multi-buy", "beside a condition", "lowest of three tiers", "built like a conditional price")
 )
@@ -46,6 +45,7 @@ ASIDES = frozenset(
         *("in a sentence", "in a control", "in another currency", "same in every card"),
     )
 )
+BASES = frozenset(("net of tax", "per unit", "instalment"))  # asides, but some goods are priced in no other way
 
 
 @dataclass(slots=True, eq=False)

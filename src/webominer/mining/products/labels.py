@@ -164,13 +164,18 @@ def is_per_piece(after: str) -> bool:
 @lru_cache(maxsize=1024)
 def is_former(before: str) -> bool:
     """Whether the label ends as "was" or "previous price:" does, which is never said of what is paid now."""
-    return _FORMER.ends(bare := before.rstrip(_PUNCTUATION)) or _FORMER.ends(bare.removesuffix(" price"))
+    return _names_price_as(_FORMER, before)
 
 
 @lru_cache(maxsize=1024)
 def is_advised(before: str) -> bool:
     """Whether the label ends as "RRP" or "compare at" does, and so names a price that is not the shop's own."""
-    return _ADVISED.ends(before.rstrip(_PUNCTUATION).removesuffix(" price"))
+    return _names_price_as(_ADVISED, before)
+
+
+def _names_price_as(phrases: Phrases, before: str) -> bool:
+    bare = before.rstrip(_PUNCTUATION)
+    return phrases.ends(bare) or phrases.ends(bare.removesuffix(" price"))
 
 
 @lru_cache(maxsize=1024)

@@ -149,14 +149,20 @@ def _share_basis(amounts: list[Amount], usual: Set[str]) -> None:
     if not basis or not basis <= BASES or current.is_regular or not all(one.is_regular for one in formers):
         return
     for former in formers:
-        if "instalment" in basis:
-            is_shared = former.value < _FEWEST_INSTALMENTS * current.value and (former.is_former or basis <= usual)
-        else:  # some shops call what is paid their "regular" price, beside its net or unit price
-            is_shared = former.is_former or (
-                basis <= usual if "per unit" in basis else not _may_be_gross(former, current)
-            )
-        if is_shared and ("net of tax" not in basis or True not in _tax_said(former)):
+        if _has_basis(former, current, basis, is_usual=basis <= usual):
             former.evidence |= dict.fromkeys(basis, 1)
+
+
+def _has_basis(former: Amount, current: Amount, basis: Set[str], *, is_usual: bool) -> bool:
+    """Whether the higher amount is on the current one's basis, and is not its gross price, its total or a pack's."""
+    if "net of tax" in basis and True in _tax_said(former):
+        return False
+    if "instalment" in basis and former.value >= _FEWEST_INSTALMENTS * current.value:
+        return False
+    if former.is_former:
+        return True
+    # Some shops call what is paid their "regular" price, beside its net price, unit price or instalment.
+    return not _may_be_gross(former, current) if basis == {"net of tax"} else is_usual
 
 
 def _may_be_gross(former: Amount, net: Amount) -> bool:
